@@ -1,0 +1,15 @@
+"""Warnings about rows, one line for each kind of trouble."""
+
+import polars as pl
+
+from alphaembed.progress import log
+
+SHOWN = 5
+
+
+def warn_rows(source: str, unit: str, numbers: pl.Series, trouble: str) -> None:
+    if numbers.is_empty():
+        return
+    listed = ", ".join(map(str, numbers.head(SHOWN)))
+    more = f" and {len(numbers) - SHOWN:,} more" if len(numbers) > SHOWN else ""
+    log.warning("%s, %s%s %s%s: %s", source, unit, "s" * (len(numbers) > 1), listed, more, trouble)

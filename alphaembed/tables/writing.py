@@ -1,0 +1,107 @@
+"""Streaming frames to a file in the format of its extension."""
+
+import codecs
+import gzip
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+import polars as pl
+
+from alphaembed.atomic import replacing
+from alphaembed.errors import InputError
+from alphaembed.tables.cells import as_text, flatten
+from alphaembed.tables.excel_out import write_workbook
+from alphaembed.tables.formulas import escape
+from alphaembed.tables.source import STANDARD_STREAM, extension
+
+TEXT_EXTENSIONS = (".csv", ".tsv", ".txt", ".jsonl")
+BINARY_EXTENSIONS = (".xlsx", ".parquet")
+BATCH_ROWS = 100_000
+
+
+def check_output(path: Path, *inputs: Path) -> None:
+    """Refuse, before any long work, an output that cannot or must not be written."""
+    if path == STANDARD_STREAM:
+        return
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, not a file")
+    refuse_overwrite(path, *inputs)
+    if extension(path) not in TEXT_EXTENSIONS and path.suffix.lower() not in BINARY_EXTENSIONS:
+        raise InputError(
+            f"cannot write {path}: end its name in {', '.join(BINARY_EXTENSIONS + TEXT_EXTENSIONS)} "
+            "(the last four may add .gz)"
+        )
+
+
+def refuse_overwrite(path: Path, *inputs: Path) -> None:
+    target = path.resolve()
+    if path == STANDARD_STREAM or not target.exists():
+        return
+    for source in inputs:
+        if source != STANDARD_STREAM and source.exists() and target.samefile(source):
+            raise InputError(f"writing {path} would overwrite the input {source}; choose another output")
+
+
+def write_table(path: Path, frames: Iterable[pl.DataFrame]) -> None:
+    """Write one or more frames of one schema as a table; `-` is CSV on stdout."""
+    check_output(path)
+    remaining = iter(frames)
+    first = next(remaining, None)
+    if first is None:
+        raise ValueError("write_table needs at least one frame, which may be empty")
+    if path == STANDARD_STREAM:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(_delimited(first, remaining, ","))
+        sys.stdout.buffer.flush()
+        return
+    kind = extension(path)
+    with replacing(path) as scratch:
+        if kind == ".xlsx":
+            write_workbook(scratch, chain([first], remaining))
+        elif kind == ".parquet":
+            _write_parquet(scratch, first, remaining)
+        else:
+            with scratch.open("wb") as file:
+                blocks = _encode(kind, first, remaining)
+                if path.suffix.lower() == ".gz":
+                    with gzip.GzipFile("", "wb", 6, file, mtime=0) as compressed:
+                        compressed.writelines(blocks)
+                else:
+                    file.writelines(blocks)
+
+
+def _write_parquet(path: Path, first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> None:
+    import pyarrow.parquet  # slow to import, and needed only here
+
+    with path.open("wb") as file, pyarrow.parquet.ParquetWriter(file, first.head(0).to_arrow().schema) as writer:
+        for frame in chain([first], remaining):
+            writer.write_table(frame.to_arrow())
+
+
+def _batches(first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    for frame in chain([first], remaining):
+        yield from frame.iter_slices(BATCH_ROWS)
+
+
+def _encode(kind: str, first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> Iterator[bytes]:
+    if kind == ".jsonl":
+        for batch in _batches(first, remaining):
+            yield batch.with_columns(pl.col(pl.Binary).bin.encode("hex")).write_ndjson().encode()
+    elif kind == ".txt" and first.width == 1:
+        for batch in _batches(first, remaining):
+            names = as_text(batch.to_series()).fill_null("")
+            if names.str.contains(r"[\r\n]").any():
+                raise InputError("a cell holds a line break, which a .txt cannot keep; write .csv")
+            yield (names + "\n").str.join("").item().encode()
+    else:
+        yield codecs.BOM_UTF8  # without it, Chinese Excel reads GBK
+        yield from _delimited(first, remaining, "," if kind == ".csv" else "\t")
+
+
+def _delimited(first: pl.DataFrame, remaining: Iterable[pl.DataFrame], separator: str) -> Iterator[bytes]:
+    header = pl.DataFrame([first.columns], orient="row")
+    for batch in chain([header], _batches(first, remaining)):
+        null = '""' if batch.width == 1 else ""  # a blank line would not count as a row
+        yield escape(flatten(batch)).write_csv(include_header=False, separator=separator, null_value=null).encode()

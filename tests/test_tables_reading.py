@@ -1,0 +1,249 @@
+import csv
+import datetime
+import gzip
+import io
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from alphaembed.errors import InputError
+from alphaembed.tables import Table, read_table, source
+
+A, B, C = "腾讯科技（深圳）有限公司", "华为技术有限公司", "中国平安保险股份有限公司"
+ROWS = [("000001", A), ("914403001922038216", B), ("3", C)]
+CLEAN = "id,name\n" + "".join(f"{code},{name}\n" for code, name in ROWS)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="in.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, **options)
+
+    return read
+
+
+def workbook(**sheets):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def records(table):
+    return list(zip(table.texts("id"), table.texts(table.name_column), strict=True))
+
+
+SPELLINGS = {
+    "clean": CLEAN,
+    **{encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "gbk", "utf-16")},
+    "gzip": gzip.compress(CLEAN.encode()),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no final newline": CLEAN.rstrip(),
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "sep line": "sep=|\n" + CLEAN.replace(",", "|"),
+    "title": "某某有限公司供应商名单\n\n" + CLEAN,
+    "padded title": "供应商,\n" + CLEAN,
+    "metadata": "Exported,2024-01-01\n\n" + CLEAN,
+    "blank rows": "\n" * 60 + CLEAN.replace("\n", "\n\n,\n  \n"),
+    "padded header": CLEAN.replace("id,name", " ID , Name "),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "space before quotes": "id, name\n" + "".join(f'{code}, "{name}"\n' for code, name in ROWS),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_spellings_read_like_the_clean_file(read, spelling):
+    table = read(SPELLINGS[spelling])
+    assert records(table) == ROWS
+    assert table.frame.width == 2
+
+
+def test_well_formed_csv_agrees_with_the_csv_module(read):
+    generator = random.Random(0)
+    rows = [
+        [str(number), *("".join(generator.choices('腾a ,;"\n\r', k=generator.randrange(6))) for _ in range(2))]
+        for number in range(2000)
+    ]
+    csv.writer(text := io.StringIO()).writerows([["id", "name", "note"], *rows])
+    assert read(text.getvalue()).frame.fill_null("").rows() == list(map(tuple, rows))
+
+
+def test_encodings(read):
+    names = ["台灣積體電路製造股份有限公司", "鴻海精密工業股份有限公司"]
+    assert read("\n".join(names).encode("big5"), "in.txt").texts("name") == names
+    assert read(("abc\n" * 100_000 + A).encode("gbk"), "in.txt").texts("name")[-1] == A
+    assert read("Café".encode("cp1252"), "in.txt", encoding="cp1252").texts("name") == ["Café"]
+    with pytest.raises(InputError, match=r"line 2 .*--encoding"):
+        read(CLEAN.encode("gbk"), encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_the_encoding_sample_may_end_inside_a_character(read, encoding):
+    for padding in range(3):
+        assert read(("x" * padding + f"{B}\n" * 20_000).encode(encoding), "in.txt").texts("name")[-1] == B
+
+
+def test_txt_keeps_line_numbers_commas_and_quotes(read):
+    table = read('\n"A, Inc\r\n\n=B\n\n \n', "in.txt", text_column="query")
+    assert table.frame.to_dict(as_series=False) == {"query": ["", '"A, Inc', "", "=B"]}
+
+
+@pytest.mark.parametrize(
+    ("line", "row", "warning"),
+    [
+        ('9,"甲公司,x', ("9", '"甲公司', "x"), "line 3: a stray quote"),
+        ('9,"甲"公司,x', ("9", '"甲"公司', "x"), "line 3: a stray quote"),
+        ('9,甲"公司,x', ("9", '甲"公司', "x"), "line 3: a stray quote"),
+        ("9,甲", ("9", "甲", None), "line 3: fewer cells"),
+        ("9,甲,x,y,z", ("9", "甲", "x", "y,z"), "line 3: more cells"),
+        ("9,甲\0,x", ("9", "甲\0", "x"), "row 2: a cell holds NUL"),
+        (f"9,{'甲' * 200_000},x", ("9", "甲" * 200_000, "x"), "row 2: a cell is over"),
+    ],
+    ids=range(7),
+)
+def test_a_junk_row_is_kept_and_reported(read, caplog, line, row, warning):
+    frame = read(f'id,name,city\n1,{A},深圳\n{line}\n2,{B},深圳\n3,"{C}",深圳\n').frame
+    assert frame["id"].to_list() == ["1", "9", "2", "3"]
+    assert frame.row(1) == row
+    assert frame["name"][3] == C
+    assert warning in caplog.text
+
+
+def test_two_stray_quotes_that_pair_up_are_reported(read, caplog):
+    read(f'id,name\n1,"{A}\n2,{B}\n3,{C}"\n')
+    assert "line 2: a quoted cell spans" in caplog.text
+
+
+def test_one_column_files(read, caplog):
+    assert read(f"{A}\n{B}\n").texts("name") == [A, B]
+    assert read(f'name\n{A}\n""\nAcme Co., Ltd.\n{B}\n').texts("name") == [A, "", "Acme Co., Ltd.", B]
+    assert read(f"所属集团\n{A}\n").texts("所属集团") == [A]
+    read("腾讯\n华为\n")
+    assert "'腾讯' is read as the header" in caplog.text
+
+
+def test_a_header_word_in_the_data_is_not_a_header(read):
+    assert read("甲,类型\n腾讯,公司\n张三,个人\n").frame.columns == ["甲", "类型"]
+    assert read(f"供应商\n编号,对方\n1,{A}\n").frame.columns == ["编号", "对方"]
+
+
+def test_empty_names_and_odd_headers_lose_nothing(read):
+    table = read(f"name,,x,x,x_2\n{A},1,2,3,4\n,5,6,7,8\n")
+    assert table.frame.columns == ["name", "column_2", "x", "x_3", "x_2"]
+    assert table.frame.rows() == [(A, "1", "2", "3", "4"), (None, "5", "6", "7", "8")]
+    assert read("id,name\n").frame.shape == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"id": "1", "Company Name": "腾讯"}, "Company Name"),
+        ({"name": "张三", "企业名称": "腾讯"}, "企业名称"),
+        ({"name": A, "客户名称": "张三"}, "name"),
+        ({"a": "深圳", "b": A}, "b"),
+        ({"a": A, "b": B}, None),
+        ({"name": A, "name_2": B}, None),
+        ({"a": "1", "b": "2"}, None),
+    ],
+)
+def test_name_column(columns, expected):
+    table = Table(pl.DataFrame([columns]))
+    if expected:
+        assert table.name_column == expected
+    else:
+        with pytest.raises(InputError, match=f"{next(iter(columns))}.*--column"):
+            _ = table.name_column
+
+
+def test_a_chosen_column(read):
+    assert read(CLEAN, column=" ID").name_column == "id"
+    with pytest.raises(InputError, match="'id', 'name'"):
+        read(CLEAN).find("code")
+
+
+def test_numeric_ids_read_as_digits():
+    table = Table(pl.DataFrame({"id": [1.0, 1e17, 1.5, None, float("nan")]}))
+    assert table.texts("id") == ["1", "100000000000000000", "1.5", "", ""]
+
+
+def test_workbook_keeps_types_under_a_title(read, caplog):
+    day = datetime.date(2024, 2, 29)
+    rows = [
+        [],
+        [None, "名单"],
+        [None, "id", "name", "count", "price", "day", "mixed", "code"],
+        [None, "000001", A, 1, 0.1234567890123, day, "NA", 1e17],
+        [],
+        [None, 2, None, 3, 2, None, 5, 7],
+    ]
+    assert read(workbook(data=rows), "in.xlsx").frame.rows() == [
+        ("000001", A, 1, 0.1234567890123, day, "NA", "100000000000000000"),
+        ("2", None, 3, 2.0, None, "5", "7"),
+    ]
+    assert "row 4: Excel keeps only 15 digits" in caplog.text
+
+
+def test_several_sheets(read, caplog):
+    both = workbook(north=[["name"], [A]], south=[["name"], [B]])
+    with pytest.raises(InputError, match=r"north, south.*--sheet"):
+        read(both, "in.xlsx")
+    assert read(both, "in.xlsx", sheet="South").texts("name") == [B]
+    assert read(workbook(notes=[["draft"]], data=[["name"], [A]]), "in.xlsx").texts("name") == [A]
+    assert "not notes" in caplog.text
+
+
+def test_json_lines_keep_a_broken_line(read, caplog):
+    table = read(f'{{"id":1,"name":"{A}"}}\n\n{{"id":\n{{"id":"02","name":"{B}"}}\n', "in.jsonl")
+    assert records(table) == [("1", A), ("", ""), ("02", B)]
+    assert "line 3" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["腾讯\n华为\n", "id,name\n1,腾讯\n2,华为\n", '{"name":"腾讯"}\n{"name":"华为"}\n'])
+def test_stdin(monkeypatch, text):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    assert read_table(Path("-")).texts("name") == ["腾讯", "华为"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("in.csv", b"", "empty"),
+        ("in.csv", b",,\n", "empty"),
+        ("in.csv", CLEAN.encode() + b"\xff\n", "--encoding"),
+        ("in.csv.gz", gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        ("in.xlsx", b"PK\x03\x04 cut short", "damaged"),
+        ("in.xls", b"<html>", "not an Excel"),
+        ("in.parquet", b"PAR1", "damaged"),
+        ("in.jsonl", b"[\n1\n]", "line 1"),
+        ("in.pdf", b"%PDF", r"\.csv"),
+    ],
+    ids=range(9),
+)
+def test_bad_files_get_one_line(read, name, content, cause):
+    with pytest.raises(InputError, match=cause) as raised:
+        read(content, name)
+    assert name in str(raised.value) and "\n" not in str(raised.value)
+
+
+def test_decompressed_size_is_limited(read, monkeypatch):
+    monkeypatch.setattr(source, "MAX_BYTES", 20_000)
+    for name, content in [("in.txt.gz", gzip.compress(b"a\n" * 20_000)), ("in.xlsx", workbook(a=[["a" * 30_000]]))]:
+        assert len(content) < source.MAX_BYTES
+        with pytest.raises(InputError, match="limit"):
+            read(content, name)
+
+
+def test_importing_tables_does_not_load_the_search():
+    code = "import sys, alphaembed.tables; assert not {'numba', 'alphaembed.search'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
