@@ -80,6 +80,7 @@ def test_well_formed_csv_agrees_with_the_csv_module(read):
 
 
 def test_encodings(read):
+    assert read("3M\n", "in.txt").texts("name") == ["3M"]
     names = ["台灣積體電路製造股份有限公司", "鴻海精密工業股份有限公司"]
     assert read("\n".join(names).encode("big5"), "in.txt").texts("name") == names
     assert read(("abc\n" * 100_000 + A).encode("gbk"), "in.txt").texts("name")[-1] == A
@@ -123,6 +124,12 @@ def test_a_junk_row_is_kept_and_reported(read, caplog, line, row, warning):
 def test_two_stray_quotes_that_pair_up_are_reported(read, caplog):
     read(f'id,name\n1,"{A}\n2,{B}\n3,{C}"\n')
     assert "line 2: a quoted cell spans" in caplog.text
+
+
+def test_unit_and_total_rows_are_kept_and_reported(read, caplog):
+    assert records(read(f"id,name\n(code),\n1,{A}\n合计,\n")) == [("(code)", ""), ("1", A), ("合计", "")]
+    assert "row 3: this looks like a total" in caplog.text
+    assert "rows 1, 3: 'name' is empty" in caplog.text
 
 
 def test_one_column_files(read, caplog):

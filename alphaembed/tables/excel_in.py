@@ -90,6 +90,8 @@ def _faithful(values: pl.Series, texts: pl.Series) -> pl.Series:
             return texts
         if (values == values.round()).all():
             return values.cast(pl.Int64) if (values.abs() < EXACT_INTEGERS).all() else texts
+    if values.dtype == pl.Datetime and (values.dt.year() < 1900).all():  # times of day fall on Excel's day zero
+        return values.dt.time()
     if values.dtype == pl.Datetime and (values == values.dt.truncate("1d")).all():
         return values.dt.date()
     return values

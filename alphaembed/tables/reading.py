@@ -20,6 +20,7 @@ from alphaembed.tables.table import Table
 
 PARQUET_MAGIC = b"PAR1"
 TEXT_EXTENSIONS = (".txt", ".csv", ".tsv", ".jsonl", ".ndjson")
+TOTAL = r"(?i)^\s*(?:(?:grand )?total|[合总總小]\s*[计計])[:：\s]*$"
 DAMAGE = (EOFError, zlib.error, zipfile.BadZipFile, fastexcel.FastExcelError, pl.exceptions.PolarsError)
 
 
@@ -94,6 +95,7 @@ def _report_junk(frame: pl.DataFrame, source: str) -> None:
     for junk, trouble in [
         (text.str.contains("\0", literal=True), "a cell holds NUL bytes"),
         (text.str.len_chars() > MAX_CELL_CHARACTERS, f"a cell is over {MAX_CELL_CHARACTERS:,} characters long"),
+        (text.tail(1).str.contains(TOTAL).any() & pl.int_range(pl.len()).eq(pl.len() - 1), "this looks like a total"),
     ]:
         rows = frame.select(pl.any_horizontal(junk)).to_series().arg_true() + 1
         warn_rows(source, "data row", rows, f"{trouble}; kept as it is")

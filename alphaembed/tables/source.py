@@ -43,13 +43,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, encoding: str | None) -> str:
-    if encoding is None:
-        # chardet reads only a sample, and leading ASCII tells it nothing.
-        start = found.start() if (found := re.search(rb"[\x80-\xff]", data)) else 0
+    # chardet reads only a sample, and ASCII tells it nothing.
+    if encoding is None and (beyond_ascii := re.search(rb"[\x80-\xff]", data)):
+        start = beyond_ascii.start()
         sample = data[data.rfind(b"\n", 0, start) + 1 : start + BLOCK_BYTES]
         encoding = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)["encoding"]
-    if encoding is None:
-        raise InputError("this is not valid UTF-8, GBK, Big5 or UTF-16 text; name its encoding with --encoding")
+        if encoding is None:
+            raise InputError("this is not valid UTF-8, GBK, Big5 or UTF-16 text; name its encoding with --encoding")
+    encoding = encoding or "utf-8"
     try:
         text = data.decode(encoding).lstrip("\ufeff")
     except LookupError:

@@ -8,6 +8,7 @@ import polars as pl
 from alphaembed.errors import InputError
 from alphaembed.tables.cells import as_text
 from alphaembed.tables.headers import COMPANY_HEADER, COMPANY_NAME, GENERIC_HEADER, header_key
+from alphaembed.tables.notices import warn_rows
 
 SAMPLE_ROWS = 1000
 
@@ -31,8 +32,13 @@ class Table:
     @cached_property
     def name_column(self) -> str:
         """The column that was asked for, or else the one that plainly holds the names."""
-        if self.column is not None:
-            return self.find(self.column)
+        header = self._obvious_column() if self.column is None else self.find(self.column)
+        if self.frame.width > 1:
+            named = self._text(header).str.contains(r"\S").fill_null(False)
+            warn_rows(self.source, "data row", (~named).arg_true() + 1, f"{header!r} is empty; the row is kept")
+        return header
+
+    def _obvious_column(self) -> str:
         headers = self.frame.columns
         if len(headers) == 1:
             return headers[0]
@@ -53,12 +59,15 @@ class Table:
 
     def texts(self, header: str) -> list[str]:
         """A column's cells as text without surrounding spaces, "" where missing."""
-        return as_text(self.frame[self.find(header)]).str.strip_chars().fill_null("").to_list()
+        return self._text(self.find(header)).str.strip_chars().fill_null("").to_list()
+
+    def _text(self, header: str) -> pl.Series:
+        return as_text(self.frame[header].alias("cells"))  # polars takes some headers for patterns
 
     def _holds_companies(self, header: str) -> bool:
         if self.frame.schema[header] not in (pl.String, pl.Categorical, pl.Enum):
             return False
-        cells = self.frame[header].drop_nulls().head(SAMPLE_ROWS).cast(pl.String)
+        cells = self._text(header).drop_nulls().head(SAMPLE_ROWS)
         return 2 * cells.str.contains(COMPANY_NAME).sum() >= max((cells != "").sum(), 1)
 
     def _listing(self) -> str:
