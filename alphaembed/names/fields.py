@@ -1,0 +1,261 @@
+"""Splits a normalised name into region, brand, trade, legal form and branch, by lexicon and a shortest path."""
+
+from alphaembed.names.lexicon import (
+    ABROAD,
+    BRANCH_WORD,
+    BRAND_WORD,
+    CITY,
+    CLOSING,
+    COUNTY,
+    CUT_FORM,
+    FORM_WORD,
+    FULL_PLACE,
+    HEAD,
+    KINDS,
+    NATION,
+    TRADE_ENDING,
+    TRADE_WORD,
+    UNIT,
+    ZONE,
+    find_words,
+)
+from alphaembed.names.tokens import (
+    AFTER_BREAK,
+    BRANCH,
+    BRAND,
+    COUNTRY,
+    FIELD_SHIFT,
+    FORM,
+    GENERIC,
+    OPTIONAL,
+    PLACE,
+    REGION,
+    TRADE,
+    WORD_START,
+    code_of,
+    is_letter,
+)
+from graphs.kernels import Ints, bit_length, inline
+
+# The columns of `words` that follow the lexicon's: the cheapest way to read the rest as a trade, and its first step.
+_COST, _STEP, COLUMNS = KINDS + 1, KINDS + 2, KINDS + 3
+
+# What each reading of a stretch of characters costs; the cheapest split into brand and trade wins.
+_BRAND_COSTS = (14, 70, 0, 11, 22, 42)
+_LONGER_BRAND_COST, _TRADE_AS_BRAND_COST = 16, 32
+_WORD_COST, _GUESSED_WORD_COST, _ENDING_COST, _UNKNOWN_COST = 10, 19, 13, 25
+
+_SUFFIXES = tuple(map(ord, "省市区县州盟旗"))
+_MINOR_SUFFIXES = tuple(map(ord, "市县区镇乡"))
+_BRANCH_MARKS = tuple(map(ord, "分支子"))
+_LEADING_MARKS = tuple(int.from_bytes(mark.encode()) for mark in ("st", "sst", "pt", "n", "c", "xd", "xr", "dr"))
+_TRAILING_MARKS = tuple(int.from_bytes(mark.encode()) for mark in "a b h r s t u w ss sw uw wd uwd wr swr".split())
+_BARE_BRAND = 5
+
+
+@inline
+def _longest(lengths: int, limit: int) -> int:
+    """The longest of the word lengths in a bit set that is at most `limit`, or 0."""
+    return max(int(bit_length(lengths & (2 << min(limit, 30)) - 1)) - 1, 0)
+
+
+@inline
+def _tag(name: Ints, begin: int, end: int, field: int, flags: int) -> None:
+    for i in range(begin, end):
+        name[i] |= field << FIELD_SHIFT | flags | WORD_START * (i == begin)
+
+
+@inline
+def _tag_place(name: Ints, words: Ints, begin: int, size: int, field: int) -> None:
+    _tag(name, begin, begin + size, field, PLACE | COUNTRY * (size == 2 and code_of(name[begin + 1]) == ord("国")))
+    if not words[begin, ZONE] >> size & 1:
+        stem = _longest(words[begin, CITY] | words[begin, COUNTY] | words[begin, NATION], size)
+        if not stem:
+            stem = size - (size > 2 and code_of(name[begin + size - 1]) in _MINOR_SUFFIXES)
+        for i in range(begin + stem, begin + size):
+            name[i] |= OPTIONAL
+
+
+@inline
+def _find_form(name: Ints, words: Ints) -> tuple[int, int]:
+    """Where the legal form begins and ends. What follows it is a branch."""
+    size = len(name)
+    for begin in range(2, size):
+        end = closed = begin
+        while end < size and not (end == begin and code_of(name[begin - 1]) in _BRANCH_MARKS and words[end, CLOSING]):
+            step = _longest(words[end, FORM_WORD] | words[end, CLOSING] | words[end, CUT_FORM] & 1 << min(size - end, 30), size)
+            if not step:
+                break
+            if words[end, CLOSING] >> step & 1 or end + step == size:
+                closed = end + step
+            end += step
+        if closed > begin:
+            return begin, closed
+        if code_of(name[begin]) == ord("子") and words[begin + 1, CLOSING] and code_of(name[begin - 1]) == ord("电"):
+            return begin + 1, begin + 1 + _longest(words[begin + 1, CLOSING], size)
+
+    unit = branch_word = size
+    for begin in range(size - 1, max(size - 7, 1), -1):
+        if words[begin, UNIT] >> (size - begin) & 1:
+            unit = begin
+        if words[begin, BRANCH_WORD] >> (size - begin) & 1:
+            branch_word = begin
+    if min(unit, branch_word) < size:
+        for begin in range(size - 2):
+            end = begin + _longest(words[begin, HEAD], size)
+            if begin < end <= min(unit - 2, branch_word) or begin < end <= branch_word < size:
+                if end >= 2 and not words[end, HEAD]:
+                    return end, end
+        if branch_word < unit or (branch_word < size and code_of(name[branch_word]) in _BRANCH_MARKS):
+            for begin in range(2, branch_word):
+                if words[begin, FULL_PLACE] | words[begin, CITY]:
+                    return begin, begin
+            return branch_word, size
+    # A short name is more likely a bare brand, and the 行 of 银行 or the 社 of 旅行社 ends a trade.
+    if size <= _BARE_BRAND or (unit == size - 1 and words[size - 2, TRADE_WORD] & 4 | words[size - 3, TRADE_WORD] & 8):
+        return size, size
+    return unit, size
+
+
+@inline
+def _price_trades(name: Ints, words: Ints, end: int) -> None:
+    words[end, _COST] = 0
+    for i in range(end - 1, -1, -1):
+        best = words[i + 1, _COST] + (_ENDING_COST if words[i, TRADE_ENDING] else _UNKNOWN_COST)
+        step = 1
+        if i + 2 <= end and words[i + 1, TRADE_ENDING] and not words[i, BRAND_WORD]:
+            if words[i + 2, _COST] + _GUESSED_WORD_COST < best:
+                best, step = words[i + 2, _COST] + _GUESSED_WORD_COST, 2
+        places = words[i, FULL_PLACE] | words[i, CITY] | words[i, NATION] | words[i, ABROAD] * (name[i] & AFTER_BREAK > 0)
+        if name[i] & AFTER_BREAK:
+            places |= words[i, COUNTY]
+        known = places | words[i, TRADE_WORD] | words[i, FORM_WORD] | words[i, UNIT] & ~3
+        known &= (2 << min(end - i, 30)) - 1
+        while known:
+            size = bit_length(known) - 1
+            known ^= 1 << size
+            if words[i + size, _COST] + _WORD_COST < best:
+                best, step = words[i + size, _COST] + _WORD_COST, -size if places >> size & 1 else size
+        words[i, _COST], words[i, _STEP] = best, step
+
+
+@inline
+def _split_brand(name: Ints, words: Ints, begin: int, end: int) -> tuple[int, int]:
+    """The cost of the best split of `name[begin:end]`, and where its brand ends."""
+    best, split = words[begin, _COST] + _BRAND_COSTS[0], begin
+    if begin == 0:  # without a region, a name nearly always has a brand
+        best += _BRAND_COSTS[0]
+    size = 0
+    for i in range(begin + 1, end + 1):
+        in_run = code_of(name[i - 1]) < 128
+        if in_run and i < end and code_of(name[i]) < 128:
+            continue
+        size += 1 + (in_run and i - 2 >= begin and code_of(name[i - 2]) < 128)
+        cost = words[i, _COST] + _BRAND_COSTS[min(size, 5)] + max(size - 5, 0) * _LONGER_BRAND_COST
+        cost += _TRADE_AS_BRAND_COST * (words[begin, TRADE_WORD] > 0)
+        if cost < best:
+            best, split = cost, i
+        if i < end and name[i] & AFTER_BREAK and words[i, _STEP] < 0:
+            break
+    return best, split
+
+
+@inline
+def _tag_places(name: Ints, words: Ints, begin: int, end: int, bare: bool) -> int:
+    """Tag the run of place names at `begin`, and return where it ends."""
+    at, within = begin, -1
+    while at < end:
+        room = end - at - 2 * (at == 0 and bare)
+        sure = words[at, FULL_PLACE] | words[at, ZONE] * (at > begin)
+        if at == begin or name[at - 1] & COUNTRY:
+            sure |= words[at, CITY] | words[at, NATION]
+        size = _longest(sure, room)
+        # 广州市政 is not 广州市 and 政.
+        if size > 2 and at + size + 1 < end and words[at + size - 1, TRADE_WORD] and words[at + size + 1, TRADE_WORD]:
+            size = _longest(sure, size - 1) or size
+        if not size and not bare:
+            # Many counties share a name with a brand: believe it if a brand still follows.
+            size = _longest((words[at, CITY] | words[at, COUNTY]) * (words[at, KINDS] & within != 0), room)
+            if size and begin == 0 and (at + size == end or not name[at + size] & AFTER_BREAK):
+                cost, split = _split_brand(name, words, at + size, end)
+                if split < at + size + 2 or cost > _split_brand(name, words, at, end)[0]:
+                    size *= at > 0 and words[at, CITY] > 0
+        if not size and not bare and begin == 0:
+            for last in range(at + 2, min(at + 4, end - 2)):
+                if words[last, ZONE] & ~7 or (code_of(name[last]) in _MINOR_SUFFIXES and not words[last, TRADE_WORD]):
+                    if not words[last - 1, TRADE_WORD] and not words[last - 2, TRADE_WORD] and not size:
+                        size = last - at + (not words[last, ZONE] & ~7)
+        if not size:
+            break
+        _tag_place(name, words, at, size, REGION)
+        within = words[at, KINDS] or within
+        at += size
+    return at
+
+
+@inline
+def _tag_branch(name: Ints, words: Ints, at: int) -> None:
+    after_word = True
+    while at < len(name):
+        places = words[at, FULL_PLACE] | words[at, CITY] | words[at, COUNTY] | words[at, ZONE]
+        common = words[at, BRANCH_WORD] | words[at, CLOSING]
+        size = _longest(places | common | words[at, TRADE_WORD], len(name) - at)
+        if size and places >> size & 1:
+            _tag_place(name, words, at, size, BRANCH)
+        elif size:
+            _tag(name, at, at + size, BRANCH, GENERIC * (common >> size & 1))
+        else:
+            name[at] |= BRANCH << FIELD_SHIFT | WORD_START * after_word
+        after_word = size > 0
+        at += max(size, 1)
+
+
+@inline
+def _tag_exchange_marks(name: Ints) -> None:
+    lead = trail = 0
+    begin, end = 0, len(name)
+    while begin < min(end, 4) and is_letter(name[begin]):
+        lead = lead << 8 | code_of(name[begin])
+        begin += 1
+    while end > max(begin, len(name) - 4) and is_letter(name[end - 1]):
+        end -= 1
+        trail |= code_of(name[end]) << 8 * (len(name) - 1 - end)
+    if end - begin >= 2 and code_of(name[begin]) > 127:
+        for i in range(len(name)):
+            if (i < begin and lead in _LEADING_MARKS) or (i >= end and trail in _TRAILING_MARKS):
+                name[i] |= OPTIONAL | TRADE << FIELD_SHIFT
+
+
+@inline
+def tag_fields(trie: Ints, whole: Ints, words: Ints) -> None:
+    """Add a field and flags to each token of a name. `words` is scratch, (length + 1, COLUMNS)."""
+    first, last = 0, len(whole)
+    if last <= 10:
+        _tag_exchange_marks(whole)
+        while first < last and whole[first] & OPTIONAL:
+            first += 1
+        while last > first and whole[last - 1] & OPTIONAL:
+            last -= 1
+    name = whole[first:last]
+    find_words(trie, name, words)
+    form, branch = _find_form(name, words)
+    _tag(name, form, branch, FORM, 0)
+    _tag_branch(name, words, branch)
+    _price_trades(name, words, form)
+    at = _tag_places(name, words, 0, form, len(name) <= _BARE_BRAND)
+    split = _split_brand(name, words, at, form)[1]
+    _tag(name, at, split, BRAND, 0)
+    needs_brand, at = split == at, split
+    while at < form:
+        size = abs(words[at, _STEP])
+        if words[at, _STEP] < 0:
+            run = _tag_places(name, words, at, form, False) - at if name[at] & AFTER_BREAK else 0
+            if not run:
+                _tag_place(name, words, at, size, REGION)
+            size = run or size
+        elif words[at, FORM_WORD] >> size & 1:
+            _tag(name, at, at + size, FORM, 0)
+        else:
+            _tag(name, at, at + size, BRAND if needs_brand else TRADE, GENERIC * needs_brand)
+            needs_brand = False
+        at += size

@@ -1,0 +1,113 @@
+"""From text to tagged tokens, for one name or for millions."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from alphaembed.errors import InputError
+from alphaembed.names.fields import COLUMNS, tag_fields
+from alphaembed.names.lexicon import Lexicon, default_lexicon
+from alphaembed.names.tokens import (
+    AFTER_BREAK,
+    BRAND,
+    FIELD_SHIFT,
+    FULL_FIELD,
+    GENERIC,
+    MAX_NAME_LENGTH,
+    OPTIONAL,
+    PLACE,
+    TRADE,
+    Names,
+    text_of,
+)
+from graphs.kernels import Ints, kernel, offsets, parallel, spans
+
+_BANK_FIELD_BYTES = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Fields:
+    """The parts of a name as they were written; a part it lacks is empty."""
+
+    region: str
+    brand: str
+    trade: str
+    legal_form: str
+    branch: str
+
+
+def parse(name: str) -> Fields:
+    """Split a company name into its parts."""
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"a name may have at most {MAX_NAME_LENGTH} characters, not {len(name):,}")
+    lexicon = default_lexicon()
+    tokens = tokenise([name], lexicon).tokens.tolist()
+    parts, previous = [""] * 5, -1
+    between = ""
+    for char, position, size in zip(name, *_token_spans(name, lexicon), strict=True):
+        if not size or position >= len(tokens) or tokens[position] & (OPTIONAL | PLACE) == OPTIONAL:
+            between += char
+            continue
+        field = tokens[position] >> FIELD_SHIFT & 7
+        field = TRADE if field == BRAND and tokens[position] & GENERIC else field
+        inside = field == previous and not set(between) & set("()（）[]【】")
+        parts[field] += between * inside + char
+        previous, between = field, ""
+    return Fields(*parts)
+
+
+def _token_spans(name: str, lexicon: Lexicon) -> tuple[list[int], list[int]]:
+    starts = tokenise(list(name), lexicon).starts
+    return starts[:-1].tolist(), np.diff(starts).tolist()
+
+
+def normalise(name: str) -> str:
+    """The form in which names are compared: simplified, lower-case, half-width letters and digits only."""
+    return text_of(tokenise([name], default_lexicon()).tokens)
+
+
+def tokenise(names: Sequence[str], lexicon: Lexicon, threads: int | None = 1) -> Names:
+    """A name with no letter, digit or character, or one past MAX_NAME_LENGTH, gets no tokens."""
+    if len(names) > 1 << 15:
+        parts = parallel(lambda rows: tokenise(names[rows], lexicon), spans(len(names), 1 << 15), threads)
+        lengths = np.concatenate([np.diff(part.starts) for part in parts])
+        return Names(np.concatenate([part.tokens for part in parts]), offsets(lengths))
+    texts = [
+        unicodedata.normalize("NFKC", name).replace("\0", "") if len(name) <= MAX_NAME_LENGTH else "" for name in names
+    ]
+    tokens = np.frombuffer(bytearray("\0".join([*texts, ""]), "utf-32-le", "surrogatepass"), np.int32)
+    starts = np.zeros(len(names) + 1, np.int64)
+    size = _tokenise(lexicon.folds, lexicon.trie, tokens, starts, np.empty((MAX_NAME_LENGTH + 1, COLUMNS), np.int64))
+    return Names(tokens[:size], starts)
+
+
+@kernel
+def _tokenise(folds: Ints, trie: Ints, tokens: Ints, starts: Ints, words: Ints) -> int:
+    """Rewrite NUL-terminated code points as tokens, in place."""
+    size = name = narrow = wide = flags = 0
+    for position in range(len(tokens)):
+        code = tokens[position]
+        if code:
+            narrow += code < 128
+            wide += code >= 128
+            folded = folds[code] if code < len(folds) else 0
+            if folded:
+                tokens[size] = folded | flags
+                size += 1
+            flags = 0 if folded else AFTER_BREAK
+            continue
+        begin = starts[name]
+        if size - begin > MAX_NAME_LENGTH:
+            size = begin
+        if size > begin:
+            tag_fields(trie, tokens[begin:size], words)
+            # In GBK and in UTF-8. NFKC has narrowed any full-width brackets, so those count either way.
+            for width in (2, 3):
+                if narrow + width * wide <= _BANK_FIELD_BYTES < width * (narrow + wide + 1):
+                    tokens[begin] |= FULL_FIELD
+        name += 1
+        starts[name] = size
+        narrow = wide = flags = 0
+    return size

@@ -1,0 +1,42 @@
+"""The Huffman tree of hierarchical softmax."""
+
+import numpy as np
+
+from graphs.kernels import Ints, kernel, offsets
+
+
+def huffman_paths(counts: Ints, first_row: int) -> tuple[Ints, Ints]:
+    """Each word's inner nodes, leaf first, as CSR. Nodes count from `first_row`, complemented on a right turn."""
+    order = np.argsort(counts, kind="stable")
+    size = len(counts)
+    weights = np.concatenate([counts[order], np.full(size - 1, np.inf)])
+    parents, turns, depths = np.zeros((3, 2 * size - 1), np.int64)
+    _merge(weights, parents, turns, depths)
+    nodes = np.argsort(order)
+    starts = offsets(depths[nodes])
+    paths = np.empty(starts[-1], np.int32)
+    cursors = starts[:-1]
+    while (climbing := depths[nodes] > 0).any():
+        nodes, cursors = nodes[climbing], cursors[climbing]
+        paths[cursors] = (parents[nodes] - size + first_row) ^ -turns[nodes]
+        nodes, cursors = parents[nodes], cursors + 1
+    return starts, paths
+
+
+@kernel
+def _merge(weights: Ints, parents: Ints, turns: Ints, depths: Ints) -> None:
+    """Leaves and merged nodes both come in rising order, so the lightest is at the front of one of two queues."""
+    size = (len(weights) + 1) // 2
+    leaf, merged = 0, size
+    for parent in range(size, len(weights)):
+        weight = 0.0
+        for turn in range(2):
+            if leaf < size and weights[leaf] <= weights[merged]:
+                child, leaf = leaf, leaf + 1
+            else:
+                child, merged = merged, merged + 1
+            parents[child], turns[child] = parent, turn
+            weight += weights[child]
+        weights[parent] = weight
+    for node in range(len(weights) - 2, -1, -1):
+        depths[node] = depths[parents[node]] + 1
