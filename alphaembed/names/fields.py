@@ -67,7 +67,9 @@ def _tag(name: Ints, begin: int, end: int, field: int, flags: int) -> None:
 
 @inline
 def _tag_place(name: Ints, words: Ints, begin: int, size: int, field: int) -> None:
-    _tag(name, begin, begin + size, field, PLACE | COUNTRY * (size == 2 and code_of(name[begin + 1]) == ord("国")))
+    known = words[begin, FULL_PLACE] | words[begin, CITY] | words[begin, COUNTY] | words[begin, NATION] | words[begin, ZONE]
+    country = words[begin, NATION] > 0 and code_of(name[begin + 1]) == ord("国")
+    _tag(name, begin, begin + size, field, PLACE | COUNTRY * country | GENERIC * (1 - (known >> size & 1)))
     if not words[begin, ZONE] >> size & 1:
         stem = _longest(words[begin, CITY] | words[begin, COUNTY] | words[begin, NATION], size)
         if not stem:

@@ -12,6 +12,7 @@ from alphaembed.names.lexicon import Lexicon, default_lexicon
 from alphaembed.names.tokens import (
     AFTER_BREAK,
     BRAND,
+    FIELD_NAMES,
     FIELD_SHIFT,
     FULL_FIELD,
     GENERIC,
@@ -25,6 +26,7 @@ from alphaembed.names.tokens import (
 from graphs.kernels import Ints, kernel, offsets, parallel, spans
 
 _BANK_FIELD_BYTES = 30
+_BRACKETS = set("()（）[]【】")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,27 +42,27 @@ class Fields:
 
 def parse(name: str) -> Fields:
     """Split a company name into its parts."""
-    if len(name) > MAX_NAME_LENGTH:
-        raise InputError(f"a name may have at most {MAX_NAME_LENGTH} characters, not {len(name):,}")
+    check_length(name)
     lexicon = default_lexicon()
-    tokens = tokenise([name], lexicon).tokens.tolist()
-    parts, previous = [""] * 5, -1
-    between = ""
-    for char, position, size in zip(name, *_token_spans(name, lexicon), strict=True):
-        if not size or position >= len(tokens) or tokens[position] & (OPTIONAL | PLACE) == OPTIONAL:
-            between += char
-            continue
-        field = tokens[position] >> FIELD_SHIFT & 7
-        field = TRADE if field == BRAND and tokens[position] & GENERIC else field
-        inside = field == previous and not set(between) & set("()（）[]【】")
-        parts[field] += between * inside + char
-        previous, between = field, ""
+    parts, previous, end = [""] * len(FIELD_NAMES), -1, 0
+    for token, at in zip(tokenise([name], lexicon).tokens.tolist(), origins(name, lexicon), strict=False):
+        if at >= end and token & (OPTIONAL | PLACE) != OPTIONAL:
+            field = token >> FIELD_SHIFT & 7
+            field = TRADE if field == BRAND and token & GENERIC else field
+            between = name[end:at] if field == previous and not set(name[end:at]) & _BRACKETS else ""
+            parts[field] += between + name[at]
+            previous, end = field, at + 1
     return Fields(*parts)
 
 
-def _token_spans(name: str, lexicon: Lexicon) -> tuple[list[int], list[int]]:
-    starts = tokenise(list(name), lexicon).starts
-    return starts[:-1].tolist(), np.diff(starts).tolist()
+def origins(name: str, lexicon: Lexicon) -> list[int]:
+    """For each token of a name, the position of the character that it came from."""
+    return np.repeat(np.arange(len(name)), np.diff(tokenise(list(name), lexicon).starts)).tolist()  # type: ignore[no-any-return]
+
+
+def check_length(name: str) -> None:
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"a name may have at most {MAX_NAME_LENGTH} characters, not {len(name):,}")
 
 
 def normalise(name: str) -> str:

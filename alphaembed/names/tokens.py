@@ -16,7 +16,7 @@ AFTER_BREAK = 1 << 24  # follows a bracket, a space or other punctuation
 WORD_START = 1 << 25
 PLACE = 1 << 26  # in a place name, whether in the region or the branch
 OPTIONAL = 1 << 27  # people leave it out: 省, 市, 县, or an exchange mark such as ST
-GENERIC = 1 << 28  # a common word: a trade that stands in for a missing brand (中国银行), or a branch's 支行
+GENERIC = 1 << 28  # a trade that stands in for a missing brand (中国银行), a branch's 支行, or a guessed place
 COUNTRY = 1 << 29
 FULL_FIELD = 1 << 30  # on a name's first token: the text just fills a 30-byte field, so it may be cut off
 

@@ -30,7 +30,9 @@ TRAITS = np.dtype(
         ("radical", "i2"),
         ("phonetic", "i2"),
         ("corners", "i2"),
-        ("code", "i4"),
+        # The letters that any of its readings may start with, and end with, as bit sets.
+        ("initials", "i4"),
+        ("finals", "i4"),
         ("variant", "i4"),
         ("frequency", "f4"),
         ("homophones", "f4"),
@@ -133,7 +135,14 @@ def _traits(described: list[tuple[Character, list[str]]]) -> Ints:
     traits["radical"] = [int(row.radical or 0) for row in rows]
     traits["phonetic"] = [int(row.phonetic or 0) for row in rows]
     traits["corners"] = [int(row.corners, 16) - (1 << 15) if row.corners else 32767 for row in rows]
-    traits["code"] = [ord(row.character) for row in rows]
+    firsts, lasts = np.zeros((2, len(numbers) + 1), np.int32)
+    blurred = np.array(_blurred_numbers())
+    for syllable, number in numbers.items():
+        firsts[number] = 1 << ord(syllable[0]) - ord("a")
+        for last in {syllable[-1], syllable[-1].replace("v", "u")}:
+            lasts[blurred[number]] |= 1 << ord(last) - ord("a")
+    traits["initials"] = np.bitwise_or.reduce(firsts[traits["sounds"]], axis=1)
+    traits["finals"] = np.bitwise_or.reduce(lasts[traits["blurred"]], axis=1)
     traits["variant"] = [ord(row.variant or "\0") for row in rows]
     traits["frequency"] = [float(row.frequency) for row in rows]
     first = traits["sounds"][:, 0]

@@ -97,18 +97,17 @@ def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -
 
 
 @inline
-def confusion_cost(alphabet: Alphabet, weights: Floats, typed: int, meant: int, scratch: Floats) -> tuple[float, int]:
-    """The cost, and the channel that best explains the slip. `weights` is (channels, WIDTH); `scratch` WIDTH."""
+def confusion_cost(alphabet: Alphabet, weights: Floats, typed: int, meant: int, scratch: Floats) -> float:
+    """`weights` is (channels, WIDTH); `scratch` WIDTH."""
     typed_row, meant_row = row_of(alphabet, typed), row_of(alphabet, meant)
     if alphabet.traits[typed_row]["variant"] == code_of(meant) or alphabet.traits[meant_row]["variant"] == code_of(typed):
-        return 0.0, SHAPE
+        return 0.0
     _describe(alphabet, typed_row, meant_row, scratch)
     features = load(scratch, 0)
     sound = total(features * load(weights, SOUND * WIDTH))
     shape = total(features * load(weights, SHAPE * WIDTH))
     other = total(features * load(weights, OTHER * WIDTH))
-    channel = OTHER if other > max(sound, shape) else SOUND if sound >= shape else SHAPE
-    return max(-np.float64(math.log(math.exp(sound) + math.exp(shape) + math.exp(other))), 0.0), channel
+    return max(-np.float64(math.log(math.exp(sound) + math.exp(shape) + math.exp(other))), 0.0)
 
 
 @kernel
@@ -122,3 +121,8 @@ def pair_features(alphabet: Alphabet, typed: Ints, meant: Ints) -> Floats:
     out = np.zeros((len(typed), len(FEATURES)), np.float32)
     _describe_pairs(alphabet, typed.astype(np.int32), meant.astype(np.int32), out)
     return out
+
+
+def channel_of(alphabet: Alphabet, weights: Floats, typed: Ints, meant: Ints) -> int:
+    """The channel that best explains one slip."""
+    return int((weights[: len(CHANNELS), : len(FEATURES)] @ pair_features(alphabet, typed, meant)[0]).argmax())

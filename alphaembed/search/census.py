@@ -1,0 +1,55 @@
+"""What a model learns from a list by counting. Counts of separate parts of a list add up."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from alphaembed.names.tokens import BRANCH, BRAND, CODE, FIELD_SHIFT, TRADE, WORD_START, Names, field_of, text_of
+from alphaembed.search.alphabet import CODE_POINTS
+from alphaembed.search.keys import parent_hash, text_hash
+from graphs.edges import MAX_WORD_LENGTH
+from graphs.kernels import Ints, kernel
+
+
+class Census(NamedTuple):
+    # Distinct brands and trade words.
+    words: set[str]
+    # How often each code point occurs in a brand.
+    characters: Ints
+    # The `parent_hash` of every branch.
+    parents: Ints
+
+    @classmethod
+    def of(cls, names: Names) -> "Census":
+        tokens = names.tokens[names.starts[0] : names.starts[-1]]
+        fields = tokens >> FIELD_SHIFT & 7
+        words = tokens[(fields == BRAND) | (fields == TRADE)]
+        spaced = np.insert(words, np.flatnonzero(words & WORD_START), ord(" "))
+        _, parents, is_branch = fingerprints(names)
+        return cls(
+            {word[:MAX_WORD_LENGTH] for word in set(text_of(spaced).split())},
+            np.bincount(tokens[fields == BRAND] & CODE, minlength=CODE_POINTS),
+            parents[is_branch > 0],
+        )
+
+    @classmethod
+    def sum(cls, parts: Iterable["Census"]) -> "Census":
+        words, characters, parents = zip(*parts, strict=True)
+        return cls(set().union(*words), sum(characters), np.concatenate(parents))
+
+
+def fingerprints(names: Names) -> Ints:
+    """Three rows: each name's `text_hash`, its `parent_hash`, and whether it is a branch."""
+    result = np.zeros((3, len(names.starts) - 1), np.int64)
+    _fingerprint(names.tokens, names.starts, result)
+    return result
+
+
+@kernel
+def _fingerprint(tokens: Ints, starts: Ints, result: Ints) -> None:
+    for row in range(len(starts) - 1):
+        name = tokens[starts[row] : starts[row + 1]]
+        if len(name):
+            result[0, row], result[1, row] = text_hash(name), parent_hash(name)
+            result[2, row] = field_of(name[-1]) == BRANCH

@@ -1,0 +1,164 @@
+"""Inverted lists over hashed keys, and the choice of candidates from them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from alphaembed.errors import InputError
+from alphaembed.names.tokens import Names
+from alphaembed.search.alphabet import Alphabet
+from alphaembed.search.keys import MAX_KEYS, WEIGHT_BITS, KeyScratch, make_keys, new_key_scratch
+from graphs.kernels import Ints, inline, kernel, parallel, prefetch, spans, thread_count
+
+# Entries are numbered best known first, so the start of a list too long to read is still worth a look.
+_GLANCE = 32
+_LEVELS = 1024
+# A posting is an entry's number above a few more bits of its key, which tell apart keys that share a bucket.
+_CHECK_BITS = 5
+_CHECK = (1 << _CHECK_BITS) - 1
+MAX_ENTRIES = 1 << 26
+
+
+class Postings(NamedTuple):
+    """Bucket `b` lists `entries[buckets[b]:buckets[b + 1]]`, ascending."""
+
+    buckets: Ints
+    entries: Ints
+
+
+class Tally(NamedTuple):
+    """One thread's scratch space. `votes` is all zeros between queries."""
+
+    votes: Ints
+    touched: Ints
+    lists: Ints
+    levels: Ints
+
+
+def new_tally(entries: int, budget: int) -> Tally:
+    touched = np.empty(budget + _GLANCE * MAX_KEYS + 1, np.int64)
+    return Tally(np.zeros(entries, np.uint16), touched, np.empty(MAX_KEYS, np.int64), np.empty(_LEVELS, np.int32))
+
+
+def make_postings(alphabet: Alphabet, names: Names, famous: Ints, threads: int | None) -> Postings:
+    count = len(names.starts) - 1
+    if count > MAX_ENTRIES:
+        raise InputError(f"one machine indexes at most {MAX_ENTRIES:,} distinct names: use alphaembed.spark")
+    mask = (1 << min(max(count * 8, 1 << 12).bit_length(), 26)) - 1
+
+    def file(rows: slice) -> tuple[int, Ints, Ints]:
+        starts = names.starts[rows.start : rows.stop + 1]
+        keys = np.empty(8 * (starts[-1] - starts[0]) + 24 * len(starts), np.int32)
+        ends = np.empty(len(starts) - 1, np.int32)
+        _file_names(alphabet, names.tokens, starts, famous[rows], new_key_scratch(), mask, keys, ends)
+        return rows.start, keys[: ends[-1]].copy(), ends
+
+    parts = parallel(file, spans(count, 1 << 14), threads)
+    buckets = np.zeros(mask + 3, np.uint32)
+    entries = np.empty(sum(len(keys) for _, keys, _ in parts), np.int32)
+    # A counting sort: count, then place. Each thread takes its own range of buckets.
+    ranges = spans(mask + 1, -(-(mask + 1) // min(thread_count(threads), 4)))
+    for placing in (False, True):
+
+        def sort(own: slice, placing: bool = placing) -> None:
+            for first, keys, ends in parts:
+                _sort_keys(keys, ends, first, own.start, own.stop, placing, buckets, entries, np.empty(len(keys) + 1, np.int64))
+
+        parallel(sort, ranges, threads)
+        if not placing:
+            np.cumsum(buckets, out=buckets)
+    return Postings(buckets[:-1], entries)
+
+
+@kernel
+def _file_names(
+    alphabet: Alphabet, tokens: Ints, starts: Ints, famous: Ints, scratch: KeyScratch, mask: int, keys: Ints, ends: Ints
+) -> None:
+    size = 0
+    for name in range(len(ends)):
+        for key in range(make_keys(alphabet, tokens[starts[name] : starts[name + 1]], scratch, False, famous[name])):
+            keys[size] = (scratch.keys[key] >> WEIGHT_BITS & mask) << _CHECK_BITS | scratch.keys[key] >> 58
+            size += 1
+        ends[name] = size
+
+
+@kernel
+def _sort_keys(
+    keys: Ints, ends: Ints, first: int, low: int, high: int, placing: bool, buckets: Ints, entries: Ints, own: Ints
+) -> None:
+    count = end = 0
+    for name in range(len(ends)):
+        begin, end = end, ends[name]
+        for key in range(begin, end):
+            bucket = np.int64(keys[key]) >> _CHECK_BITS
+            own[count] = bucket << 32 | first + name << _CHECK_BITS | keys[key] & _CHECK
+            count += (bucket >= low) & (bucket < high)
+    for i in range(count):
+        prefetch(buckets, (own[min(i + 48, count - 1)] >> 32) + 1)
+        if placing:
+            prefetch(entries, buckets[(own[min(i + 24, count - 1)] >> 32) + 1])
+            entries[buckets[(own[i] >> 32) + 1]] = own[i] & 0xFFFFFFFF
+        buckets[(own[i] >> 32) + 2 - placing] += 1
+
+
+@inline
+def gather(postings: Postings, keys: Ints, tally: Tally, budget: int, least: int, most: int) -> int:
+    """Leave the best voted entries at the start of `tally.touched`, and return their number.
+
+    Lists are read shortest first, until `budget` entries are seen. A rarer key gives a stronger vote.
+    """
+    votes, touched, lists, levels = tally
+    mask = len(postings.buckets) - 2
+    for key in range(len(keys)):
+        prefetch(postings.buckets, keys[key] >> WEIGHT_BITS & mask)
+    count = 0
+    for key in range(len(keys)):
+        bucket = keys[key] >> WEIGHT_BITS & mask
+        size = np.int64(postings.buckets[bucket + 1] - postings.buckets[bucket])
+        if size:
+            prefetch(postings.entries, postings.buckets[bucket])
+            slot = count
+            while slot and lists[slot - 1] >> 16 > size:
+                lists[slot] = lists[slot - 1]
+                slot -= 1
+            lists[slot] = size << 16 | key
+            count += 1
+
+    seen = 0
+    for slot in range(count):
+        size, key = lists[slot] >> 16, keys[lists[slot] & 0xFFFF]
+        vote = 1 + int((key & (1 << WEIGHT_BITS) - 1) * math.log(2 + len(votes) / size) / 4)
+        vote = _LEVELS if lists[slot] & 0xFFFF == 0 else vote  # the whole name
+        begin = np.int64(postings.buckets[key >> WEIGHT_BITS & mask])
+        reading = min(size, max(budget, _GLANCE))
+        budget -= reading
+        for position in range(begin, begin + reading):
+            posting = postings.entries[np.uint64(position)]
+            entry, counts = np.uint32(posting >> _CHECK_BITS), posting & _CHECK == key >> 58
+            touched[np.uint64(seen)] = entry
+            seen += counts & (votes[entry] == 0)
+            votes[entry] = min(votes[entry] + vote * counts, _LEVELS - 1)
+
+    top = highest = 0
+    for i in range(seen):
+        level = np.int64(votes[np.uint64(touched[i])])
+        votes[np.uint64(touched[i])] = 0
+        touched[i] |= level << 32
+        highest, top = max(highest, level), max(top, level * (level < _LEVELS - 1))
+    levels[: highest + 1] = 0
+    for i in range(seen):
+        levels[np.uint64(touched[i] >> 32)] += 1
+    # Far behind the leader, an entry is only taken to make up the numbers.
+    cutoff, above = highest, 0
+    while cutoff > 0 and above + levels[cutoff] < (most if 5 * cutoff > 2 * top else least):
+        above += levels[cutoff]
+        cutoff -= 1
+    ties, kept = (most if 5 * cutoff > 2 * top else max(least, above)) - above, 0
+    for i in range(seen):
+        level = touched[i] >> 32
+        if level > cutoff or (level == cutoff and ties > 0):
+            ties -= level == cutoff
+            touched[kept] = touched[i] & 0xFFFFFFFF
+            kept += 1
+    return kept

@@ -1,0 +1,79 @@
+"""Fit the default coefficients and write them into the package.
+
+Character costs are fitted on simulated queries alone, whose wrong characters come from typos/. The other costs
+and the confidence also see the even rows of the exchange short names and the real variants.
+"""
+
+import json
+from dataclasses import replace
+
+from measuring import parser
+from simulation import Writer
+
+import alphaembed
+from alphaembed.search.coefficients import DEFAULTS_PATH, default_coefficients
+from alphaembed.search.confusion import CHANNELS
+from alphaembed.search.fitting import Examples, collect, fit_costs, fit_doubt
+
+FULL_NAMES = {
+    "brand_typo": 4000,
+    "recalled": 6000,
+    "reworded": 1500,
+    "typo": 3000,
+    "ocr": 500,
+    "two_typos": 400,
+    "fumbled": 1200,
+    "casual": 2500,
+    "short": 800,
+    "reordered": 300,
+    "cut": 300,
+    "pinyin": 1500,
+    "mixed_pinyin": 300,
+    "initials": 200,
+}
+BRANDS = {"typo": 9000, "ocr": 3000, "fumbled": 600, "pinyin": 200}
+# Shorter lists teach the confidence how much a list's size matters.
+SMALLER_LISTS = (1_000, 30_000)
+ABSENT_SHARE = 0.6
+PULL = 1.0
+
+
+def main() -> None:
+    data = parser(__doc__).parse_args().data
+    writer = Writer(data, seed=0)
+    companies, brands = data.names("companies"), data.names("brands")
+    branches = [name for name in writer.random.sample(companies, 60_000) if alphaembed.parse(name).branch]
+    big, small = alphaembed.build(companies), alphaembed.build(brands)
+    simulated = [
+        (big, *writer.write(companies, FULL_NAMES)),
+        (big, *writer.write(branches, {"typo": 1000, "casual": 1500, "fumbled": 200})),
+        (small, *writer.write([brand for brand in brands if len(brand) > 2], BRANDS)),
+        (small, *writer.write([brand for brand in brands if len(brand) == 2], {"typo": 2500, "ocr": 400})),
+    ]
+    real = [(big, *(column[::2] for column in data.queries(f"companies.{kind}"))) for kind in ("ticker", "variants")]
+    shorter = []
+    for size in SMALLER_LISTS:
+        names = writer.random.sample(companies, size)
+        shorter.append((alphaembed.build(names), *writer.write(names, {kind: n // 8 for kind, n in FULL_NAMES.items()})))
+    coefficients = default_coefficients()
+
+    def examples(cases: list[tuple[alphaembed.Index, list[str], list[str]]]) -> Examples:
+        return Examples.join(
+            [collect(replace(index.model, coefficients=coefficients), index.searchers, *pairs) for index, *pairs in cases]
+        )
+
+    coefficients = fit_costs(examples(simulated), coefficients, [*CHANNELS, "cost"], PULL)
+    coefficients = fit_costs(examples(simulated + real), coefficients, ["cost"], PULL)
+    # A listed name, with its own entry hidden, is a real company that the list lacks.
+    present = simulated + real + shorter
+    absent = []
+    for index, _, answers in present:
+        names = writer.random.sample(answers, int(ABSENT_SHARE * len(answers)))
+        absent.append((index, names, [""] * len(names)))
+    absent.append((big, branches[:3000], [""] * 3000))
+    coefficients = fit_doubt(examples(present + absent), coefficients, PULL)
+    DEFAULTS_PATH.write_text(json.dumps(coefficients, indent=1) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
