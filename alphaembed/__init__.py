@@ -1,10 +1,12 @@
 """Find Chinese company names that were mistyped or misremembered."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from alphaembed.lazy import exports
 
 if TYPE_CHECKING:
     from alphaembed.errors import InputError
+    from alphaembed.exporting import export
     from alphaembed.names.parser import Fields, normalise, parse
     from alphaembed.search.building import build
     from alphaembed.search.deduplication import dedupe
@@ -15,9 +17,9 @@ if TYPE_CHECKING:
     from alphaembed.search.training import Recipe
     from alphaembed.search.tuning import tune
 
-# Imported on first use, so that `--help` loads no numba and searching loads no training code.
 _MODULES = {
     "errors": ["InputError"],
+    "exporting": ["export"],
     "names.parser": ["Fields", "normalise", "parse"],
     "search.building": ["build"],
     "search.deduplication": ["dedupe"],
@@ -39,17 +41,11 @@ __all__ = [
     "build",
     "dedupe",
     "evaluate",
+    "export",
     "load",
     "normalise",
     "parse",
     "tune",
     "update",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            globals()[name] = getattr(import_module(f"alphaembed.{module}"), name)
-            return globals()[name]
-    raise AttributeError(f"module 'alphaembed' has no attribute {name!r}")
+__getattr__ = exports(__name__, _MODULES)

@@ -52,7 +52,9 @@ def assemble(of_words: Edges, weights: Weights = _DEFAULT_WEIGHTS) -> Graph:
 def _keys(kinds: Ints, texts: Texts) -> Ints:
     """The kind in the top 3 bits, and a hash of the text below: integers sort far faster than text."""
     codes = texts.view(np.uint32).reshape(len(texts), -1)
-    factors = np.random.default_rng(0).integers(1 << 63, size=codes.shape[1], dtype=np.uint64) * np.uint64(2) + np.uint64(1)
+    factors = np.random.default_rng(0).integers(1 << 63, size=codes.shape[1], dtype=np.uint64) * np.uint64(
+        2
+    ) + np.uint64(1)
     keys: Ints = kinds.astype(np.uint64) << np.uint64(61) | np.einsum("ij,j->i", codes, factors) >> np.uint64(3)
     return keys
 

@@ -127,7 +127,9 @@ def character_edges(extra: Iterable[str], weights: Weights) -> Edges:
     for kind in (Kind.STROKES, Kind.COMPONENT):
         # A shape that one character has joins nothing, and one that hundreds have says little.
         uses = Counter(shape for _, shape, _ in links[kind])
-        links[kind] = [(char, shape, share / uses[shape] ** 0.5) for char, shape, share in links[kind] if uses[shape] > 1]
+        links[kind] = [
+            (char, shape, share / uses[shape] ** 0.5) for char, shape, share in links[kind] if uses[shape] > 1
+        ]
 
     parts = [
         Edges.between(Kind.CHARACTER, sources, kind, targets, shares)

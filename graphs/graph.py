@@ -103,7 +103,9 @@ class Graph:
 
         matrix = self.to_scipy()
         graph: networkx.Graph[Any] = networkx.DiGraph() if (matrix != matrix.T).nnz else networkx.Graph()
-        graph.add_nodes_from((label, {"kind": kind}) for label, kind in zip(self.labels, self.kinds.tolist(), strict=True))
+        graph.add_nodes_from(
+            (label, {"kind": kind}) for label, kind in zip(self.labels, self.kinds.tolist(), strict=True)
+        )
         edges = zip(self.sources().tolist(), self.indices.tolist(), self.weights.tolist(), strict=True)
         graph.add_weighted_edges_from((self.labels[a], self.labels[b], weight) for a, b, weight in edges)
         return graph

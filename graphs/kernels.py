@@ -1,6 +1,7 @@
 """How every numba kernel in the project is compiled, cached and run on threads."""
 
 import hashlib
+import logging
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -12,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import event
 from numba.extending import intrinsic as numba_intrinsic
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
@@ -40,6 +42,23 @@ def kernel(function: Function) -> Function:
     finally:
         numba.config.CACHE_DIR = configured
     return cast(Function, compiled)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the pause, once, when a kernel is not in the cache."""
+
+    announced = False
+
+    def on_start(self, happening: Any) -> None:
+        if not self.announced and "_nrt" in happening.data["dispatcher"].targetoptions:
+            self.announced = True
+            logging.getLogger("graphs").info("Compiling for this machine; later runs skip this")
+
+    def on_end(self, happening: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 def inline(function: Function) -> Function:

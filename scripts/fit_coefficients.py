@@ -5,6 +5,7 @@ and the confidence also see the even rows of the exchange short names and the re
 """
 
 import json
+from collections import Counter
 from dataclasses import replace
 
 from measuring import parser
@@ -25,6 +26,7 @@ FULL_NAMES = {
     "fumbled": 1200,
     "casual": 2500,
     "short": 800,
+    "padded": 300,
     "reordered": 300,
     "cut": 300,
     "pinyin": 1500,
@@ -43,10 +45,13 @@ def main() -> None:
     writer = Writer(data, seed=0)
     companies, brands = data.names("companies"), data.names("brands")
     branches = [name for name in writer.random.sample(companies, 60_000) if alphaembed.parse(name).branch]
+    heads = {name for name in companies if len(name) <= 18}
+    large = [head for name in branches if (head := name.removesuffix(alphaembed.parse(name).branch)) in heads]
     big, small = alphaembed.build(companies), alphaembed.build(brands)
     simulated = [
         (big, *writer.write(companies, FULL_NAMES)),
-        (big, *writer.write(branches, {"typo": 1000, "casual": 1500, "fumbled": 200})),
+        (big, *writer.write(branches, {"typo": 1000, "casual": 1500, "fumbled": 200, "abbreviated": 200})),
+        (big, *writer.write([head for head, count in Counter(large).items() if count >= 10], {"abbreviated": 60})),
         (small, *writer.write([brand for brand in brands if len(brand) > 2], BRANDS)),
         (small, *writer.write([brand for brand in brands if len(brand) == 2], {"typo": 2500, "ocr": 400})),
     ]
@@ -54,12 +59,17 @@ def main() -> None:
     shorter = []
     for size in SMALLER_LISTS:
         names = writer.random.sample(companies, size)
-        shorter.append((alphaembed.build(names), *writer.write(names, {kind: n // 8 for kind, n in FULL_NAMES.items()})))
+        shorter.append(
+            (alphaembed.build(names), *writer.write(names, {kind: n // 8 for kind, n in FULL_NAMES.items()}))
+        )
     coefficients = default_coefficients()
 
     def examples(cases: list[tuple[alphaembed.Index, list[str], list[str]]]) -> Examples:
         return Examples.join(
-            [collect(replace(index.model, coefficients=coefficients), index.searchers, *pairs) for index, *pairs in cases]
+            [
+                collect(replace(index.model, coefficients=coefficients), index.searchers, *pairs)
+                for index, *pairs in cases
+            ]
         )
 
     coefficients = fit_costs(examples(simulated), coefficients, [*CHANNELS, "cost"], PULL)

@@ -10,6 +10,7 @@ import alphaembed
 from graphs.readings import sounds_of
 
 FORMS = ["", "", "公司", "有限公司", "有限公司", "有限责任公司", "股份有限公司", "集团有限公司", "集团股份有限责任公司"]
+UNRELATED = 0.1
 
 
 def typo_table(data: Data, *sources: str) -> dict[str, list[str]]:
@@ -29,13 +30,16 @@ class Writer:
         self.typed = typo_table(data, "ecspell", "mcsc", "sighan")
         self.scanned = typo_table(data, "ocr")
         self.characters = list(self.typed)
+        self.trades = ["科技", "实业", "投资", "控股", "发展", "网络", "国际", "贸易"]
 
     def _slip(self, text: str, table: dict[str, list[str]]) -> str:
         places = [at for at, char in enumerate(text) if char in table]
         if not places:
             return text
         at = self.random.choice(places)
-        return text[:at] + self.random.choice(table[text[at]]) + text[at + 1 :]
+        # The tables are mostly slips of sound or shape; memory also swaps in characters that are neither.
+        wrong = self.random.choice(self.characters if self.random.random() < UNRELATED else table[text[at]])
+        return text[:at] + wrong + text[at + 1 :]
 
     def typo(self, name: str) -> str:
         return self._slip(name, self.typed)
@@ -76,7 +80,13 @@ class Writer:
 
     def casual(self, name: str) -> str:
         """What a clerk leaves out or adds without thinking."""
-        edits = [("股份有限公司(?=.)", ""), ("^中国", ""), ("[市省县区]", ""), ("有限责任", "有限"), ("有限公司", "有限责任公司")]
+        edits = [
+            ("股份有限公司(?=.)", ""),
+            ("^中国", ""),
+            ("[市省县区]", ""),
+            ("有限责任", "有限"),
+            ("有限公司", "有限责任公司"),
+        ]
         edits += [("有限(责任)?公司", ""), ("股份", ""), ("集团", ""), ("(?<=公司)(..)(?=..[分支])", r"\1市")]
         for pattern, replacement in self.random.sample(edits, 3):
             name = re.sub(pattern, replacement, name, count=1)
@@ -84,7 +94,25 @@ class Writer:
 
     def short(self, name: str) -> str:
         parts = alphaembed.parse(name)
-        return parts.brand + parts.trade[: self.random.choice([0, 2, 2, 4])] if parts.brand and not parts.branch else name
+        return (
+            parts.brand + parts.trade[: self.random.choice([0, 2, 2, 4])] if parts.brand and not parts.branch else name
+        )
+
+    def padded(self, name: str) -> str:
+        """With a trade word that the name does not have."""
+        parts = alphaembed.parse(name)
+        return name.replace(parts.trade, parts.trade + self.random.choice(self.trades), 1) if parts.trade else name
+
+    def abbreviated(self, name: str) -> str:
+        """A character from each word, as in 工行 and 中石化. Only well-known companies are treated so."""
+        parts = alphaembed.parse(name)
+        words = parts.brand + parts.trade
+        if len(words) not in (2, 4):
+            return name
+        options = (
+            [words[0] + words[-1], parts.region[:1] + words[::2]] if len(words) == 4 else [parts.region[:1] + words[-1]]
+        )
+        return self.random.choice(options) + parts.branch
 
     def reordered(self, name: str) -> str:
         parts = alphaembed.parse(name)

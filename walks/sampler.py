@@ -73,7 +73,9 @@ def _scan(graph: Transitions, previous: int, begin: int, degree: int, stream: in
 
 
 @kernel
-def advance(graph: Transitions, schedules: Ints, routes: Ints, seed: int, first: int, walks: Ints, scratch: Ints) -> None:
+def advance(
+    graph: Transitions, schedules: Ints, routes: Ints, seed: int, first: int, walks: Ints, scratch: Ints
+) -> None:
     """Fill `walks` (count, steps + 1) from its first column; step `s` of walk `i` goes to kind `schedules[routes[i], s]`.
 
     Walk `i` draws from a stream of its own, numbered `first + i`, so threads cannot change the result.

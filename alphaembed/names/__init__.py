@@ -1,0 +1,1 @@
+"""Normalising names and splitting them into fields."""

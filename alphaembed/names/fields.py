@@ -49,7 +49,7 @@ _SUFFIXES = tuple(map(ord, "省市区县州盟旗"))
 _MINOR_SUFFIXES = tuple(map(ord, "市县区镇乡"))
 _BRANCH_MARKS = tuple(map(ord, "分支子"))
 _LEADING_MARKS = tuple(int.from_bytes(mark.encode()) for mark in ("st", "sst", "pt", "n", "c", "xd", "xr", "dr"))
-_TRAILING_MARKS = tuple(int.from_bytes(mark.encode()) for mark in "a b h r s t u w ss sw uw wd uwd wr swr".split())
+_TRAILING_MARKS = tuple(int.from_bytes(mark.encode()) for mark in ["a", "b", "h", "r", "s", "t", "u", "w", "ss", "sw", "uw", "wd", "uwd", "wr", "swr"])
 _BARE_BRAND = 5
 
 
@@ -67,13 +67,17 @@ def _tag(name: Ints, begin: int, end: int, field: int, flags: int) -> None:
 
 @inline
 def _tag_place(name: Ints, words: Ints, begin: int, size: int, field: int) -> None:
-    known = words[begin, FULL_PLACE] | words[begin, CITY] | words[begin, COUNTY] | words[begin, NATION] | words[begin, ZONE]
+    known = (
+        words[begin, FULL_PLACE] | words[begin, CITY] | words[begin, COUNTY] | words[begin, NATION] | words[begin, ZONE]
+    )
     country = words[begin, NATION] > 0 and code_of(name[begin + 1]) == ord("国")
     _tag(name, begin, begin + size, field, PLACE | COUNTRY * country | GENERIC * (1 - (known >> size & 1)))
     if not words[begin, ZONE] >> size & 1:
         stem = _longest(words[begin, CITY] | words[begin, COUNTY] | words[begin, NATION], size)
         if not stem:
             stem = size - (size > 2 and code_of(name[begin + size - 1]) in _MINOR_SUFFIXES)
+        if words[begin, CITY] >> stem & 1 and size == stem + 1 and code_of(name[begin + stem]) == ord("县"):
+            return  # 长沙 alone is the city, not 长沙县
         for i in range(begin + stem, begin + size):
             name[i] |= OPTIONAL
 
@@ -85,7 +89,9 @@ def _find_form(name: Ints, words: Ints) -> tuple[int, int]:
     for begin in range(2, size):
         end = closed = begin
         while end < size and not (end == begin and code_of(name[begin - 1]) in _BRANCH_MARKS and words[end, CLOSING]):
-            step = _longest(words[end, FORM_WORD] | words[end, CLOSING] | words[end, CUT_FORM] & 1 << min(size - end, 30), size)
+            step = _longest(
+                words[end, FORM_WORD] | words[end, CLOSING] | words[end, CUT_FORM] & 1 << min(size - end, 30), size
+            )
             if not step:
                 break
             if words[end, CLOSING] >> step & 1 or end + step == size:
@@ -128,7 +134,9 @@ def _price_trades(name: Ints, words: Ints, end: int) -> None:
         if i + 2 <= end and words[i + 1, TRADE_ENDING] and not words[i, BRAND_WORD]:
             if words[i + 2, _COST] + _GUESSED_WORD_COST < best:
                 best, step = words[i + 2, _COST] + _GUESSED_WORD_COST, 2
-        places = words[i, FULL_PLACE] | words[i, CITY] | words[i, NATION] | words[i, ABROAD] * (name[i] & AFTER_BREAK > 0)
+        places = (
+            words[i, FULL_PLACE] | words[i, CITY] | words[i, NATION] | words[i, ABROAD] * (name[i] & AFTER_BREAK > 0)
+        )
         if name[i] & AFTER_BREAK:
             places |= words[i, COUNTY]
         known = places | words[i, TRADE_WORD] | words[i, FORM_WORD] | words[i, UNIT] & ~3

@@ -57,7 +57,9 @@ def parse(name: str) -> Fields:
 
 def origins(name: str, lexicon: Lexicon) -> list[int]:
     """For each token of a name, the position of the character that it came from."""
-    return np.repeat(np.arange(len(name)), np.diff(tokenise(list(name), lexicon).starts)).tolist()  # type: ignore[no-any-return]
+    folds = lexicon.folds.data
+    pieces = name if unicodedata.is_normalized("NFKC", name) else [unicodedata.normalize("NFKC", char) for char in name]
+    return [at for at, piece in enumerate(pieces) for code in map(ord, piece) if code < len(folds) and folds[code]]
 
 
 def check_length(name: str) -> None:

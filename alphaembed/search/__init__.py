@@ -1,0 +1,1 @@
+"""The index: candidates, scoring, encoding and storage."""

@@ -63,7 +63,14 @@ def _pair(alignment: Alignment, i: int, j: int, mark: int) -> None:
 
 @inline
 def _shortest_path(
-    alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints, alignment: Alignment, begin: int, rows: int, columns: int
+    alphabet: Alphabet,
+    query: Ints,
+    name: Ints,
+    syllables: Ints,
+    alignment: Alignment,
+    begin: int,
+    rows: int,
+    columns: int,
 ) -> None:
     """Align `rows` query characters with `columns` name characters, both from `begin`."""
     asked, named, table = alignment
@@ -102,7 +109,9 @@ def _shortest_path(
             first = alphabet.traits[row_of(alphabet, name[begin + j])]["sounds"][0]
             exact = alphabet.spellings[syllables[begin + i, taken], SYLLABLE] == first
             for letter in range(i + taken - 1, i - 1, -1):
-                _pair(alignment, begin + letter, begin + j, INITIAL if step == _INITIAL else SPELLED if exact else LOOSE)
+                _pair(
+                    alignment, begin + letter, begin + j, INITIAL if step == _INITIAL else SPELLED if exact else LOOSE
+                )
 
 
 @inline
@@ -119,7 +128,11 @@ def _spell_row(alphabet: Alphabet, name: Ints, syllables: Ints, letter: int, i: 
             for length in range(1, min(i, MAX_SYLLABLE_LENGTH) + 1):
                 state = syllables[i - length, length]
                 blurred = alphabet.spellings[state, BLURRED_SYLLABLE]
-                if state and (blurred == traits["blurred"][0] or blurred == traits["blurred"][1] or blurred == traits["blurred"][2]):
+                if state and (
+                    blurred == traits["blurred"][0]
+                    or blurred == traits["blurred"][1]
+                    or blurred == traits["blurred"][2]
+                ):
                     cost = _LOOSE_COST * (alphabet.spellings[state, SYLLABLE] != traits["sounds"][0])
                     best = min(best, (table[(i - length) * width + j] & ~15) + cost + _SPELL + length - 1)
         table[i * width + j + 1] = best
@@ -163,19 +176,29 @@ def _find_moves(query: Ints, name: Ints, alignment: Alignment) -> None:
 
 
 @inline
-def _drop_false_typos(query: Ints, name: Ints, alignment: Alignment) -> None:
+def _drop_false_typos(alphabet: Alphabet, query: Ints, name: Ints, alignment: Alignment) -> None:
     """Another word, place or legal form is not a typo, even if it stands in the same position."""
     named, end = alignment.name, 0
     while end < len(name):
         begin, end = end, word_end(name, end)
-        anchored = field_of(name[begin]) == BRAND or (field_of(name[begin]) == BRANCH and not name[begin] & PLACE) or end - begin == 1
+        anchored = (
+            field_of(name[begin]) == BRAND
+            or (field_of(name[begin]) == BRANCH and not name[begin] & PLACE)
+            or end - begin == 1
+        )
         for j in range(begin, end):
             anchored |= named[MARK, j] < TYPO and not name[j] & OPTIONAL
         for j in range(begin, end):
             if named[MARK, j] == TYPO:
                 typed = query[named[PARTNER, j]]
                 forms = field_of(typed) == FORM and field_of(name[j]) == FORM
-                if forms or (name[j] & PLACE and typed & (PLACE | GENERIC) == PLACE) or (is_letter(typed) and code_of(name[j]) > 127) or not anchored:
+                places = name[j] & PLACE and typed & (PLACE | GENERIC) == PLACE
+                places = (
+                    places
+                    and alphabet.traits[row_of(alphabet, name[j])]["blurred"][0]
+                    != alignment.query[_SOUND, named[PARTNER, j]]
+                )
+                if forms or places or (is_letter(typed) and code_of(name[j]) > 127) or not anchored:
                     named[MARK, j] = alignment.query[MARK, named[PARTNER, j]] = GAP
 
 
@@ -247,6 +270,6 @@ def align(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints, alignmen
     if rows and columns:
         _shortest_path(alphabet, query, name, syllables, alignment, begin, rows, columns)
         _find_moves(query, name, alignment)
-        _drop_false_typos(query, name, alignment)
+        _drop_false_typos(alphabet, query, name, alignment)
         _find_respelled_numbers(query, name, alignment)
     return False

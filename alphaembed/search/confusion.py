@@ -90,8 +90,12 @@ def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -
     out[13] = meant["homophones"] - 7
     out[14] = _overlap(typed["strokes"], meant["strokes"])
     out[15] = _overlap(typed["cangjie"], meant["cangjie"])
-    out[16] = (typed["corners"] != 32767) * (1 - popcount((corners | corners >> 1 | corners >> 2 | corners >> 3) & 0x1111) / 4)
-    out[17] = popcount(typed["components"] & meant["components"]) / (popcount(typed["components"] | meant["components"]) + 1)
+    out[16] = (typed["corners"] != 32767) * (
+        1 - popcount((corners | corners >> 1 | corners >> 2 | corners >> 3) & 0x1111) / 4
+    )
+    out[17] = popcount(typed["components"] & meant["components"]) / (
+        popcount(typed["components"] | meant["components"]) + 1
+    )
     out[18] = typed["radical"] == meant["radical"] and typed["radical"] > 0
     out[19] = min(abs(typed["strokes"][0] - meant["strokes"][0]), 8) / 4
 
@@ -100,7 +104,9 @@ def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -
 def confusion_cost(alphabet: Alphabet, weights: Floats, typed: int, meant: int, scratch: Floats) -> float:
     """`weights` is (channels, WIDTH); `scratch` WIDTH."""
     typed_row, meant_row = row_of(alphabet, typed), row_of(alphabet, meant)
-    if alphabet.traits[typed_row]["variant"] == code_of(meant) or alphabet.traits[meant_row]["variant"] == code_of(typed):
+    if alphabet.traits[typed_row]["variant"] == code_of(meant) or alphabet.traits[meant_row]["variant"] == code_of(
+        typed
+    ):
         return 0.0
     _describe(alphabet, typed_row, meant_row, scratch)
     features = load(scratch, 0)
@@ -121,8 +127,3 @@ def pair_features(alphabet: Alphabet, typed: Ints, meant: Ints) -> Floats:
     out = np.zeros((len(typed), len(FEATURES)), np.float32)
     _describe_pairs(alphabet, typed.astype(np.int32), meant.astype(np.int32), out)
     return out
-
-
-def channel_of(alphabet: Alphabet, weights: Floats, typed: Ints, meant: Ints) -> int:
-    """The channel that best explains one slip."""
-    return int((weights[: len(CHANNELS), : len(FEATURES)] @ pair_features(alphabet, typed, meant)[0]).argmax())

@@ -25,8 +25,6 @@ from alphaembed.search.alignment import (
     MARK,
     MOVED,
     PARTNER,
-    RESPELLED,
-    SPELLED,
     SWAPPED,
     TYPO,
     Alignment,
@@ -50,15 +48,17 @@ class Difference(IntEnum):
     INITIALS = auto()
     CUT_OFF = auto()
     BRAND_MISSING = auto()
-    BRAND_MISSING_FORMAL = auto()
+    BRAND_CUT = auto()
+    BRAND_CUT_FORMAL = auto()
     BRAND_LOST = auto()
+    HEADS_MISSING = auto()
     BRAND_SHIFTED = auto()
     BRAND_EXTRA = auto()
     LETTERS_EXTRA = auto()
     REGION_LOST = auto()
-    REGION_LOST_FORMAL = auto()
     PLACES_MISSING = auto()
     PLACES_CUT = auto()
+    PLACES_SPLIT = auto()
     PLACES_EXTRA = auto()
     PLACE_CONFLICT = auto()
     COUNTRY_DIFFERS = auto()
@@ -162,23 +162,39 @@ def _count_extras(query: Ints, name: Ints, asked: Ints, out: Floats) -> None:
         token, mark, field = query[i], asked[MARK, i], field_of(query[i])
         counts = mark == GAP and field != FORM and not token & OPTIONAL
         out[D.HAS_BRANCH.value] = field == BRANCH
-        if field == BRAND and not brand_seen:
+        if field == BRAND and not brand_seen and not token & GENERIC:
             brand_seen = True
             partner = name[max(asked[PARTNER, i], 0)]
             out[D.BRAND_SHIFTED.value] = mark != GAP and not (field_of(partner) == BRAND and partner & WORD_START)
+        if token & (PLACE | GENERIC | WORD_START) == PLACE and max(mark, asked[MARK, i - 1]) < TYPO:
+            out[D.PLACES_SPLIT.value] += asked[PARTNER, i] != asked[PARTNER, i - 1] + 1 and not token & OPTIONAL
         if mark == MOVED:
             out[D.MOVES.value] += i == 0 or asked[MARK, i - 1] != MOVED
         elif mark == SWAPPED:
             out[D.SWAPS.value] += i == 0 or asked[MARK, i - 1] != SWAPPED
         elif mark == GAP and token & PLACE:
-            kind = D.SUFFIXES_DIFFER.value if token & OPTIONAL else D.COUNTRY_DIFFERS.value if token & COUNTRY else D.PLACES_EXTRA.value
+            kind = (
+                D.SUFFIXES_DIFFER.value
+                if token & OPTIONAL
+                else D.COUNTRY_DIFFERS.value
+                if token & COUNTRY
+                else D.PLACES_EXTRA.value
+            )
             out[kind] += 1 if token & OPTIONAL else 0.5
         elif counts and field == BRANCH and token & GENERIC:
             out[D.BRANCH_WORDS_DIFFER.value] += 0.5
         elif counts:
-            kind = D.BRAND_EXTRA.value if field == BRAND else D.TRADE_EXTRA.value if field == TRADE else D.BRANCH_EXTRA.value
+            kind = (
+                D.BRAND_EXTRA.value
+                if field == BRAND
+                else D.TRADE_EXTRA.value
+                if field == TRADE
+                else D.BRANCH_EXTRA.value
+            )
             out[D.LETTERS_EXTRA.value if is_letter(token) else kind] += 1
-            out[D.EXTRA_RUNS.value] += not in_run
+            out[D.EXTRA_RUNS.value] += not in_run and not (
+                field == TRADE and token & WORD_START and word_end(query, i) > i + 1
+            )
         in_run = counts
 
 
@@ -199,6 +215,7 @@ def _count_missing(name: Ints, named: Ints, size: int, out: Floats) -> None:
             out[D.LOOSE_PINYIN.value] += named[MARK, j] == LOOSE
             out[D.INITIALS.value] += named[MARK, j] == INITIAL
         branch_found |= field == BRANCH and found > 0 and not token & GENERIC
+        out[D.HEADS_MISSING.value] += found > 0 and named[MARK, begin] == GAP and field != FORM
         if token & PLACE:
             region_found |= field == REGION and found > 0
             if found:
@@ -208,7 +225,8 @@ def _count_missing(name: Ints, named: Ints, size: int, out: Floats) -> None:
                 kind = D.PLACES_MISSING.value if field == REGION else D.BRANCH_PLACES_MISSING.value
                 out[D.COUNTRY_DIFFERS.value if token & COUNTRY else kind] += 1
         elif field == BRAND:
-            out[D.BRAND_MISSING.value] += min(missing, 3)
+            # What is left of a long brand may still be a brand, and its tail a trade the lexicon lacks.
+            out[D.BRAND_CUT.value if found >= 2 else D.BRAND_MISSING.value] += min(missing, 1 if found >= 2 else 2)
             out[D.BRAND_LOST.value] += not found
         elif field == TRADE and found:
             trade_found = True
@@ -217,7 +235,9 @@ def _count_missing(name: Ints, named: Ints, size: int, out: Floats) -> None:
         elif field == TRADE:
             trades_missing += 1
         elif field == BRANCH:
-            out[D.BRANCH_WORDS_DIFFER.value if token & GENERIC else D.BRANCH_MISSING.value] += missing * (0.5 if token & GENERIC else 1)
+            out[D.BRANCH_WORDS_DIFFER.value if token & GENERIC else D.BRANCH_MISSING.value] += missing * (
+                0.5 if token & GENERIC else 1
+            )
     out[D.TRADES_MISSING.value] = trades_missing
     out[D.TRADE_LOST.value] = trades_missing > 0 and not trade_found
     out[D.REGION_LOST.value] = out[D.PLACES_MISSING.value] > 0 and not region_found
@@ -244,24 +264,30 @@ def count_differences(query: Ints, form: int, name: Ints, obscurity: float, alig
     """Fill the zeroed `out`, except for what needs the alphabet or the list. `form` is the query's."""
     asked, named = alignment.query, alignment.name
     size, last = len(name), len(query) - 1
-    if query[0] & FULL_FIELD and asked[MARK, last] == 0 and asked[PARTNER, last] < size - 1 and not form & COMPANY * (field_of(query[last]) == FORM):
+    if (
+        query[0] & FULL_FIELD
+        and asked[MARK, last] == 0
+        and asked[PARTNER, last] < size - 1
+        and not form & COMPANY * (field_of(query[last]) == FORM)
+    ):
         size = asked[PARTNER, last] + 1
         out[D.CUT_OFF.value] = 1
     out[D.INEXACT.value] = 1
     _count_forms(form, form_of(name), out)
     _count_extras(query, name, asked, out)
     _count_missing(name, named, size, out)
-    typos = 0
+    typos, other_place = 0, False
     for j in range(size):
         typos += named[MARK, j] == TYPO
-        out[D.BRANCH_TYPOS.value] += named[MARK, j] == TYPO and field_of(name[j]) == BRANCH
+        if named[MARK, j] == TYPO:
+            out[D.BRANCH_TYPOS.value] += field_of(name[j]) == BRANCH
+            other_place |= name[j] & PLACE > 0 and query[named[PARTNER, j]] & (PLACE | GENERIC) == PLACE
     out[D.TYPOS.value], out[D.MORE_TYPOS.value] = typos, max(typos - 1, 0)
     places_missing = out[D.PLACES_MISSING.value] + out[D.BRANCH_PLACES_MISSING.value] + out[D.PLACES_CUT.value]
-    out[D.PLACE_CONFLICT.value] = out[D.PLACES_EXTRA.value] > 0 and places_missing > 0
+    out[D.PLACE_CONFLICT.value] = other_place or (out[D.PLACES_EXTRA.value] > 0 and places_missing > 0)
     out[D.NUMBER_CONFLICT.value] = _numbers_conflict(query, asked) and _numbers_conflict(name, named)
     formal = out[D.FORMAL.value]
-    out[D.BRAND_MISSING_FORMAL.value] = formal * out[D.BRAND_MISSING.value]
-    out[D.REGION_LOST_FORMAL.value] = formal * out[D.REGION_LOST.value]
+    out[D.BRAND_CUT_FORMAL.value] = formal * out[D.BRAND_CUT.value]
     out[D.TRADE_LOST_FORMAL.value] = formal * out[D.TRADE_LOST.value]
     out[D.TRADES_CUT_FORMAL.value] = formal * out[D.TRADES_CUT.value]
     cut = out[D.BRAND_MISSING.value] + out[D.PLACES_CUT.value] + out[D.TRADES_CUT.value]

@@ -7,7 +7,18 @@ import math
 
 import numpy as np
 
-from alphaembed.names.tokens import BRANCH, BRAND, FORM, GENERIC, OPTIONAL, REGION, WORD_START, Names, field_of, is_letter
+from alphaembed.names.tokens import (
+    BRANCH,
+    BRAND,
+    FORM,
+    GENERIC,
+    OPTIONAL,
+    REGION,
+    WORD_START,
+    Names,
+    field_of,
+    is_letter,
+)
 from alphaembed.search.alphabet import Alphabet, row_of
 from alphaembed.word2vec.lanes import WIDTH, load, spread, store, total
 from graphs.kernels import Floats, Ints, inline, kernel, mix

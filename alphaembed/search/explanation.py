@@ -1,19 +1,40 @@
 """Says in words how a query differs from a name, from the same alignment that scores them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from alphaembed.names.parser import origins, tokenise
-from alphaembed.names.tokens import FIELD_NAMES, FIELD_SHIFT, FORM, OPTIONAL, PLACE, text_of
-from alphaembed.search.alignment import GAP, INITIAL, LOOSE, MARK, MOVED, PARTNER, RESPELLED, SAME, SPELLED, SWAPPED, TYPO
-from alphaembed.search.confusion import CHANNELS, OTHER, SHAPE, channel_of
+from alphaembed.names.tokens import FIELD_NAMES, FIELD_SHIFT, FORM, OPTIONAL, PLACE, Names
+from alphaembed.search.alignment import (
+    GAP,
+    INITIAL,
+    LOOSE,
+    MARK,
+    MOVED,
+    PARTNER,
+    RESPELLED,
+    SAME,
+    SPELLED,
+    SWAPPED,
+    TYPO,
+    Alignment,
+    align,
+    new_alignment,
+    prepare_query,
+)
+from alphaembed.search.alphabet import Alphabet
+from alphaembed.search.confusion import CHANNELS, FEATURES, pair_features
+from alphaembed.search.keys import new_key_scratch
 from alphaembed.search.model import Model
-from alphaembed.search.searcher import compare
-from graphs.kernels import Ints
-from graphs.readings import sounds_of
+from alphaembed.search.pinyin import find_syllables
+from graphs.kernels import Ints, kernel, spans
 
+# Typos get marks of their own here, after the alignment's: one for each confusion channel, then homophones.
+_FIRST_CHANNEL = GAP + 1
+_HOMOPHONE = _FIRST_CHANNEL + len(CHANNELS)
 _REASONS = {
     SPELLED: "pinyin",
     LOOSE: "pinyin",
@@ -21,11 +42,12 @@ _REASONS = {
     RESPELLED: "same number",
     SWAPPED: "swapped",
     MOVED: "moved",
+    GAP: "left out",
+    **dict(enumerate(("similar sound", "similar shape", "different character", "same sound"), _FIRST_CHANNEL)),
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Difference:
+class Difference(NamedTuple):
     """`typed` is `query[slice(*query_span)]`, and `listed` likewise for the name; either may be empty."""
 
     field: str
@@ -36,57 +58,113 @@ class Difference:
     name_span: tuple[int, int]
 
     def __str__(self) -> str:
-        change = f"{self.typed}→{self.listed}" if self.typed and self.listed and self.typed != self.listed else self.typed or self.listed
+        change = "→".join(dict.fromkeys(filter(None, (self.typed, self.listed))))
         return f"{self.field.replace('_', ' ')} {change}: {self.reason}"
+
+
+class _Side(NamedTuple):
+    text: str
+    tokens: list[int]
+    fields: list[int]
+    marks: list[int]
+    partners: list[int]
+    origins: Sequence[int]
+
+    def span(self, positions: Sequence[int]) -> tuple[int, int]:
+        return (self.origins[positions[0]], self.origins[positions[-1]] + 1) if positions else (0, 0)
+
+    def runs(self) -> Iterator[tuple[int, int, list[int]]]:
+        """The field, mark and positions of each stretch that differs in one way."""
+        differing = [at for at, mark in enumerate(self.marks) if mark != SAME]
+        for (field, mark, _), run in groupby(
+            enumerate(differing), lambda item: (self.fields[item[1]], self.marks[item[1]], item[1] - item[0])
+        ):
+            yield field, mark, [at for _, at in run]
+
+    def legal_form(self) -> list[int]:
+        """The last run of it: a 集团 may also stand earlier in the name."""
+        runs = [list(run) for field, run in groupby(range(len(self.fields)), self.fields.__getitem__) if field == FORM]
+        return runs[-1] if runs else []
 
 
 def describe(differences: list[Difference]) -> str:
     return "; ".join(map(str, differences)) or "same name"
 
 
-def explain(model: Model, query: str, name: str) -> list[Difference]:
-    lexicon = model.tables.lexicon
-    typed, listed = (tokenise([text], lexicon).tokens for text in (query, name))
-    if not len(typed) or not len(listed):
-        return []
-    alignment = compare(model, query, [name])[1]
-    typed_at, listed_at = origins(query, lexicon), origins(name, lexicon)
-    asked, named = alignment.query[:, : len(typed)].tolist(), alignment.name[:, : len(listed)].tolist()
-    typed_fields, listed_fields = ((tokens >> FIELD_SHIFT & 7).tolist() for tokens in (typed, listed))
-    differences = []
+def explain(model: Model, queries: Sequence[str], names: Sequence[str]) -> Iterator[list[Difference]]:
+    """The differences of each pair."""
+    tables = model.tables
+    for part in spans(len(queries), 4096):
+        typed, listed = tokenise(queries[part], tables.lexicon), tokenise(names[part], tables.lexicon)
+        asked, named = np.zeros((2, len(typed.tokens)), np.int64), np.zeros((2, len(listed.tokens)), np.int64)
+        _align_pairs(tables.alphabet, typed, listed, new_key_scratch().syllables, new_alignment(), asked, named)
 
-    def note(field: int, reason: str, in_query: list[int], in_name: list[int]) -> None:
-        left, right = ((at[min(part)], at[max(part)] + 1) if part else (0, 0) for at, part in ((typed_at, in_query), (listed_at, in_name)))
-        differences.append(Difference(FIELD_NAMES[field], reason, query[slice(*left)], name[slice(*right)], left, right))
-
-    def reason_for(j: int) -> str:
-        mark = named[MARK][j]
-        if mark == TYPO:
-            return _slip(model, typed[named[PARTNER][j] :][:1], listed[j : j + 1])
-        return "" if mark == SAME or (mark == GAP and listed_fields[j] == FORM) else _REASONS.get(mark, "left out")
-
-    for (field, reason), run in groupby(range(len(listed)), lambda j: (listed_fields[j], reason_for(j))):
-        if reason:
-            part = list(run)
-            paired = [i for i in range(len(typed)) if asked[PARTNER][i] in part and asked[MARK][i] != GAP]
-            note(field, reason, paired, part)
-    for (field, mark), run in groupby(range(len(typed)), lambda i: (typed_fields[i], asked[MARK][i])):
-        if mark == GAP and field != FORM:
-            part = list(run)
-            is_mark = typed[part[0]] & (OPTIONAL | PLACE) == OPTIONAL
-            note(field, "exchange mark" if is_mark else "not in the name", part, [])
-    if any(side[MARK][i] == GAP and fields[i] == FORM for side, fields in ((asked, typed_fields), (named, listed_fields)) for i in range(len(fields))):
-        forms = [_last_form(fields) for fields in (typed_fields, listed_fields)]
-        note(FORM, "legal form differs" if all(forms) else "legal form ignored", *forms)
-    return differences
+        typos = np.flatnonzero(named[MARK] == TYPO)
+        partners = typed.starts[np.searchsorted(listed.starts, typos, "right") - 1] + named[PARTNER, typos]
+        features = pair_features(tables.alphabet, typed.tokens[partners], listed.tokens[typos])
+        channels = (features @ model.weights[: len(CHANNELS), : len(FEATURES)].T).argmax(axis=1)
+        homophones = features[:, [FEATURES.index("same_syllable"), FEATURES.index("other_reading")]].any(axis=1)
+        named[MARK, typos] = np.where(homophones, _HOMOPHONE, _FIRST_CHANNEL + channels)
+        yield from map(
+            _differences, _sides(model, queries[part], typed, asked), _sides(model, names[part], listed, named)
+        )
 
 
-def _last_form(fields: list[int]) -> list[int]:
-    runs = [list(run) for field, run in groupby(range(len(fields)), fields.__getitem__) if field == FORM]
-    return runs[-1] if runs else []
+def _sides(model: Model, texts: Sequence[str], names: Names, marks: Ints) -> Iterator[_Side]:
+    tokens, fields, marked, partners = (
+        array.tolist() for array in (names.tokens, names.tokens >> FIELD_SHIFT & 7, *marks)
+    )
+    for text, part in zip(texts, map(slice, names.starts.tolist(), names.starts[1:].tolist()), strict=True):
+        yield _Side(text, tokens[part], fields[part], marked[part], partners[part], origins(text, model.tables.lexicon))
 
 
-def _slip(model: Model, typed: Ints, meant: Ints) -> str:
-    if set(sounds_of(text_of(typed))) & set(sounds_of(text_of(meant))):
-        return "same sound"
-    return ("similar sound", "similar shape", "different character")[channel_of(model.tables.alphabet, model.weights, typed, meant)]
+def _differences(query: _Side, name: _Side) -> list[Difference]:
+    notes = []
+    form_differs = False
+    for field, mark, run in name.runs():
+        if mark == GAP and field == FORM:
+            form_differs = True
+        else:
+            paired = (
+                []
+                if mark == GAP
+                else [at for at, partner in enumerate(query.partners) if partner in run and query.marks[at] != GAP]
+            )
+            notes.append((field, _REASONS[mark], paired, run))
+    for field, mark, run in query.runs():
+        if mark == GAP and field == FORM:
+            form_differs = True
+        elif mark == GAP:
+            notes.append(
+                (
+                    field,
+                    "exchange mark" if query.tokens[run[0]] & (OPTIONAL | PLACE) == OPTIONAL else "not in the name",
+                    run,
+                    [],
+                )
+            )
+    if form_differs:
+        forms = query.legal_form(), name.legal_form()
+        notes.append((FORM, "another form" if all(forms) else "ignored", *forms))
+    spanned = [(field, reason, query.span(typed), name.span(listed)) for field, reason, typed, listed in notes]
+    return [
+        Difference(FIELD_NAMES[field], reason, query.text[slice(*a)], name.text[slice(*b)], a, b)
+        for field, reason, a, b in spanned
+    ]
+
+
+@kernel
+def _align_pairs(
+    alphabet: Alphabet, queries: Names, names: Names, syllables: Ints, alignment: Alignment, asked: Ints, named: Ints
+) -> None:
+    for pair in range(len(queries.starts) - 1):
+        query = queries.tokens[queries.starts[pair] : queries.starts[pair + 1]]
+        name = names.tokens[names.starts[pair] : names.starts[pair + 1]]
+        find_syllables(alphabet.spellings, query, syllables)
+        prepare_query(alphabet, query, alignment.query)
+        align(alphabet, query, name, syllables, alignment)
+        for row in (MARK, PARTNER):
+            for i in range(len(query)):
+                asked[row, queries.starts[pair] + i] = alignment.query[row, i]
+            for j in range(len(name)):
+                named[row, names.starts[pair] + j] = alignment.name[row, j]

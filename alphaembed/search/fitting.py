@@ -47,7 +47,12 @@ def collect(model: Model, searchers: Sequence[Searcher], queries: Sequence[str],
     """Each query's best inexact candidates. An empty answer, or the query itself, means that none is right."""
     tokens = tokenise(queries, model.tables.lexicon)
     features = np.zeros((len(searchers), len(queries), CANDIDATES, WIDTH), np.float32)
-    found = np.hstack([searcher.find(model, tokens, CANDIDATES, features=part) for searcher, part in zip(searchers, features, strict=True)])
+    found = np.hstack(
+        [
+            searcher.find(model, tokens, CANDIDATES, features=part)
+            for searcher, part in zip(searchers, features, strict=True)
+        ]
+    )
     order = np.argsort(found["cost"], axis=1, kind="stable")[:, :CANDIDATES]
     found = np.take_along_axis(found, order, 1)
     differences = np.take_along_axis(np.hstack(list(features)), order[..., None], 1)[..., : len(DIFFERENCES)]
@@ -90,7 +95,9 @@ def _minimise(loss: Any, start: Coefficients, groups: Sequence[str], pull: float
         return value + pull / 2 * ((values - first) ** 2).sum(), gradient[cells] + pull * (values - first)
 
     bounds = [(_FLOOR, _CEILINGS.get(name)) if group == "cost" else (None, None) for group, name in free]
-    best = scipy.optimize.minimize(objective, first, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 200}).x
+    best = scipy.optimize.minimize(
+        objective, first, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 200}
+    ).x
     fitted = {group: dict(values) for group, values in start.items()}
     for (group, name), value in zip(free, best.tolist(), strict=True):
         fitted[group][name] = round(value, 3)

@@ -58,10 +58,18 @@ class Index:
         return _in_tasks(lambda rows: look_up(self.model, searchers, texts[rows], k)[0], len(texts), threads)
 
     def match(
-        self, queries: Column, *, keys: Column | None = None, min_confidence: float = MIN_CONFIDENCE, threads: int | None = None
+        self,
+        queries: Column,
+        *,
+        keys: Column | None = None,
+        min_confidence: float = MIN_CONFIDENCE,
+        threads: int | None = None,
     ) -> list[Match]:
         """A verdict for each query. Equal keys match and different keys veto; blank ones leave it to the name."""
-        return [ranks[0] for ranks in self.match_ranks(queries, 1, keys=keys, min_confidence=min_confidence, threads=threads)]
+        return [
+            ranks[0]
+            for ranks in self.match_ranks(queries, 1, keys=keys, min_confidence=min_confidence, threads=threads)
+        ]
 
     def match_ranks(
         self,
@@ -85,7 +93,9 @@ class Index:
                 if records:
                     ranked = self.rescore(texts[rows][row], [cells[NAME] for cells in records])
                     best = sorted(zip(ranked, records, strict=True), key=lambda pair: -pair[0])[:k]
-                    verdicts[row] = [Match("exact", Hit(cells[NAME], cells[ID], score, 1.0), None) for score, cells in best]
+                    verdicts[row] = [
+                        Match("exact", Hit(cells[NAME], cells[ID], score, 1.0), None) for score, cells in best
+                    ]
             return verdicts
 
         return _in_tasks(decide, len(texts), threads)
@@ -100,17 +110,23 @@ class Index:
     def rescore(self, query: str, names: Column) -> list[float]:
         """The `score` of each name for the query, whether or not it is in the list: for hits from a vector index."""
         check_length(query)
-        return compare(self.model, query, as_texts(names))[0]
+        return compare(self.model, query, as_texts(names))
 
     def explain(self, query: str, name: str) -> list[Difference]:
         """Which fields and characters differ, and how; empty if the two are the same name."""
-        return explain(self.model, query, name)
+        check_length(query)
+        check_length(name)
+        return next(explain(self.model, [query], [name]))
 
     def encode(self, names: Column, *, threads: int | None = None) -> Floats:
         """(names, 512) unit vectors, to compare by inner product."""
         texts, tables = as_texts(names), self.model.tables
         vectors = np.empty((len(texts), DIMENSIONS), np.float32)
-        parallel(lambda rows: encode(tables.alphabet, tokenise(texts[rows], tables.lexicon), vectors[rows]), spans(len(texts), 2048), threads)
+        parallel(
+            lambda rows: encode(tables.alphabet, tokenise(texts[rows], tables.lexicon), vectors[rows]),
+            spans(len(texts), 2048),
+            threads,
+        )
         return vectors
 
     def records(self, batch: int = 1 << 14) -> Iterator[tuple[list[str], list[str]]]:
@@ -143,13 +159,17 @@ class Index:
         for segment in segments:
             for new_id, taken in zip(new_ids, segment.find(ID, new_ids), strict=True):
                 if taken:
-                    raise InputError(f"id {new_id} is already in the model: remove it first, or give the new names other ids")
+                    raise InputError(
+                        f"id {new_id} is already in the model: remove it first, or give the new names other ids"
+                    )
         if new_ids:
             # Each segment stays over twice the size of the next, so there are few and most adds touch only small ones.
             merged = [records]
             while segments and segments[-1].size <= 2 * sum(len(part.starts) - 1 for part in merged):
                 merged.insert(0, segments.pop().records)
-            self._set_segments([*segments, make_segment(self.model, Texts.join(merged), threads, None if merged[1:] else tokens)])
+            self._set_segments(
+                [*segments, make_segment(self.model, Texts.join(merged), threads, None if merged[1:] else tokens)]
+            )
         self._rows += rows
         return len(new_ids)
 
@@ -165,11 +185,31 @@ class Index:
             segment = searcher.segment
             kept = np.delete(np.arange(segment.size), [number for numbers in places for number in numbers])
             if len(kept):
-                segments.append(segment if len(kept) == segment.size else make_segment(self.model, segment.records.take(kept), threads))
-        if not segments:
-            raise InputError("that would remove every name; a model needs at least one")
+                segments.append(
+                    segment
+                    if len(kept) == segment.size
+                    else make_segment(self.model, segment.records.take(kept), threads)
+                )
         self._set_segments(segments)
         return before - len(self)
+
+    def ids_of(self, records: Column) -> list[str]:
+        """Each text that is an id, and for each other the ids of the records with exactly that name."""
+        texts, ids = as_texts(records), []
+        known = [searcher.segment.find(ID, texts) for searcher in self.searchers]
+        for text, *places in zip(texts, *known, strict=True):
+            named = [text] if any(places) else [cells[ID] for cells in self._named(text)]
+            if not named:
+                raise InputError(f"{text!r} is neither an id nor a name in the model")
+            ids += named
+        return ids
+
+    def _named(self, name: str) -> Iterator[list[str]]:
+        query = tokenise([name], self.model.tables.lexicon)
+        for searcher in self.searchers:
+            best = searcher.find(self.model, query, 1)[0, 0]
+            if best["cost"] == 0:
+                yield from searcher.members(best.item(), None)
 
     def _set_segments(self, segments: list[Segment]) -> None:
         existing = {id(searcher.segment): searcher for searcher in self.searchers}

@@ -28,7 +28,9 @@ from graphs.kernels import Ints, inline, mix
 MAX_KEYS = 12 * MAX_NAME_LENGTH
 # A key's low bits hold its weight, in eighths.
 WEIGHT_BITS = 8
-_PAIR, _LETTERS, _SINGLE, _WHOLE_BRAND, _MASKED, _SOUNDS, _INITIALS, _IN_PLACE, _IN_TRADE, _IN_BRANCH, _STOCK = range(1, 12)
+_PAIR, _LETTERS, _SINGLE, _WHOLE_BRAND, _MASKED, _SOUNDS, _INITIALS, _IN_PLACE, _IN_TRADE, _IN_BRANCH, _STOCK = range(
+    1, 12
+)
 _SHORT = 5
 
 
@@ -41,7 +43,9 @@ class KeyScratch(NamedTuple):
 
 def new_key_scratch() -> KeyScratch:
     size = MAX_NAME_LENGTH + 1
-    return KeyScratch(np.empty(MAX_KEYS, np.int64), np.empty((4, size), np.int64), np.empty((size, SYLLABLE_COLUMNS), np.int64))
+    return KeyScratch(
+        np.empty(MAX_KEYS, np.int64), np.empty((4, size), np.int64), np.empty((size, SYLLABLE_COLUMNS), np.int64)
+    )
 
 
 @inline
@@ -153,7 +157,14 @@ def make_keys(alphabet: Alphabet, name: Ints, scratch: KeyScratch, asking: bool,
             packed = here << 16 | after << 8 | code_of(units[i + 2])
             count = _add(keys, count, _LETTERS, packed, 0, 1 if pinyin else 6)
             if i + 4 < size:
-                count = _add(keys, count, _LETTERS, packed, code_of(units[i + 3]) << 21 | code_of(units[i + 4]), 1 if pinyin else 6)
+                count = _add(
+                    keys,
+                    count,
+                    _LETTERS,
+                    packed,
+                    code_of(units[i + 3]) << 21 | code_of(units[i + 4]),
+                    1 if pinyin else 6,
+                )
             continue
         count = _add(keys, count, _PAIR, here, after, 8)
         if i + 2 < size and (field != REGION or field_of(units[i + 2]) != REGION):

@@ -13,7 +13,7 @@ from graphs.kernels import Ints, inline, kernel, parallel, prefetch, spans, thre
 
 # Entries are numbered best known first, so the start of a list too long to read is still worth a look.
 _GLANCE = 32
-_LEVELS = 1024
+_LEVELS = 2048
 # A posting is an entry's number above a few more bits of its key, which tell apart keys that share a bucket.
 _CHECK_BITS = 5
 _CHECK = (1 << _CHECK_BITS) - 1
@@ -63,7 +63,9 @@ def make_postings(alphabet: Alphabet, names: Names, famous: Ints, threads: int |
 
         def sort(own: slice, placing: bool = placing) -> None:
             for first, keys, ends in parts:
-                _sort_keys(keys, ends, first, own.start, own.stop, placing, buckets, entries, np.empty(len(keys) + 1, np.int64))
+                _sort_keys(
+                    keys, ends, first, own.start, own.stop, placing, buckets, entries, np.empty(len(keys) + 1, np.int64)
+                )
 
         parallel(sort, ranges, threads)
         if not placing:
@@ -128,10 +130,13 @@ def gather(postings: Postings, keys: Ints, tally: Tally, budget: int, least: int
     seen = 0
     for slot in range(count):
         size, key = lists[slot] >> 16, keys[lists[slot] & 0xFFFF]
-        vote = 1 + int((key & (1 << WEIGHT_BITS) - 1) * math.log(2 + len(votes) / size) / 4)
-        vote = _LEVELS if lists[slot] & 0xFFFF == 0 else vote  # the whole name
-        begin = np.int64(postings.buckets[key >> WEIGHT_BITS & mask])
         reading = min(size, max(budget, _GLANCE))
+        # Squared, because the keys of one common word come in a crowd. A list read in part only breaks ties.
+        vote = 1 + int(
+            (key & (1 << WEIGHT_BITS) - 1) * math.log(8 + len(votes) / size) ** 2 / (40 if reading == size else 160)
+        )
+        vote = _LEVELS if lists[slot] & 0xFFFF == 0 else min(vote, _LEVELS // 8)  # the first key is the whole name
+        begin = np.int64(postings.buckets[key >> WEIGHT_BITS & mask])
         budget -= reading
         for position in range(begin, begin + reading):
             posting = postings.entries[np.uint64(position)]
@@ -151,10 +156,10 @@ def gather(postings: Postings, keys: Ints, tally: Tally, budget: int, least: int
         levels[np.uint64(touched[i] >> 32)] += 1
     # Far behind the leader, an entry is only taken to make up the numbers.
     cutoff, above = highest, 0
-    while cutoff > 0 and above + levels[cutoff] < (most if 5 * cutoff > 2 * top else least):
+    while cutoff > 0 and above + levels[cutoff] < (most if 4 * cutoff > top else least):
         above += levels[cutoff]
         cutoff -= 1
-    ties, kept = (most if 5 * cutoff > 2 * top else max(least, above)) - above, 0
+    ties, kept = (most if 4 * cutoff > top else max(least, above)) - above, 0
     for i in range(seen):
         level = touched[i] >> 32
         if level > cutoff or (level == cutoff and ties > 0):

@@ -14,6 +14,7 @@ from alphaembed.names.tokens import MAX_NAME_LENGTH, Names
 from alphaembed.progress import log
 from alphaembed.search.segment import ALIAS_SEPARATOR, CELLS
 from alphaembed.search.texts import Texts
+from graphs.kernels import Ints
 
 # A list, or a numpy, pandas, polars or Arrow column.
 Column = Iterable[Any]
@@ -25,7 +26,13 @@ def as_texts(column: Column) -> list[str]:
     """Missing values become empty texts, so that they keep their row."""
     if isinstance(column, str | bytes):
         raise InputError("expected a list or column of texts, not a single text")
-    values = column.to_list() if hasattr(column, "to_list") else column.to_pylist() if hasattr(column, "to_pylist") else list(column)
+    values = (
+        column.to_list()
+        if hasattr(column, "to_list")
+        else column.to_pylist()
+        if hasattr(column, "to_pylist")
+        else list(column)
+    )
     return values if set(map(type, values)) <= {str} else [_as_text(value) for value in values]
 
 
@@ -48,12 +55,15 @@ def beside(names: Sequence[str], column: Column, what: str) -> list[str]:
 
 def clean_keys(names: Sequence[str], keys: Column) -> list[str]:
     """Keys are compared without case, width, spaces or punctuation."""
-    cleaned = (key if key.isascii() and key.isalnum() else "".join(filter(str.isalnum, unicodedata.normalize("NFKC", key))) for key in beside(names, keys, "keys"))
+    cleaned = (
+        key if key.isascii() and key.isalnum() else "".join(filter(str.isalnum, unicodedata.normalize("NFKC", key)))
+        for key in beside(names, keys, "keys")
+    )
     return [key if key.strip("0") and key not in _NO_KEY else "" for key in map(str.upper, cleaned)]
 
 
-def report_unusable(names: Sequence[str], tokens: Names, outcome: str, first_row: int = 1) -> None:
-    rows = [row + first_row for row in np.flatnonzero(np.diff(tokens.starts) == 0).tolist() if names[row].strip()]
+def report_unusable(names: Sequence[str], unusable: Ints | list[bool], outcome: str) -> None:
+    rows = [row + 1 for row in np.flatnonzero(unusable).tolist() if names[row].strip()]
     if rows:
         reason = f"no letter, digit or character, or more than {MAX_NAME_LENGTH} of them"
         log.warning(f"{len(rows):,} name(s) {outcome}, having {reason}: row {', '.join(map(str, rows[:5]))}")
@@ -80,10 +90,13 @@ def prepare(
     columns = texts, labels, blank if keys is None else clean_keys(texts, keys), joined
     records = Texts.pack(chain.from_iterable(zip(*columns, strict=True)), CELLS)
     tokens = tokenise(texts, lexicon, threads)
-    report_unusable(texts, tokens, "left out")
+    report_unusable(texts, np.diff(tokens.starts) == 0, "left out")
     usable = np.flatnonzero(np.diff(tokens.starts))
     if len(usable) < len(texts):
-        records, tokens = records.take(usable), Names(tokens.tokens, np.append(tokens.starts[usable], len(tokens.tokens)))
+        records, tokens = (
+            records.take(usable),
+            Names(tokens.tokens, np.append(tokens.starts[usable], len(tokens.tokens))),
+        )
     return records, tokens, len(texts)
 
 

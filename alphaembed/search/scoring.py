@@ -74,7 +74,16 @@ def new_scratch(entries: int, budget: int) -> Scratch:
 
 
 @inline
-def _price(alphabet: Alphabet, weights: Floats, query: Ints, form: int, name: Ints, obscurity: float, scratch: Scratch, limit: float) -> float:
+def _price(
+    alphabet: Alphabet,
+    weights: Floats,
+    query: Ints,
+    form: int,
+    name: Ints,
+    obscurity: float,
+    scratch: Scratch,
+    limit: float,
+) -> float:
     """The pair's cost, with its differences left in `scratch.features[0]`; or any lower bound above `limit`."""
     out, named = scratch.features[0], scratch.alignment.name
     store(out, 0, spread(0.0))
@@ -151,8 +160,8 @@ def search(
             out[D.COST.value], out[D.INFORMATION.value] = cost, min(information, 50)
             if len(features):
                 store(features, (number * keep + slot) * WIDTH, load(out, 0))
-            hit, loss = best[slot], cost / (information + 10)
-            hit["cost"], hit["score"], hit["entry"] = cost, math.exp(-loss - 2 * loss * loss), entry
+            hit, loss = best[slot], cost / (information + 20)
+            hit["cost"], hit["score"], hit["entry"] = cost, math.exp(-loss - loss * loss), entry
             hit["doubt"] = total(load(out, 0) * load(weights, DOUBT_ROW * WIDTH)) if out[D.INEXACT.value] else -NOWHERE
             hit["identity"], hit["records"] = facts["identity"], facts["records"]
             hit["begin"], hit["size"] = facts["begin"], facts["size"]

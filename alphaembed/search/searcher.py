@@ -1,7 +1,7 @@
 """Runs the search kernel over segments, and merges what they find."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,10 +9,9 @@ import numpy as np
 
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import Names
-from alphaembed.search.alignment import Alignment
 from alphaembed.search.census import fingerprints
-from alphaembed.search.postings import Postings
 from alphaembed.search.model import Model
+from alphaembed.search.postings import Postings
 from alphaembed.search.results import Hit
 from alphaembed.search.scoring import ENTRY, FOUND, NOWHERE, RIVALS, Entries, Scratch, new_scratch, search, settle
 from alphaembed.search.segment import ID, KEY, NAME, Segment
@@ -22,6 +21,9 @@ _NONE_GIVEN = np.zeros((0, 0), np.int64)
 _NO_FEATURES = np.zeros((0, 0, 0), np.float32)
 # How far into a name's records to look for the query's own spelling.
 _SPELLINGS = 32
+
+# From a FOUND row, the records of its entry (as cells), or at least that many of them.
+Members = Callable[[tuple[Any, ...], int | None], list[list[str]]]
 
 
 class Effort(NamedTuple):
@@ -40,7 +42,7 @@ class Searcher:
     def __init__(self, segment: Segment) -> None:
         self.segment = segment
         self.entries = len(segment.entries.facts)
-        self.text = segment.records.data.data
+        self._text = segment.records.data.data
         self._scale = max(self.entries / 1e6, 1) ** 0.5
         self._idle: list[Scratch] = []
 
@@ -59,7 +61,17 @@ class Searcher:
             scratch = new_scratch(self.entries, int(FULL.postings * self._scale))
         found = np.zeros((len(queries.starts) - 1, keep), FOUND)
         budget = int(effort.postings * self._scale), max(effort.candidates, 2 * keep)
-        search(model.tables.alphabet, model.weights, self.segment.entries, queries, budget, _NONE_GIVEN, scratch, found, features)
+        search(
+            model.tables.alphabet,
+            model.weights,
+            self.segment.entries,
+            queries,
+            budget,
+            _NONE_GIVEN,
+            scratch,
+            found,
+            features,
+        )
         self._idle.append(scratch)
         return found
 
@@ -70,15 +82,16 @@ class Searcher:
         keyed[self.segment.keys.records] = True
         return np.logical_and.reduceat(keyed[self.segment.members], self.segment.member_starts[:-1])
 
-    def members(self, entry: int, most: int | None = None) -> list[list[str]]:
-        begin, end = self.segment.member_starts[entry : entry + 2]
-        return [self.segment.record(number) for number in self.segment.members[begin:end][:most].tolist()]
+    def members(self, row: tuple[Any, ...], most: int | None) -> list[list[str]]:
+        begin, size, records, entry = row[5:9]
+        if records == 1:
+            return [str(self._text[begin : begin + size], "utf-8").split("\0")]
+        first, last = self.segment.member_starts[entry : entry + 2]
+        return [self.segment.record(number) for number in self.segment.members[first:last][:most].tolist()]
 
 
-def rank(model: Model, found: Ints, entries: int) -> Ints:
-    """Settle the confidences of rows already sorted by cost, for a list of this many entries."""
-    settle(found, model.coefficients["doubt"]["list_size"] * list_size(entries))
-    return found
+def size_doubt(model: Model, entries: int) -> float:
+    return model.coefficients["doubt"]["list_size"] * list_size(entries)
 
 
 def list_size(entries: int) -> float:
@@ -99,8 +112,8 @@ def presence(found: Ints) -> list[float]:
     return totals
 
 
-def compare(model: Model, query: str, names: Sequence[str]) -> tuple[list[float], Alignment]:
-    """The query's score for each name, and its alignment with the last."""
+def compare(model: Model, query: str, names: Sequence[str]) -> list[float]:
+    """The query's score for each name."""
     listed = tokenise(names, model.tables.lexicon)
     facts = np.zeros(len(names), ENTRY)
     facts["obscurity"] = model.tables.parents.obscurity(fingerprints(listed)[1])
@@ -108,10 +121,20 @@ def compare(model: Model, query: str, names: Sequence[str]) -> tuple[list[float]
     queries = tokenise([query] * len(usable), model.tables.lexicon)
     found, scratch = np.zeros((len(usable), 1), FOUND), new_scratch(0, 0)
     entries = Entries(listed, facts, Postings(np.zeros(0, np.uint32), np.zeros(0, np.int32)))
-    search(model.tables.alphabet, model.weights, entries, queries, (0, 0), usable.reshape(-1, 1), scratch, found, _NO_FEATURES)
+    search(
+        model.tables.alphabet,
+        model.weights,
+        entries,
+        queries,
+        (0, 0),
+        usable.reshape(-1, 1),
+        scratch,
+        found,
+        _NO_FEATURES,
+    )
     scores = np.zeros(len(names))
     scores[usable] = found["score"][:, 0]
-    return scores.tolist(), scratch.alignment
+    return list(scores.tolist())
 
 
 def look_up(
@@ -122,32 +145,37 @@ def look_up(
     parts = [searcher.find(model, queries, max(k, RIVALS)) for searcher in searchers]
     for number in range(1, len(parts)):
         parts[number]["segment"] = number
-    found = parts[0] if len(parts) == 1 else merge(np.concatenate(parts, axis=1))
+    found = parts[0] if len(parts) == 1 else merge(np.hstack([np.zeros((len(texts), 0), FOUND), *parts]))
     if keys is not None:
         found = _veto(searchers, found, keys)
-    rank(model, found, sum(searcher.entries for searcher in searchers))
+    settle(found, size_doubt(model, sum(searcher.entries for searcher in searchers)))
+    members: Members = (
+        searchers[0].members if len(parts) == 1 else lambda row, most: searchers[row[-1]].members(row, most)
+    )
 
-    # Only aliases, keys and names repeated across segments make a row differ from its first k candidates.
     results = []
-    for number, row in enumerate(found[:, : k + 2].tolist()):
+    for number, row in enumerate(found[:, : k + len(parts) - 1].tolist()):
         keyed = keys is not None and bool(keys[number])
-        hits = _hits(searchers, row, texts[number], k, keyed)
-        if len(hits) < k and len(row) < found.shape[1]:
-            hits = _hits(searchers, found[number].tolist(), texts[number], k, keyed)
+        hits = hits_of(row, members, texts[number], k, keyed)
+        if len(hits) < k:  # aliases or keys thinned it out
+            hits = hits_of(found[number].tolist(), members, texts[number], k, keyed)
         results.append(hits)
     return results, found
 
 
-def _hits(searchers: Sequence[Searcher], row: list[tuple[Any, ...]], query: str, k: int, keyed: bool) -> list[Hit]:
+def records_wanted(cost: float, k: int) -> int:
+    return max(k, _SPELLINGS * (cost == 0))
+
+
+def hits_of(rows: list[tuple[Any, ...]], members_of: Members, query: str, k: int, keyed: bool = False) -> list[Hit]:
+    """The first `k` records of one query's FOUND rows. Among exact names, the query's own spelling comes first."""
     hits: list[Hit] = []
     identities = set()
-    for cost, score, confidence, _, identity, begin, size, records, entry, segment in row:
+    for row in rows:
+        cost, score, confidence, _, identity = row[:5]
         if cost >= NOWHERE or (len(hits) >= k and cost > 0):
             break
-        if records == 1:
-            members = [str(searchers[segment].text[begin : begin + size], "utf-8").split("\0")]
-        else:
-            members = searchers[segment].members(entry, None if keyed else max(k, _SPELLINGS * (cost == 0)))
+        members = members_of(row, None if keyed else records_wanted(cost, k))
         if identity in identities:  # a record found under both its name and an alias is listed once
             listed = {hit[:2] for hit in hits}
             members = [cells for cells in members if (cells[NAME], cells[ID]) not in listed]

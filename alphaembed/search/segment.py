@@ -67,7 +67,9 @@ def make_segment(model: Model, records: Texts, threads: int | None, names: Names
     spellings, parents, is_branch = fingerprints(names)
     identities, is_alias = spellings[owners], np.arange(len(owners)) >= count
     usable = np.flatnonzero((spellings != 0) & ~(is_alias & (spellings == identities)))
-    _, firsts, entry_of = np.unique((spellings + is_alias * 3 * identities)[usable], return_index=True, return_inverse=True)
+    _, firsts, entry_of = np.unique(
+        (spellings + is_alias * 3 * identities)[usable], return_index=True, return_inverse=True
+    )
     firsts = usable[firsts]
 
     # Head offices first, the best known and then the shortest: what a query too vague to decide most likely means.
@@ -91,7 +93,9 @@ def make_segment(model: Model, records: Texts, threads: int | None, names: Names
     # On a short list every name is famous enough to be abbreviated.
     famous = (facts["obscurity"] < 0.7) | (len(facts) < 50_000)
     entries = Entries(distinct, facts, make_postings(tables.alphabet, distinct, famous, threads))
-    return Segment(records, entries, offsets(sizes), members, Lookup.of(records.hashes(ID)), Lookup.of(records.hashes(KEY)))
+    return Segment(
+        records, entries, offsets(sizes), members, Lookup.of(records.hashes(ID)), Lookup.of(records.hashes(KEY))
+    )
 
 
 def _with_aliases(model: Model, records: Texts, names: Names) -> tuple[Ints, Names]:
@@ -103,5 +107,8 @@ def _with_aliases(model: Model, records: Texts, names: Names) -> tuple[Ints, Nam
         return owners, names
     lists = [cell.split(ALIAS_SEPARATOR) for cell in records.take(having).cells()[ALIASES::CELLS]]
     aliases = tokenise(list(chain.from_iterable(lists)), model.tables.lexicon)
-    joined = Names(np.concatenate([names.tokens, aliases.tokens]), np.concatenate([names.starts, aliases.starts[1:] + names.starts[-1]]))
+    joined = Names(
+        np.concatenate([names.tokens, aliases.tokens]),
+        np.concatenate([names.starts, aliases.starts[1:] + names.starts[-1]]),
+    )
     return np.concatenate([owners, np.repeat(having, [len(each) for each in lists])]), joined

@@ -43,7 +43,9 @@ class Contents(NamedTuple):
 
 def read_manifest(path: Path) -> dict[str, Any]:
     if not (path / MANIFEST).is_file():
-        raise InputError(f"{path} is not an alphaembed model: " + (f"it has no {MANIFEST}" if path.exists() else "it does not exist"))
+        raise InputError(
+            f"{path} is not an alphaembed model: " + (f"it has no {MANIFEST}" if path.exists() else "it does not exist")
+        )
     try:
         manifest = json.loads((path / MANIFEST).read_bytes())
     except ValueError as error:
@@ -79,7 +81,9 @@ def load(path: Path) -> tuple[Contents, Origin]:
     while True:
         manifest = read_manifest(path)
         if manifest.get("version") != VERSION:
-            raise InputError(f"{path} has format version {manifest.get('version')}, newer than {VERSION}: upgrade alphaembed")
+            raise InputError(
+                f"{path} has format version {manifest.get('version')}, newer than {VERSION}: upgrade alphaembed"
+            )
         try:
             tables = _read(Tables, path / manifest["tables"], "")
             segments = {name: _read(Segment, path / name, "") for name in manifest["segments"]}
@@ -88,7 +92,9 @@ def load(path: Path) -> tuple[Contents, Origin]:
             return Contents(model, list(segments.values()), manifest["rows"]), origin
         except (FileNotFoundError, EOFError, ValueError, KeyError, TypeError) as error:
             if read_manifest(path) == manifest:  # otherwise a writer replaced it meanwhile
-                raise InputError(f"{path} is damaged, with a file cut short or missing ({error}): build it again") from error
+                raise InputError(
+                    f"{path} is damaged, with a file cut short or missing ({error}): build it again"
+                ) from error
 
 
 def save(path: Path, contents: Contents, origin: Origin | None) -> Origin:

@@ -25,7 +25,10 @@ class Texts(NamedTuple):
 
     @classmethod
     def join(cls, parts: Sequence["Texts"]) -> "Texts":
-        return cls(np.concatenate([part.data for part in parts]), offsets(np.concatenate([np.diff(part.starts) for part in parts])))
+        return cls(
+            np.concatenate([part.data for part in parts]),
+            offsets(np.concatenate([np.diff(part.starts) for part in parts])),
+        )
 
     def cells(self, begin: int = 0, end: int | None = None) -> list[str]:
         """The cells of these rows, in one flat list."""

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import asdict, dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -53,13 +53,17 @@ class Recipe:
         return Walker.node2vec(graph, *BIASES[self.walk], STEPS, threads)
 
     def settings(self, seed: int) -> Settings:
-        return Settings(WIDTH, self.window, sample=0, alpha=self.alpha, epochs=self.epochs, seed=seed, sharing=STEPS + 1)
+        return Settings(
+            WIDTH, self.window, sample=0, alpha=self.alpha, epochs=self.epochs, seed=seed, sharing=STEPS + 1
+        )
 
 
-ARTICLE = {"walks": 30, "character_walks": 30, "window": 5, "epochs": 20, "alpha": 0.02}
+ARTICLE: dict[str, Any] = {"walks": 30, "character_walks": 30, "window": 5, "epochs": 20, "alpha": 0.02}
 
 
-def train_model(edges: Edges, in_brands: Ints, parents: Parents, recipe: Recipe, seed: int, threads: int | None) -> Model:
+def train_model(
+    edges: Edges, in_brands: Ints, parents: Parents, recipe: Recipe, seed: int, threads: int | None
+) -> Model:
     graph = assemble(edges, recipe.weights)
     walker = recipe.walker(graph, threads)
     # A character that several metapaths start from shares its walks among them.
@@ -77,6 +81,8 @@ def make_model(
         return {graph.labels[node].removeprefix(label_prefix(kind)): vectors[node] for node in nodes}
 
     alphabet = make_alphabet(of_kind(Kind.CHARACTER), of_kind(Kind.PINYIN), in_brands, threads)
-    nodes = Nodes(Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, vectors.astype(np.float16))
+    nodes = Nodes(
+        Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, vectors.astype(np.float16)
+    )
     identity = hashlib.sha256(alphabet.vectors.tobytes() + alphabet.traits["rarity"].tobytes()).hexdigest()[:16]
     return Model(identity, Tables(default_lexicon(), alphabet, parents, nodes), default_coefficients(), training)

@@ -42,15 +42,19 @@ def read_bytes(path: Path) -> bytes:
     return gzip.decompress(data)
 
 
-def decode(data: bytes, encoding: str | None) -> str:
+def detect_encoding(data: bytes) -> str:
     # chardet reads only a sample, and ASCII tells it nothing.
-    if encoding is None and (beyond_ascii := re.search(rb"[\x80-\xff]", data)):
-        start = beyond_ascii.start()
-        sample = data[data.rfind(b"\n", 0, start) + 1 : start + BLOCK_BYTES]
-        encoding = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)["encoding"]
-        if encoding is None:
-            raise InputError("this is not valid UTF-8, GBK, Big5 or UTF-16 text; name its encoding with --encoding")
-    encoding = encoding or "utf-8"
+    if not (beyond_ascii := re.search(rb"[\x80-\xff]", data)):
+        return "utf-8"
+    start = beyond_ascii.start()
+    sample = data[data.rfind(b"\n", 0, start) + 1 : start + BLOCK_BYTES]
+    if encoding := chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)["encoding"]:
+        return encoding
+    raise InputError("this is not valid UTF-8, GBK, Big5 or UTF-16 text; name its encoding with --encoding")
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    encoding = encoding or detect_encoding(data)
     try:
         text = data.decode(encoding).lstrip("\ufeff")
     except LookupError:

@@ -1,5 +1,6 @@
 """A table that was read, and finding columns in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -74,15 +75,19 @@ class Table:
         return ", ".join(repr(header[:40]) for header in self.frame.columns)
 
 
-def with_columns(frame: pl.DataFrame, added: pl.DataFrame) -> pl.DataFrame:
-    """Append result columns; an input column of the same name gets the suffix `_input`."""
-    taken = {*frame.columns, *added.columns}
+def input_renames(inputs: Sequence[str], added: Sequence[str]) -> dict[str, str]:
+    """An input column with the name of a result column gets the suffix `_input`."""
+    taken = {*inputs, *added}
     renames = {}
-    for header in frame.columns:
-        if header in added.columns:
+    for header in inputs:
+        if header in added:
             name = header
             while name in taken:
                 name += "_input"
             taken.add(name)
             renames[header] = name
-    return frame.rename(renames).hstack(added)
+    return renames
+
+
+def with_columns(frame: pl.DataFrame, added: pl.DataFrame) -> pl.DataFrame:
+    return frame.rename(input_renames(frame.columns, added.columns)).hstack(added)

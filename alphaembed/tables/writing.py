@@ -64,7 +64,7 @@ def write_table(path: Path, frames: Iterable[pl.DataFrame]) -> None:
             _write_parquet(scratch, first, remaining)
         else:
             with scratch.open("wb") as file:
-                blocks = _encode(kind, first, remaining)
+                blocks = encode_text(kind, first, remaining)
                 if path.suffix.lower() == ".gz":
                     with gzip.GzipFile("", "wb", 6, file, mtime=0) as compressed:
                         compressed.writelines(blocks)
@@ -85,7 +85,7 @@ def _batches(first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> Iterator
         yield from frame.iter_slices(BATCH_ROWS)
 
 
-def _encode(kind: str, first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> Iterator[bytes]:
+def encode_text(kind: str, first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> Iterator[bytes]:
     if kind == ".jsonl":
         for batch in _batches(first, remaining):
             yield batch.with_columns(pl.col(pl.Binary).bin.encode("hex")).write_ndjson().encode()

@@ -18,7 +18,13 @@ from graphs.kernels import Floats, Ints, parallel
 from walks.alias import COIN, alias_table
 
 NOISE_POWER = 0.75
-_LIMITS = {"size": (1, 10_000), "window": (1, 1_000), "negative": (0, 1_000), "epochs": (1, 100_000), "sharing": (1, 64)}
+_LIMITS = {
+    "size": (1, 10_000),
+    "window": (1, 1_000),
+    "negative": (0, 1_000),
+    "epochs": (1, 100_000),
+    "sharing": (1, 64),
+}
 # Guessing costs ln 2 for each output a prediction has. Only exploding vectors do this many times worse.
 _DIVERGED = 10
 

@@ -1,0 +1,3 @@
+from alphaembed.cli import main
+
+main()

@@ -1,0 +1,171 @@
+"""Commands that look names up."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import alphaembed
+from alphaembed.cli import options as o
+from alphaembed.cli.inputs import open_index
+from alphaembed.cli.printing import print_json, print_table
+from alphaembed.errors import InputError, require
+from alphaembed.progress import log, progress
+from alphaembed.search.results import MIN_CONFIDENCE, check_confidence, check_k
+
+app = Typer()
+_ROWS_PER_BATCH = 1 << 15
+
+
+@app.command()
+def search(
+    model: o.ModelOrNames,
+    queries: Annotated[list[str], Argument(metavar="QUERY...")],
+    k: o.K = 10,
+    json: Annotated[bool, Option("--json", help="Print a line of JSON for each query.")] = False,
+    explain: o.Explain = False,
+) -> None:
+    """Rank the names most like each query.
+
+    Example: alphaembed search model 腾迅科技 -k 3 --explain
+    """
+    from alphaembed.names.parser import check_length
+    from alphaembed.search.explanation import describe
+
+    check_k(k)
+    for query in queries:
+        check_length(query)
+        if not any(map(str.isalnum, query)):
+            raise InputError(f"the query {query!r} has no letter, digit or character")
+    index = open_index(model)
+    for number, (query, hits) in enumerate(zip(queries, index.search_many(queries, k), strict=True)):
+        rows = [hit._asdict() | ({"why": describe(index.explain(query, hit.name))} if explain else {}) for hit in hits]
+        if json:
+            print_json({"query": query, "hits": rows})
+            continue
+        if len(queries) > 1:
+            print_table([[""]] * bool(number) + [[query]])
+        print_table([list(row) for row in rows[:1]] + [list(row.values()) for row in rows])
+
+
+@app.command()
+def match(
+    model: o.ModelOrNames,
+    queries: Annotated[Path, Argument(metavar="QUERIES", help="A table of names to look up; - for stdin.")],
+    output: o.Output = Path("-"),
+    column: o.Column = None,
+    key_column: o.KeyColumn = None,
+    k: o.K = 1,
+    min_confidence: Annotated[
+        float, Option(help="Below this, `match` stays empty; 0 always fills it.")
+    ] = MIN_CONFIDENCE,
+    explain: o.Explain = False,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    threads: o.Threads = None,
+) -> None:
+    """Match every row of a table, keeping its other columns.
+
+    Example: alphaembed match model suppliers.xlsx -o matched.xlsx
+    """
+    import polars as pl
+
+    from alphaembed.match_table import match_table
+    from alphaembed.search.records import report_unusable
+    from alphaembed.tables import check_output, read_table, write_table
+    from graphs.kernels import spans
+
+    check_k(k)
+    check_confidence(min_confidence)
+    check_output(output, model, queries)
+    table = read_table(queries, column=column, encoding=encoding, sheet=sheet, text_column="query")
+    texts, keys = table.texts(table.name_column), table.texts(key_column) if key_column else None
+    index = open_index(model)
+    if keys and not any(len(searcher.segment.keys.records) for searcher in index.searchers):
+        raise InputError(f"{model} has no keys to compare: build it with --key-column")
+    statuses: Counter[str] = Counter()
+    unanswered: list[bool] = []
+
+    def frames() -> Iterator[pl.DataFrame]:
+        with progress("Matching", len(texts), "names") as bar:
+            for rows in spans(len(texts), max(_ROWS_PER_BATCH // k, 256)) or [slice(0)]:
+                verdicts = index.match_ranks(
+                    texts[rows], k, keys=keys and keys[rows], min_confidence=min_confidence, threads=threads
+                )
+                statuses.update(ranks[0].status for ranks in verdicts)
+                unanswered.extend(not (ranks[0].match or ranks[0].nearest or keys) for ranks in verdicts)
+                yield match_table(table.frame[rows], texts[rows], verdicts, index.model if explain else None)
+                bar.update(len(verdicts))
+
+    write_table(output, frames())
+    report_unusable(texts, unanswered, "left unmatched")
+    log.info(
+        f"{len(texts):,} rows: "
+        + ", ".join(f"{statuses[status]:,} {status}" for status in ("exact", "matched", "ambiguous", "none"))
+    )
+
+
+@app.command()
+def dedupe(
+    names: o.Names,
+    output: o.Output = Path("-"),
+    review: Annotated[Path | None, Option(help="Write the doubtful pairs, with reasons, to this table.")] = None,
+    column: o.Column = None,
+    key_column: o.KeyColumn = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    threads: o.Threads = None,
+) -> None:
+    """Group the rows that are safely the same company.
+
+    Example: alphaembed dedupe suppliers.xlsx -o grouped.xlsx --review doubtful.xlsx
+    """
+    import polars as pl
+
+    from alphaembed.search.deduplication import Doubt
+    from alphaembed.tables import check_output, read_table, with_columns, write_table
+
+    for path in filter(None, (output, review)):
+        check_output(path, names)
+    if review and review.resolve() == output.resolve():
+        raise InputError("--review and --output must be different files")
+    table = read_table(names, column=column, encoding=encoding, sheet=sheet)
+    found = alphaembed.dedupe(
+        table.texts(table.name_column), keys=table.texts(key_column) if key_column else None, threads=threads
+    )
+    added = pl.DataFrame(
+        {"group": found.groups, "canonical": found.canonical}, {"group": pl.Int64, "canonical": pl.String}
+    )
+    write_table(output, [with_columns(table.frame, added)])
+    if review:
+        write_table(
+            review,
+            [
+                pl.DataFrame(found.review, dict(Doubt.__annotations__), orient="row").with_columns(
+                    pl.col("score").round(4)
+                )
+            ],
+        )
+    where = f" in {review}" if review else " (--review FILE lists them)"
+    log.info(
+        f"{added.height:,} rows in {added['group'].n_unique():,} groups; {len(found.review):,} doubtful pairs to review{where}"
+    )
+
+
+@app.command()
+def serve(
+    model: o.Model,
+    host: Annotated[str, Option(help="The address to listen on. There is no login.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535)] = 8000,
+) -> None:
+    """Serve an HTTP API and a search page.
+
+    Example: alphaembed serve model --port 8000
+    """
+    for module in ("fastapi", "uvicorn"):
+        require(module, "serve")
+    from alphaembed.server.app import run
+
+    run(model, host, port)

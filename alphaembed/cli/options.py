@@ -1,0 +1,34 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from alphaembed.search.results import MAX_K
+
+Model = Annotated[Path, Argument(metavar="MODEL", help="A model folder.")]
+ModelOrNames = Annotated[Path, Argument(metavar="MODEL", help="A model folder, or a file of names to build from now.")]
+Names = Annotated[
+    Path, Argument(metavar="NAMES", help="A txt, CSV, TSV, Excel, Parquet or JSON Lines file; - for stdin.")
+]
+Pairs = Annotated[
+    Path, Argument(metavar="PAIRS", help="A table of queries and the right name or id; empty for no match.")
+]
+Output = Annotated[Path, Option("--output", "-o", help="Where to write; the extension chooses the format.")]
+Column = Annotated[str | None, Option(help="The column of names, if it is not obvious.")]
+AnswerColumn = Annotated[str | None, Option(help="The column of right answers, if it is not obvious.")]
+IdColumn = Annotated[str | None, Option(help="The column of ids. Without it, a record's id is its row number.")]
+KeyColumn = Annotated[
+    str | None, Option(help="A column such as 统一社会信用代码: equal keys match, different keys veto.")
+]
+AliasColumns = Annotated[
+    list[str] | None, Option("--alias-column", help="A column of other or former names, split at ; or |.")
+]
+Encoding = Annotated[str | None, Option(help="The text encoding, such as gb18030, if it is not detected.")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
+Threads = Annotated[int | None, Option(min=1, max=1024, help="Default: every core.")]
+Seed = Annotated[int, Option(help="With --threads 1, the same seed gives the same bits.")]
+K = Annotated[int, Option("-k", help=f"How many results, up to {MAX_K:,}.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Explain = Annotated[bool, Option("--explain", help="Say how each name differs from the query.")]
