@@ -132,19 +132,27 @@ def mix(typing: Any, state: Any, value: Any) -> Any:
     return numba.int64(numba.int64, numba.int64), generate
 
 
-@intrinsic
-def prefetch(typing: Any, array: Any, position: Any) -> Any:
-    """Start loading an element of a contiguous array, counted as if flat. Any position is safe."""
-
+def _prefetch(array: Any, writing: bool) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(array)(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
         number = ir.IntType(32)
         shape = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
         function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=shape)
-        builder.call(function, [address, number(0), number(3), number(1)])
+        builder.call(function, [address, number(int(writing)), number(3), number(1)])
 
     return numba.void(array, numba.int64), generate
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, position: Any) -> Any:
+    """Start loading an element of a contiguous array, counted as if flat. Any position is safe."""
+    return _prefetch(array, False)
+
+
+@intrinsic
+def prefetch_to_write(typing: Any, array: Any, position: Any) -> Any:
+    return _prefetch(array, True)
 
 
 @intrinsic

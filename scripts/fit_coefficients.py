@@ -51,7 +51,7 @@ def main() -> None:
     simulated = [
         (big, *writer.write(companies, FULL_NAMES)),
         (big, *writer.write(branches, {"typo": 1000, "casual": 1500, "fumbled": 200, "abbreviated": 200})),
-        (big, *writer.write([head for head, count in Counter(large).items() if count >= 10], {"abbreviated": 60})),
+        (big, *writer.write([head for head, count in Counter(large).items() if count >= 10], {"abbreviated": 150})),
         (small, *writer.write([brand for brand in brands if len(brand) > 2], BRANDS)),
         (small, *writer.write([brand for brand in brands if len(brand) == 2], {"typo": 2500, "ocr": 400})),
     ]

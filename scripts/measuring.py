@@ -53,3 +53,7 @@ def header(*cells: str) -> None:
     print()
     row(cells)
     row(["---"] * len(cells))
+
+
+def best_time(work: Callable[[], object], repeats: int = 5) -> float:
+    return min(timed(work)[1] for _ in range(repeats))

@@ -1,8 +1,8 @@
-"""Alias tables: one weighted draw in constant time and one cache line."""
+"""Alias tables: one weighted draw in constant time."""
 
 import numpy as np
 
-from graphs.kernels import Floats, Ints, inline, kernel, parallel, spans
+from graphs.kernels import Floats, Ints, inline, kernel, parallel, prefetch, spans
 
 COIN = (1 << 31) - 1
 
@@ -27,8 +27,15 @@ def pick_slot(bits: int, size: int) -> int:
 
 
 @inline
+def prefetch_slot(table: Ints, slot: int) -> None:
+    """Both ends, since one slot in eight straddles two cache lines."""
+    prefetch(table, 3 * slot)
+    prefetch(table, 3 * slot + 2)
+
+
+@inline
 def pick_item(table: Ints, slot: int, bits: int) -> int:
-    return int(table[slot, 1 + ((bits & COIN) > table[slot, 0])])
+    return int(table[np.uint64(slot), 1 + ((bits & COIN) > table[np.uint64(slot), 0])])
 
 
 @kernel

@@ -8,13 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphs.kernels import Floats, Ints, inline, kernel, mix, prefetch
-from walks.alias import COIN, pick_item, pick_slot
+from graphs.kernels import Floats, Ints, bit_length, inline, kernel, mix, prefetch
+from walks.alias import COIN, pick_item, pick_slot, prefetch_slot
 
-PACK = 256
+PACK = 1024
 END = -1
+# How many walks pass between asking for a cache line and reading it.
+_LAG = 24
 # Rejection can take hundreds of tries where the way back outweighs all others; a scan then costs less.
-_TRIES_BEFORE_SCAN = 24
+_TRIES_BEFORE_SCAN = 16
+# The sign bit of an alias table's item: after this step no step can be near, so far steps need no rejection.
+_OPEN = -(1 << 31)
+_MOST_CHECKED = 64
 
 
 class Transitions(NamedTuple):
@@ -27,25 +32,80 @@ class Transitions(NamedTuple):
     kinds: int
     # The chance, out of COIN + 1, of keeping a step that goes far from the previous node, near it, or back.
     keep: Ints
-    # A Bloom filter of the edges: most steps are known to go far without searching a neighbour list.
+    # A Bloom filter for each row, 16 bits an edge: most steps are known to go far without searching the row.
     edges: Ints
 
 
-def new_scratch() -> Ints:
-    return np.empty((7, PACK), np.int64)
+class Pack(NamedTuple):
+    """Scratch space for PACK walks. It is unsigned, which spares every lookup numba's check for a negative index."""
+
+    # For each walk: its node's row, the node before and its row, the slot drawn, and the node in that slot.
+    begins: Ints
+    degrees: Ints
+    previous: Ints
+    last_begins: Ints
+    last_degrees: Ints
+    slots: Ints
+    chosen: Ints
+    # Whether the step before was not _OPEN, whether the chosen one is, and whether it stands.
+    closed: Ints
+    opened: Ints
+    accepted: Ints
+    # Lists of walks: those yet to step, and those whose step may be near, with the state of their searches.
+    waiting: Ints
+    suspects: Ints
+    lows: Ints
+    sizes: Ints
+
+
+def new_scratch() -> tuple[Ints, Pack]:
+    return np.zeros(PACK, np.int64), Pack(*np.zeros((len(Pack._fields), PACK + 16), np.uint32))
 
 
 @inline
-def _filter_bits(digest: int) -> int:
-    return 1 << (digest >> 57) | 1 << (digest >> 51 & 63) | 1 << (digest >> 45 & 63)
+def _filter_probe(begin: int, degree: int, node: int) -> tuple[np.uint64, int]:
+    """The word and bits that record `node` as a neighbour in the row at `begin`."""
+    digest = (node * 0x3C6EF372 + 0x1F83D9AB) * 0x4F1BBCDD
+    word = (begin + ((digest >> 8 & 0xFFFFFF) * degree >> 24)) >> 2
+    return np.uint64(word), 1 << (digest >> 32 & 63) | 1 << (digest >> 38 & 63) | 1 << (digest >> 2 & 63)
 
 
 @kernel
 def fill_edge_filter(indptr: Ints, indices: Ints, edges: Ints) -> None:
     for node in range(len(indptr) - 1):
         for edge in range(indptr[node], indptr[node + 1]):
-            digest = mix(node, indices[edge])
-            edges[digest & (len(edges) - 1)] |= _filter_bits(digest)
+            word, bits = _filter_probe(indptr[node], indptr[node + 1] - indptr[node], indices[edge])
+            edges[word] |= bits
+
+
+@inline
+def _maybe_edge(edges: Ints, begin: int, degree: int, node: int) -> bool:
+    word, bits = _filter_probe(begin, degree, node)
+    return bool(edges[word] & bits == bits)
+
+
+@kernel
+def mark_open_edges(indptr: Ints, indices: Ints, edges: Ints, low: int, high: int, items: Ints) -> None:
+    """For the rows from `low` to `high`, set _OPEN on the neighbours that surely share no neighbour with the row."""
+    for node in range(low, high):
+        for edge in range(indptr[node], indptr[node + 1]):
+            prefetch(indptr, indices[min(edge + 16, len(indices) - 1)])
+            ahead = indptr[indices[min(edge + 8, len(indices) - 1)]]
+            prefetch(indices, ahead)
+            prefetch(edges, ahead >> 2)
+            few, many = node, np.int64(indices[edge])
+            if indptr[few + 1] - indptr[few] > indptr[many + 1] - indptr[many]:
+                few, many = many, few
+            shared = indptr[few + 1] - indptr[few] > _MOST_CHECKED
+            for other in range(indptr[few], indptr[few + 1] * (not shared)):
+                shared |= _maybe_edge(edges, indptr[many], indptr[many + 1] - indptr[many], indices[np.uint64(other)])
+            items[edge] = indices[edge] | _OPEN * (not shared)
+
+
+@inline
+def _halve(indices: Ints, low: int, size: int, target: int) -> tuple[int, int]:
+    half = size >> 1
+    return low + (half & (indices[np.uint64(low + half)] - target - 1) >> 63), size - half
 
 
 @inline
@@ -53,9 +113,7 @@ def _has_edge(graph: Transitions, source: int, target: int) -> bool:
     low = graph.indptr[source]
     size = graph.indptr[source + 1] - low
     while size > 1:
-        half = size >> 1
-        low += half * (graph.indices[low + half] <= target)
-        size -= half
+        low, size = _halve(graph.indices, low, size, target)
     return bool(graph.indices[low] == target)
 
 
@@ -67,76 +125,96 @@ def _scan(graph: Transitions, previous: int, begin: int, degree: int, stream: in
         node = graph.indices[edge]
         weight = graph.weights[edge] * graph.keep[2 if node == previous else int(_has_edge(graph, previous, node))]
         total += weight
-        if mix(stream, edge) * 2.0**-63 * total <= weight:
+        if mix(stream, edge + 2) * 2.0**-63 * total <= weight:
             chosen = node
     return chosen
 
 
+@inline
+def _confirm_near(indices: Ints, count: int, pack: Pack) -> None:
+    """Overturn the verdict on each suspect that is near. The binary searches go in step, so their misses overlap."""
+    widest = 0
+    for i in range(count):
+        pack.lows[i], pack.sizes[i] = pack.last_begins[pack.suspects[i]], pack.last_degrees[pack.suspects[i]]
+        widest = max(widest, pack.sizes[i])
+    for _ in range(bit_length(widest)):
+        for i in range(count):
+            pack.lows[i], pack.sizes[i] = _halve(indices, pack.lows[i], pack.sizes[i], pack.chosen[pack.suspects[i]])
+    for i in range(count):
+        pack.accepted[pack.suspects[i]] ^= indices[pack.lows[i]] == pack.chosen[pack.suspects[i]]
+
+
 @kernel
 def advance(
-    graph: Transitions, schedules: Ints, routes: Ints, seed: int, first: int, walks: Ints, scratch: Ints
+    graph: Transitions, schedules: Ints, routes: Ints, seed: int, first: int, walks: Ints, draws: Ints, pack: Pack
 ) -> None:
-    """Fill `walks` (count, steps + 1) from its first column; step `s` of walk `i` goes to kind `schedules[routes[i], s]`.
+    """Fill `walks` (count, steps + 1) from its first column. Step `s` of walk `i` is to `schedules[routes[i], s]`.
 
     Walk `i` draws from a stream of its own, numbered `first + i`, so threads cannot change the result.
     """
-    streams, begins, degrees = scratch[0], scratch[1], scratch[2]
-    waiting, draws, slots, suspects = scratch[3], scratch[4], scratch[5], scratch[6]
     far, near, back = graph.keep[0], graph.keep[1], graph.keep[2]
-    for pack in range(0, len(walks), PACK):
-        size = min(PACK, len(walks) - pack)
-        for walk in range(size):
-            streams[walk] = mix(seed, first + pack + walk)
+    waiting, slots, chosen, begins, degrees = pack.waiting, pack.slots, pack.chosen, pack.begins, pack.degrees
+    for offset in range(0, len(walks), PACK):
+        rows = walks[offset : offset + PACK]
         for step in range(schedules.shape[1]):
-            count = 0
-            for walk in range(size):
-                node = walks[pack + walk, step]
-                row = max(node, 0) * graph.kinds + schedules[routes[pack + walk], step]
-                begins[walk] = graph.indptr[row]
-                degrees[walk] = graph.indptr[row + 1] - begins[walk]
-                walks[pack + walk, step + 1] = END
-                waiting[count] = walk
-                count += (node != END) & (degrees[walk] > 0)
+            biased = step > 0 and not far == near == back
+            count = tries = 0
+            for walk in range(len(rows)):
+                prefetch(graph.indptr, rows[min(walk + _LAG, len(rows) - 1), step] * graph.kinds)
+                row = np.uint64(max(rows[walk, step], 0) * graph.kinds + schedules[routes[offset + walk], step])
+                pack.previous[walk], pack.closed[walk] = rows[walk, max(step - 1, 0)], 1 - pack.opened[walk]
+                pack.last_begins[walk], pack.last_degrees[walk] = (
+                    begins[walk] * pack.closed[walk],
+                    degrees[walk] * pack.closed[walk],
+                )
+                begins[walk], degrees[walk] = graph.indptr[row], graph.indptr[1:][row] - graph.indptr[row]
+                draws[walk] = mix(mix(seed, first + offset + walk), step)
+                slots[walk] = begins[walk] + pick_slot(draws[walk], degrees[walk])
+                prefetch_slot(graph.table, slots[walk])
+                chosen[walk], waiting[np.uint64(count)] = END, walk
+                count += (rows[walk, step] != END) & (degrees[walk] > 0)
 
-            tries = 0
             while count:
-                counter = step << 40 | tries << 1
-                for i in range(count):
-                    walk = waiting[i]
-                    draws[i] = mix(streams[walk], counter)
-                    slots[i] = begins[walk] + pick_slot(draws[i], degrees[walk])
-                    prefetch(graph.table, 3 * slots[i])
-                for i in range(count):
-                    walks[pack + waiting[i], step + 1] = pick_item(graph.table, slots[i], draws[i])
-                if step == 0 or far == near == back:
-                    break
-
-                for i in range(count):
-                    slots[i] = mix(walks[pack + waiting[i], step - 1], walks[pack + waiting[i], step + 1])
-                    prefetch(graph.edges, slots[i] & (len(graph.edges) - 1))
-                doubts = 0
-                for i in range(count):
-                    walk = waiting[i]
-                    coin = mix(streams[walk], counter + 1) & COIN
-                    returns = walks[pack + walk, step + 1] == walks[pack + walk, step - 1]
-                    forced = degrees[walk] == 1
-                    draws[i] = forced | (returns & (coin < back)) | (~returns & (coin < far))
-                    bits = _filter_bits(slots[i])
-                    maybe_near = graph.edges[slots[i] & (len(graph.edges) - 1)] & bits == bits
-                    suspects[doubts] = i
-                    doubts += maybe_near & ~returns & ~forced & ((coin < far) != (coin < near))
-                for doubt in range(doubts):
-                    row = pack + waiting[suspects[doubt]]
-                    draws[suspects[doubt]] ^= _has_edge(graph, walks[row, step - 1], walks[row, step + 1])
-
                 tries += 1
+                suspects = 0
+                for i in range(count + _LAG * biased):
+                    if i < count:
+                        walk = waiting[i]
+                        item = pick_item(graph.table, slots[walk], draws[walk])
+                        chosen[walk], pack.opened[walk] = item & ~_OPEN, item < 0
+                        if biased:
+                            prefetch(
+                                graph.edges,
+                                _filter_probe(pack.last_begins[walk], pack.last_degrees[walk], chosen[walk])[0],
+                            )
+                    if biased and i >= _LAG:
+                        walk = waiting[np.uint64(i - _LAG)]
+                        # Where no step can be near, the likeliest of the others is always kept.
+                        ceiling = max(far, back) + pack.closed[walk] * (COIN + 1 - max(far, back))
+                        coin = (mix(draws[walk], 0) & COIN) * ceiling >> 31
+                        returns, forced = chosen[walk] == pack.previous[walk], degrees[walk] == 1
+                        accepted = pack.accepted[walk] = forced | (coin < far + returns * (back - far))
+                        suspect = _maybe_edge(
+                            graph.edges, pack.last_begins[walk], pack.last_degrees[walk], chosen[walk]
+                        )
+                        suspect &= (pack.closed[walk] > 0) & ~returns & ~forced & ((coin < far) != (coin < near))
+                        pack.suspects[np.uint64(suspects)] = walk
+                        suspects += suspect
+                        draws[walk] = mix(draws[walk], 1)
+                        slots[walk] = begins[walk] + pick_slot(draws[walk], degrees[walk])
+                        prefetch_slot(graph.table, slots[walk] * (suspect | ~accepted))
+                if not biased:
+                    break
+                _confirm_near(graph.indices, suspects, pack)
+
                 rejected = 0
                 for i in range(count):
-                    walk = waiting[i]
-                    if tries >= _TRIES_BEFORE_SCAN and tries >= degrees[walk] and not draws[i]:
-                        previous, stream = walks[pack + walk, step - 1], mix(streams[walk], counter + 2)
-                        walks[pack + walk, step + 1] = _scan(graph, previous, begins[walk], degrees[walk], stream)
+                    walk = waiting[np.uint64(rejected)] = waiting[i]
+                    if tries >= _TRIES_BEFORE_SCAN and tries >= degrees[walk] and not pack.accepted[walk]:
+                        chosen[walk] = _scan(graph, pack.previous[walk], begins[walk], degrees[walk], draws[walk])
+                        pack.opened[walk] = False
                     else:
-                        waiting[rejected] = walk
-                        rejected += 1 - draws[i]
+                        rejected += pack.accepted[walk] == 0
                 count = rejected
+            for walk in range(len(rows)):
+                rows[walk, step + 1] = chosen[walk]

@@ -8,7 +8,7 @@ import numpy as np
 from graphs.graph import Graph
 from graphs.kernels import Floats, Ints, kernel, parallel, spans
 from walks.alias import COIN, alias_table
-from walks.sampler import Transitions, advance, fill_edge_filter, new_scratch
+from walks.sampler import Transitions, advance, fill_edge_filter, mark_open_edges, new_scratch
 
 MAX_BIAS = 1e6
 _WALKS_PER_TASK = 1 << 14
@@ -28,12 +28,20 @@ class Walker:
     def node2vec(cls, graph: Graph, p: float, q: float, steps: int, threads: int | None = None) -> "Walker":
         if not (p > 0 and q > 0 and max(1, p, q) / min(1, p, q) <= MAX_BIAS):
             raise ValueError(f"p and q must be positive, and within a factor of {MAX_BIAS:,.0f} of 1 and each other")
-        _check_steps(steps)
+        _check_size(graph, steps)
         bias = np.array([1 / q, 1, 1 / p])
-        edges = np.zeros(1 if q == 1 else 1 << (len(graph.indices) // 4).bit_length(), np.int64)
+        edges = np.zeros(len(graph.indices) // 4 + 1, np.int64)
+        items = graph.indices.copy()
         if q != 1:
             fill_edge_filter(graph.indptr, graph.indices, edges)
-        table = alias_table(graph.indptr, graph.indices, graph.weights, threads)
+        if q > 1:
+            rows = spans(len(graph), 1 << 12)
+            parallel(
+                lambda part: mark_open_edges(graph.indptr, graph.indices, edges, part.start, part.stop, items),
+                rows,
+                threads,
+            )
+        table = alias_table(graph.indptr, items, graph.weights, threads)
         keep = np.rint(bias / bias.max() * (COIN + 1)).astype(np.int64)
         transitions = Transitions(graph.indptr, graph.indices, graph.weights, table, 1, keep, edges)
         starts = np.arange(len(graph), dtype=np.int32)
@@ -43,7 +51,7 @@ class Walker:
     def metapath2vec(
         cls, graph: Graph, metapaths: str | Sequence[str], steps: int, threads: int | None = None
     ) -> "Walker":
-        _check_steps(steps)
+        _check_size(graph, steps)
         kinds = int(graph.kinds.max(initial=0)) + 1
         paths = [_schedule(path, kinds, steps) for path in ([metapaths] if isinstance(metapaths, str) else metapaths)]
         if not 1 <= len(paths) <= 255:
@@ -62,7 +70,7 @@ class Walker:
         """One walk from each of `starts[picks]`, drawn from the random streams `first`, `first + 1`, and so on."""
         walks = np.empty((len(picks), self.schedules.shape[1] + 1), np.int32) if out is None else out
         walks[:, 0] = self.starts[picks]
-        advance(self.transitions, self.schedules, self.routes[picks], seed % (1 << 63), first, walks, new_scratch())
+        advance(self.transitions, self.schedules, self.routes[picks], seed % (1 << 63), first, walks, *new_scratch())
         return walks
 
     def walk_all(self, walks_per_node: int, seed: int, threads: int | None = None) -> Ints:
@@ -113,7 +121,9 @@ def metapath2vec(
     return Walker.metapath2vec(graph, metapaths, steps, threads).walk_all(walks_per_node, seed, threads)
 
 
-def _check_steps(steps: int) -> None:
+def _check_size(graph: Graph, steps: int) -> None:
+    if len(graph.indices) >= 1 << 32:
+        raise ValueError("a graph to walk may have at most 4 billion stored edges")
     if not 1 <= steps <= 1_000_000:
         raise ValueError(f"steps must be between 1 and 1,000,000, not {steps}")
 

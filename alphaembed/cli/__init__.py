@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import gc
 import logging
 import os
 import sys
@@ -27,6 +28,7 @@ for commands in (models.app, lookups.app, vectors.app):
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # importing, compiling and matching make millions of objects and little garbage
     for logger in (log, logging.getLogger("graphs")):
         logger.addHandler(logging.StreamHandler())
         logger.setLevel(logging.INFO)

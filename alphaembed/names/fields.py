@@ -45,11 +45,12 @@ _BRAND_COSTS = (14, 70, 0, 11, 22, 42)
 _LONGER_BRAND_COST, _TRADE_AS_BRAND_COST = 16, 32
 _WORD_COST, _GUESSED_WORD_COST, _ENDING_COST, _UNKNOWN_COST = 10, 19, 13, 25
 
-_SUFFIXES = tuple(map(ord, "省市区县州盟旗"))
 _MINOR_SUFFIXES = tuple(map(ord, "市县区镇乡"))
 _BRANCH_MARKS = tuple(map(ord, "分支子"))
-_LEADING_MARKS = tuple(int.from_bytes(mark.encode()) for mark in ("st", "sst", "pt", "n", "c", "xd", "xr", "dr"))
-_TRAILING_MARKS = tuple(int.from_bytes(mark.encode()) for mark in ["a", "b", "h", "r", "s", "t", "u", "w", "ss", "sw", "uw", "wd", "uwd", "wr", "swr"])
+_LEADING_MARKS, _TRAILING_MARKS = (
+    tuple(int.from_bytes(mark.encode()) for mark in marks.split())
+    for marks in ("st sst pt n c xd xr dr", "a b h r s t u w ss sw uw wd uwd wr swr")
+)
 _BARE_BRAND = 5
 
 

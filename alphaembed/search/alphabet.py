@@ -42,8 +42,7 @@ TRAITS = np.dtype(
         # A sequence of up to 30 letters: its length, then five bit planes.
         ("strokes", "i4", 6),
         ("cangjie", "i4", 6),
-    ],
-    align=True,
+    ]
 )
 
 

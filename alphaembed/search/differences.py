@@ -67,6 +67,7 @@ class Difference(IntEnum):
     TRADE_LOST_FORMAL = auto()
     TRADES_MISSING = auto()
     TRADES_SKIPPED = auto()
+    TRADES_SKIPPED_FORMAL = auto()
     TRADES_CUT = auto()
     TRADES_CUT_FORMAL = auto()
     TRADE_EXTRA = auto()
@@ -87,6 +88,7 @@ class Difference(IntEnum):
     GROUP_MISSING = auto()
     UNLISTED = auto()
     OBSCURE_ABBREVIATION = auto()
+    OBSCURE_SHORT_NAME = auto()
     # These say nothing about which name is meant, only about whether it is in the list at all.
     COST = auto()
     INFORMATION = auto()
@@ -289,6 +291,8 @@ def count_differences(query: Ints, form: int, name: Ints, obscurity: float, alig
     formal = out[D.FORMAL.value]
     out[D.BRAND_CUT_FORMAL.value] = formal * out[D.BRAND_CUT.value]
     out[D.TRADE_LOST_FORMAL.value] = formal * out[D.TRADE_LOST.value]
+    out[D.TRADES_SKIPPED_FORMAL.value] = formal * out[D.TRADES_SKIPPED.value]
     out[D.TRADES_CUT_FORMAL.value] = formal * out[D.TRADES_CUT.value]
     cut = out[D.BRAND_MISSING.value] + out[D.PLACES_CUT.value] + out[D.TRADES_CUT.value]
     out[D.OBSCURE_ABBREVIATION.value] = obscurity * min(cut, 3)
+    out[D.OBSCURE_SHORT_NAME.value] = obscurity * out[D.FORM_LOST.value] * (len(query) <= 3)

@@ -35,6 +35,8 @@ from graphs.kernels import Ints, kernel, spans
 # Typos get marks of their own here, after the alignment's: one for each confusion channel, then homophones.
 _FIRST_CHANNEL = GAP + 1
 _HOMOPHONE = _FIRST_CHANNEL + len(CHANNELS)
+# How much likelier than chance, in nats, sound or shape must make a slip to be given as its reason.
+_CONVINCING = (1.5, 2.0, 0.0)
 _REASONS = {
     SPELLED: "pinyin",
     LOOSE: "pinyin",
@@ -102,7 +104,7 @@ def explain(model: Model, queries: Sequence[str], names: Sequence[str]) -> Itera
         typos = np.flatnonzero(named[MARK] == TYPO)
         partners = typed.starts[np.searchsorted(listed.starts, typos, "right") - 1] + named[PARTNER, typos]
         features = pair_features(tables.alphabet, typed.tokens[partners], listed.tokens[typos])
-        channels = (features @ model.weights[: len(CHANNELS), : len(FEATURES)].T).argmax(axis=1)
+        channels = (features @ model.weights[: len(CHANNELS), : len(FEATURES)].T - _CONVINCING).argmax(axis=1)
         homophones = features[:, [FEATURES.index("same_syllable"), FEATURES.index("other_reading")]].any(axis=1)
         named[MARK, typos] = np.where(homophones, _HOMOPHONE, _FIRST_CHANNEL + channels)
         yield from map(

@@ -28,9 +28,8 @@ from graphs.kernels import Ints, inline, mix
 MAX_KEYS = 12 * MAX_NAME_LENGTH
 # A key's low bits hold its weight, in eighths.
 WEIGHT_BITS = 8
-_PAIR, _LETTERS, _SINGLE, _WHOLE_BRAND, _MASKED, _SOUNDS, _INITIALS, _IN_PLACE, _IN_TRADE, _IN_BRANCH, _STOCK = range(
-    1, 12
-)
+_PAIR, _LETTERS, _SINGLE, _WHOLE_BRAND, _MASKED, _SOUNDS, _INITIALS = range(1, 8)
+_IN_PLACE, _IN_TRADE, _IN_BRANCH, _STOCK, _ABBREVIATION = range(8, 13)
 _SHORT = 5
 
 
@@ -197,14 +196,15 @@ def make_keys(alphabet: Alphabet, name: Ints, scratch: KeyScratch, asking: bool,
             for rank in range(1, NEIGHBOURS if brand_end - brand == 2 else NEIGHBOURS // 3):
                 neighbour = alphabet.neighbours[row_of(alphabet, units[i]), rank]
                 count = _add(keys, count, _WHOLE_BRAND, rest ^ mix(i - brand, neighbour), 0, 4 - rank // 10)
-    if famous:
-        # An abbreviation takes one character from a word and one from the next: 工(商银)行, 中(国)石(油).
+    # An abbreviation takes one character from a word and one from the next: 工(商银)行, 中(国)石(油).
+    if famous and field_of(units[size - 1]) != BRANCH:
         previous = 0
-        for i in range(size):
-            if field_of(units[i]) == BRANCH:
-                break
-            if units[i] & WORD_START and i + 1 < size:
-                if previous:
-                    count = _add(keys, count, _PAIR, previous, code_of(units[i + 1]), 0)
+        for i in range(size - 1):
+            if units[i] & WORD_START:
+                for taken in range(i, i + 2 * (previous > 0)):
+                    count = _add(keys, count, _ABBREVIATION, previous, code_of(units[taken]), 0)
                 previous = code_of(units[i])
+    if asking and size <= 4:
+        for i in range(size - 1):
+            count = _add(keys, count, _ABBREVIATION, code_of(units[i]), code_of(units[i + 1]), 16)
     return count

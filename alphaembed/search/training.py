@@ -24,6 +24,7 @@ from walks.walker import Walker
 
 Walk = Literal["bfs", "dfs", "metapath"]
 STEPS = 5
+_OWN_SHARE = np.float32(0.2)
 BIASES = {"bfs": (100, 5), "dfs": (100, 0.2)}
 # The article's path, one for two-character words, and those that give characters their sound and shape.
 METAPATHS = ("3-2-1-0", "3-1-0", "3-0", "3-2-0", "1-0-1", "1-0-0-1", "1-4-1", "1-5-1", "1-1")
@@ -81,8 +82,26 @@ def make_model(
         return {graph.labels[node].removeprefix(label_prefix(kind)): vectors[node] for node in nodes}
 
     alphabet = make_alphabet(of_kind(Kind.CHARACTER), of_kind(Kind.PINYIN), in_brands, threads)
+    vectors = convolve(graph, vectors)
     nodes = Nodes(
         Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, vectors.astype(np.float16)
     )
     identity = hashlib.sha256(alphabet.vectors.tobytes() + alphabet.traits["rarity"].tobytes()).hexdigest()[:16]
     return Model(identity, Tables(default_lexicon(), alphabet, parents, nodes), default_coefficients(), training)
+
+
+def convolve(graph: Graph, vectors: Floats) -> Floats:
+    """Centre the vectors, then give each subword and word the mean of its parts' (as GraphSAGE does).
+
+    Walks reach a word too seldom to place it well, while its characters are trained thoroughly.
+    """
+    import scipy.sparse
+
+    vectors = vectors - vectors[graph.kinds == Kind.CHARACTER].mean(axis=0)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    edges = scipy.sparse.csr_array((np.ones_like(graph.weights), graph.indices, graph.indptr), (len(graph), len(graph)))
+    for kind in (Kind.SUBWORD, Kind.WORD):
+        rows = np.flatnonzero(graph.kinds == kind)
+        sums = edges[rows] @ (vectors * (graph.kinds < kind)[:, None]) + _OWN_SHARE * vectors[rows]
+        vectors[rows] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    return vectors

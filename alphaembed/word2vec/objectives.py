@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from alphaembed.word2vec.lanes import WIDTH, spread, store
 from alphaembed.word2vec.update import Block, add_row, update
-from graphs.kernels import Floats, Ints, inline, kernel, mix, prefetch
+from graphs.kernels import Floats, Ints, inline, kernel, mix, prefetch, prefetch_to_write
 from walks.alias import COIN, pick_item, pick_slot
 
-_LOOKAHEAD = 8
+_LOOKAHEAD = 3
 
 
 class Network(NamedTuple):
@@ -19,6 +22,8 @@ class Network(NamedTuple):
     # Each word's way through the tree: output rows, complemented (~row) where the label is 0.
     path_starts: Ints
     paths: Ints
+    # Rows from here on are the top of the tree, which every word passes. Each thread has a copy of them.
+    crown: int
     window: int
     negative: int
     cbow: bool
@@ -46,14 +51,14 @@ def draw(network: Network, tokens: Ints, starts: Ints, stream: int, kept: Ints, 
 @inline
 def _prefetch_row(matrix: Floats, row: int) -> None:
     for column in range(0, matrix.shape[1], 16):
-        prefetch(matrix, row * matrix.shape[1] + column)
+        prefetch_to_write(matrix, row * matrix.shape[1] + column)
 
 
 @inline
 def _add_output(block: Block, column: int, row: int, label: float, hiddens: int, pairs: Floats, centre: int) -> int:
     block.output_rows[column] = row
     for i in range(hiddens):
-        block.labels[column * hiddens + i] = label * pairs[centre, i]
+        block.labels[np.uint64(column * hiddens + i)] = np.float32(label) * pairs[np.uint64(centre), i]
     return column + 1
 
 
@@ -64,16 +69,17 @@ def learn(
     ends: Ints,
     noise: Ints,
     stream: int,
+    own_crown: int,
     rates: tuple[float, float],
     block: Block,
-    pairs: Floats,
-    mean: Floats,
+    scratch: tuple[Floats, Floats, Ints],
 ) -> tuple[float, float]:
     """Train on what `draw` kept. Returns the summed loss and the number of predictions it is summed over.
 
     `pairs[c, i]` is 1 where hidden row `i` predicts the block's centre `c`; its last row sums the others.
     """
     inputs, outputs, window, sharing = network.inputs, network.outputs, network.window, network.sharing
+    pairs, mean, reach = scratch
     loss = predictions = 0.0
     drawn = end = 0
     for sentence in range(len(ends)):
@@ -84,29 +90,41 @@ def learn(
                 _prefetch_row(inputs, words[position])
                 if network.negative:
                     _prefetch_row(outputs, words[position])
+                if len(network.paths):
+                    prefetch(network.path_starts, words[min(position + 2 * _LOOKAHEAD, ends[-1] - 1)])
+                    prefetch(network.paths, network.path_starts[words[min(position + _LOOKAHEAD, ends[-1] - 1)]])
+                for step in range(network.path_starts[words[position]], network.path_starts[words[position] + 1]):
+                    row = network.paths[step] ^ network.paths[step] >> 31
+                    if row >= network.crown:
+                        break
+                    _prefetch_row(outputs, row)
             drawn += network.negative
             for number in range(drawn, drawn + network.negative):
                 _prefetch_row(outputs, noise[number])
 
             # As in the original word2vec, each centre's window shrinks at random to between 1 and `window`.
+            low, high = end, begin
+            for centre in range(centres):
+                reach[centre] = 1 + pick_slot(mix(stream + 2, first + centre), window)
+                low, high = min(low, first + centre - reach[centre]), max(high, first + centre + reach[centre] + 1)
             contexts = 0
-            for position in range(max(begin, first - window), min(end, first + centres + window)):
-                uses = 0
+            for position in range(max(begin, low), min(end, high)):
+                uses, column = 0, np.uint64(contexts)
                 for centre in range(centres):
                     distance = abs(position - first - centre)
-                    within = (distance > 0) & (distance <= 1 + pick_slot(mix(stream + 2, first + centre), window))
-                    pairs[centre, contexts] = within
+                    within = (distance > 0) & (distance <= reach[centre])
+                    pairs[centre, column] = within
                     uses += within
-                pairs[sharing, contexts] = uses
-                block.hidden_rows[contexts] = words[position]
+                pairs[np.uint64(sharing), column] = uses
+                block.hidden_rows[column] = words[np.uint64(position)]
                 contexts += uses > 0
             if not contexts:
                 continue
 
             hiddens, word = contexts, block.hidden_rows[0]
             if network.cbow:
-                for column in range(mean.shape[1]):
-                    mean[0, column] = 0
+                for lane in range(0, mean.shape[1], WIDTH):
+                    store(mean, lane, spread(0.0))
                 for i in range(contexts):
                     add_row(mean, 0, inputs, block.hidden_rows[i], 1 / contexts)
                 hiddens, block.hidden_rows[0] = 1, 0
@@ -118,7 +136,9 @@ def learn(
                     columns = _add_output(block, columns, target, 1, hiddens, pairs, centre)
                 for step in range(network.path_starts[target], network.path_starts[target + 1]):
                     sign = network.paths[step] >> 31
-                    columns = _add_output(block, columns, network.paths[step] ^ sign, sign | 1, hiddens, pairs, centre)
+                    row = network.paths[step] ^ sign
+                    row += (row >= network.crown) * (own_crown - network.crown)
+                    columns = _add_output(block, columns, row, sign | 1, hiddens, pairs, centre)
             for number in range(drawn - network.negative, drawn):
                 if noise[number] != words[first]:
                     columns = _add_output(block, columns, noise[number], -1, hiddens, pairs, sharing)

@@ -14,7 +14,7 @@ from alphaembed.word2vec.huffman import huffman_paths
 from alphaembed.word2vec.lanes import aligned_rows
 from alphaembed.word2vec.objectives import Network, draw, learn
 from alphaembed.word2vec.update import new_block
-from graphs.kernels import Floats, Ints, parallel
+from graphs.kernels import Floats, Ints, parallel, thread_count
 from walks.alias import COIN, alias_table
 
 NOISE_POWER = 0.75
@@ -27,6 +27,7 @@ _LIMITS = {
 }
 # Guessing costs ln 2 for each output a prediction has. Only exploding vectors do this many times worse.
 _DIVERGED = 10
+_CROWN_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,10 @@ def train(
     size, some 100,000 tokens. `initial` may overwrite rows of the random starting vectors. Threads update
     without locks, so only one thread gives the same bits twice.
     """
-    network = _network(np.asarray(counts, np.float64), settings)
+    workers = thread_count(threads)
+    network = _network(np.asarray(counts, np.float64), settings, workers)
+    crowns = network.outputs[network.crown :].reshape(workers + 1, -1, network.outputs.shape[1])
+    idle = list(range(1, workers + 1))
     vectors = network.inputs[:, : settings.size]
     if initial:
         initial(vectors)
@@ -92,8 +96,12 @@ def train(
     rates = np.linspace(settings.alpha, min(settings.min_alpha, settings.alpha), settings.epochs * batches + 1)
 
     def run(epoch: int, number: int) -> tuple[float, float]:
-        sentences = batch(epoch, number)
-        tokens, starts = np.require(sentences.tokens, np.int32, "CW"), np.require(sentences.starts, np.int64, "CW")
+        # In a fresh order each epoch, or the end of a corpus would always be learnt at the lowest rate.
+        sentences = batch(epoch, int(order[number]))
+        tokens, starts = (
+            np.require(sentences.tokens, np.int32, ["C", "W"]),
+            np.require(sentences.starts, np.int64, ["C", "W"]),
+        )
         if tokens.max(initial=0) >= len(counts) or (np.diff(starts, prepend=0, append=len(tokens)) < 0).any():
             raise InputError("a batch has a word id without a count, or sentence starts outside its tokens")
         done = epoch * batches + number
@@ -103,13 +111,22 @@ def train(
         draw(network, tokens, starts, stream, words, ends, noise)
         block = new_block(contexts, network.sharing * outputs, settings.size)
         pairs, mean = np.zeros((network.sharing + 1, contexts), np.float32), aligned_rows(1, settings.size)
-        result = learn(network, words, ends, noise, stream, (rates[done], rates[done + 1]), block, pairs, mean)
+        scratch = pairs, mean, np.empty(network.sharing, np.int64)
+        # Sharing these few rows would have the cores fight over them at every step. They get so many steps
+        # that the last thread to finish may simply overwrite the others'.
+        worker = idle.pop()
+        crowns[worker] = crowns[0]
+        own_crown = network.crown + worker * crowns.shape[1]
+        result = learn(network, words, ends, noise, stream, own_crown, (rates[done], rates[done + 1]), block, scratch)
+        crowns[0] = crowns[worker]
+        idle.append(worker)
         bar.update()
         return result
 
     losses = []
     with progress("Training", settings.epochs * batches, "batches") as bar:
         for epoch in range(settings.epochs):
+            order = np.random.default_rng([settings.seed % (1 << 63), epoch, 1]).permutation(batches)
             loss, predictions = np.sum([(0, 0), *parallel(partial(run, epoch), range(batches), threads)], axis=0)
             losses.append(float(loss / max(predictions, 1)))
             if not losses[-1] < _DIVERGED * math.log(2) * outputs or not np.isfinite(vectors.max()):
@@ -118,7 +135,7 @@ def train(
     return Trained(np.ascontiguousarray(vectors), losses)
 
 
-def _network(counts: Ints, settings: Settings) -> Network:
+def _network(counts: Ints, settings: Settings, workers: int) -> Network:
     words = len(counts)
     if not words or not (counts > 0).all():
         raise InputError("training needs at least one word, and a positive count for each")
@@ -129,7 +146,10 @@ def _network(counts: Ints, settings: Settings) -> Network:
     inputs[:, settings.size :] = 0
 
     word_rows = words if settings.negative else 0
-    outputs = aligned_rows(word_rows + words * settings.hs, settings.size)
+    inner_nodes = (words - 1) * settings.hs
+    crown_rows = min(inner_nodes, _CROWN_ROWS)
+    outputs = aligned_rows(word_rows + inner_nodes + workers * crown_rows, settings.size)
+    crown = word_rows + inner_nodes - crown_rows
     no_paths = np.zeros(words + 1, np.int64), np.zeros(0, np.int32)
     path_starts, paths = huffman_paths(counts, word_rows) if settings.hs else no_paths
     ratio = settings.sample * counts.sum() / counts
@@ -137,5 +157,15 @@ def _network(counts: Ints, settings: Settings) -> Network:
     noise = alias_table(np.array([0, words]), np.arange(words, dtype=np.int32), (counts**NOISE_POWER).astype("f4"))
     sharing = 1 if settings.cbow else settings.sharing
     return Network(
-        inputs, outputs, keep, noise, path_starts, paths, settings.window, settings.negative, settings.cbow, sharing
+        inputs,
+        outputs,
+        keep,
+        noise,
+        path_starts,
+        paths,
+        crown,
+        settings.window,
+        settings.negative,
+        settings.cbow,
+        sharing,
     )

@@ -55,7 +55,7 @@ def update(hidden: Floats, hiddens: int, output: Floats, outputs: int, block: Bl
             products = load(hidden, source) * load(output, target)
             for lane in range(WIDTH, width, WIDTH):
                 products = products + load(hidden, source + lane) * load(output, target + lane)
-            block.errors[j * hiddens + i] = total(products)
+            block.errors[np.uint64(j * hiddens + i)] = total(products)
 
     zero = loss = spread(0.0)
     store(block.labels, hiddens * outputs, zero)
@@ -69,13 +69,17 @@ def update(hidden: Floats, hiddens: int, output: Floats, outputs: int, block: Bl
         for i in range(hiddens):
             step = zero
             for j in range(outputs):
-                step = step + spread(block.errors[j * hiddens + i]) * load(output, block.output_rows[j] * width + lane)
+                step = step + spread(block.errors[np.uint64(j * hiddens + i)]) * load(
+                    output, block.output_rows[j] * width + lane
+                )
             store(block.gradients, i * width + lane, step)
         for j in range(outputs):
             target = block.output_rows[j] * width + lane
             step = load(output, target)
             for i in range(hiddens):
-                step = step + spread(block.errors[j * hiddens + i]) * load(hidden, block.hidden_rows[i] * width + lane)
+                step = step + spread(block.errors[np.uint64(j * hiddens + i)]) * load(
+                    hidden, block.hidden_rows[i] * width + lane
+                )
             store(output, target, step)
     return np.float64(total(loss))
 
