@@ -13,18 +13,18 @@ class Weights:
     """
 
     sound: float = 0.5
-    strokes: float = 0.1
-    components: float = 0.15
+    strokes: float = 0.075
+    components: float = 0.175
     lookalikes: float = 0.15
     words: float = 0.1
     # A polyphone's other readings, against its first.
     polyphone: float = 0.4
     # Edges between syllables, against the smaller syllable's edges to its homophones.
-    retroflex: float = 0.3
-    nasal: float = 0.3
-    lateral: float = 0.1
-    labial: float = 0.05
-    letter: float = 0.01
+    retroflex: float = 0.12
+    nasal: float = 0.12
+    lateral: float = 0.036
+    labial: float = 0.039
+    letter: float = 0.0042
     # A subword's edges to its words, and to the subwords before and after it, against those to its characters.
     composition: float = 1.0
     sequence: float = 0.5

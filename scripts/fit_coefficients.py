@@ -40,6 +40,13 @@ ABSENT_SHARE = 0.6
 PULL = 1.0
 
 
+def brand_cases(writer: Writer, brands: list[str]) -> list[tuple[list[str], list[str]]]:
+    return [
+        writer.write([brand for brand in brands if len(brand) > 2], BRANDS),
+        writer.write([brand for brand in brands if len(brand) == 2], {"typo": 2500, "ocr": 400}),
+    ]
+
+
 def main() -> None:
     data = parser(__doc__).parse_args().data
     writer = Writer(data, seed=0)
@@ -52,8 +59,7 @@ def main() -> None:
         (big, *writer.write(companies, FULL_NAMES)),
         (big, *writer.write(branches, {"typo": 1000, "casual": 1500, "fumbled": 200, "abbreviated": 200})),
         (big, *writer.write([head for head, count in Counter(large).items() if count >= 10], {"abbreviated": 150})),
-        (small, *writer.write([brand for brand in brands if len(brand) > 2], BRANDS)),
-        (small, *writer.write([brand for brand in brands if len(brand) == 2], {"typo": 2500, "ocr": 400})),
+        *((small, *case) for case in brand_cases(writer, brands)),
     ]
     real = [(big, *(column[::2] for column in data.queries(f"companies.{kind}"))) for kind in ("ticker", "variants")]
     shorter = []

@@ -96,7 +96,7 @@ def word2vec(
     window: int = 5,
     sample: float = 1e-3,
     min_count: int = 5,
-    alpha: float = 0.025,
+    alpha: float = 0.05,
     epochs: int = 5,
     tokeniser: Literal["whitespace", "characters", "jieba"] = "whitespace",
     stop_words: Annotated[Path | None, Option(help="A file of words to leave out.")] = None,

@@ -14,7 +14,7 @@ from alphaembed.search.model import Model, Nodes, Parents, Tables
 from alphaembed.search.texts import Texts
 from alphaembed.word2vec.lanes import WIDTH
 from alphaembed.word2vec.nodes import embed_nodes
-from alphaembed.word2vec.trainer import Settings
+from alphaembed.word2vec.trainer import Settings, Trained
 from graphs.builder import assemble, label_prefix
 from graphs.edges import Edges, Kind, Style
 from graphs.graph import Graph
@@ -66,12 +66,19 @@ def train_model(
     edges: Edges, in_brands: Ints, parents: Parents, recipe: Recipe, seed: int, threads: int | None
 ) -> Model:
     graph = assemble(edges, recipe.weights)
+    vectors, losses = embed(graph, recipe, seed, threads)
+    return make_model(graph, vectors, in_brands, parents, asdict(recipe) | {"seed": seed, "losses": losses}, threads)
+
+
+def embed(graph: Graph, recipe: Recipe, seed: int, threads: int | None) -> Trained:
     walker = recipe.walker(graph, threads)
+    return embed_nodes(walker, len(graph), walks_per_start(graph, walker, recipe), recipe.settings(seed), threads)
+
+
+def walks_per_start(graph: Graph, walker: Walker, recipe: Recipe) -> Ints:
     # A character that several metapaths start from shares its walks among them.
     routes = np.bincount(walker.starts)[walker.starts]
-    walks = np.where(graph.kinds[walker.starts] == Kind.CHARACTER, -(-recipe.character_walks // routes), recipe.walks)
-    vectors, losses = embed_nodes(walker, len(graph), walks, recipe.settings(seed), threads)
-    return make_model(graph, vectors, in_brands, parents, asdict(recipe) | {"seed": seed, "losses": losses}, threads)
+    return np.where(graph.kinds[walker.starts] == Kind.CHARACTER, -(-recipe.character_walks // routes), recipe.walks)
 
 
 def make_model(

@@ -15,7 +15,7 @@ from walks.walker import Walker
 _STEPS_PER_BATCH = 80_000
 _MIN_BATCHES = 16
 # A hub is frequent because it matters, so nothing is subsampled.
-FOR_GRAPHS = Settings(size=128, sample=0, sharing=4)
+FOR_GRAPHS = Settings(size=128, sample=0, alpha=0.025, sharing=4)
 
 
 def train_graph(

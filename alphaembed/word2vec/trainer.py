@@ -13,7 +13,7 @@ from alphaembed.progress import progress
 from alphaembed.word2vec.huffman import huffman_paths
 from alphaembed.word2vec.lanes import aligned_rows
 from alphaembed.word2vec.objectives import Network, draw, learn
-from alphaembed.word2vec.update import new_block
+from alphaembed.word2vec.update import Block, new_block
 from graphs.kernels import Floats, Ints, parallel, thread_count
 from walks.alias import COIN, alias_table
 
@@ -40,7 +40,8 @@ class Settings:
     hs: bool = False
     negative: int = 5
     sample: float = 1e-3
-    alpha: float = 0.025
+    # The original's rate for CBOW. Skip-gram needs it too here, since shared negatives teach less per step.
+    alpha: float = 0.05
     min_alpha: float = 1e-4
     epochs: int = 5
     seed: int = 0
@@ -85,14 +86,14 @@ def train(
     without locks, so only one thread gives the same bits twice.
     """
     workers = thread_count(threads)
-    network = _network(np.asarray(counts, np.float64), settings, workers)
+    network = make_network(np.asarray(counts, np.float64), settings, workers)
     crowns = network.outputs[network.crown :].reshape(workers + 1, -1, network.outputs.shape[1])
     idle = list(range(1, workers + 1))
     vectors = network.inputs[:, : settings.size]
     if initial:
         initial(vectors)
-    outputs = settings.negative + 1 + int(np.diff(network.path_starts).max())
-    contexts = 2 * settings.window + network.sharing + 1
+    outputs = _most_outputs(network)
+    scratches = [new_scratch(network) for _ in range(workers + 1)]
     rates = np.linspace(settings.alpha, min(settings.min_alpha, settings.alpha), settings.epochs * batches + 1)
 
     def run(epoch: int, number: int) -> tuple[float, float]:
@@ -109,15 +110,14 @@ def train(
         words, ends = np.empty(len(tokens) + 1, np.int32), np.empty(len(starts) - 1, np.int64)
         noise = np.zeros((len(tokens) // network.sharing + len(starts)) * settings.negative, np.int32)
         draw(network, tokens, starts, stream, words, ends, noise)
-        block = new_block(contexts, network.sharing * outputs, settings.size)
-        pairs, mean = np.zeros((network.sharing + 1, contexts), np.float32), aligned_rows(1, settings.size)
-        scratch = pairs, mean, np.empty(network.sharing, np.int64)
         # Sharing these few rows would have the cores fight over them at every step. They get so many steps
         # that the last thread to finish may simply overwrite the others'.
         worker = idle.pop()
         crowns[worker] = crowns[0]
         own_crown = network.crown + worker * crowns.shape[1]
-        result = learn(network, words, ends, noise, stream, own_crown, (rates[done], rates[done + 1]), block, scratch)
+        result = learn(
+            network, words, ends, noise, stream, own_crown, (rates[done], rates[done + 1]), *scratches[worker]
+        )
         crowns[0] = crowns[worker]
         idle.append(worker)
         bar.update()
@@ -135,7 +135,7 @@ def train(
     return Trained(np.ascontiguousarray(vectors), losses)
 
 
-def _network(counts: Ints, settings: Settings, workers: int) -> Network:
+def make_network(counts: Ints, settings: Settings, workers: int) -> Network:
     words = len(counts)
     if not words or not (counts > 0).all():
         raise InputError("training needs at least one word, and a positive count for each")
@@ -169,3 +169,14 @@ def _network(counts: Ints, settings: Settings, workers: int) -> Network:
         settings.cbow,
         sharing,
     )
+
+
+def _most_outputs(network: Network) -> int:
+    return network.negative + 1 + int(np.diff(network.path_starts).max())
+
+
+def new_scratch(network: Network) -> tuple[Block, tuple[Floats, Floats, Ints]]:
+    contexts, width = 2 * network.window + network.sharing + 1, network.inputs.shape[1]
+    pairs = aligned_rows(network.sharing + 1, contexts)
+    block = new_block(contexts, network.sharing * _most_outputs(network), width)
+    return block, (pairs, aligned_rows(1, width), np.empty(network.sharing + 8, np.int64))

@@ -1,0 +1,60 @@
+import csv
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import alphaembed
+
+ROOT = Path(__file__).parents[1]
+COMPANIES = ROOT / "examples/companies.csv"
+TENCENT = "腾讯科技（深圳）有限公司"
+MISREMEMBERED = "腾迅科技集团股份有限责任公司"
+
+
+def read_csv(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def run_process(*arguments, **options):
+    command = [sys.executable, "-m", "alphaembed", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+@pytest.fixture(scope="session")
+def names():
+    return [row["name"] for row in read_csv(COMPANIES)]
+
+
+@pytest.fixture(scope="session")
+def model_path(names, tmp_path_factory):
+    path = tmp_path_factory.mktemp("shared") / "model"
+    alphaembed.build(names, threads=1).save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def index(model_path):
+    return alphaembed.load(model_path)
+
+
+@pytest.fixture
+def copy(model_path, tmp_path):
+    """A model folder that a test may change."""
+    alphaembed.load(model_path).save(tmp_path / "模型")
+    return tmp_path / "模型"
+
+
+@pytest.fixture
+def index_of(model_path):
+    """Indexes other names with the shared model, which is quicker than training."""
+
+    def make(names, **columns):
+        index = alphaembed.load(model_path)
+        index.remove([label for ids, _ in index.records() for label in ids])
+        index.add(names, **{"ids": range(1, len(names) + 1)} | columns)
+        return index
+
+    return make

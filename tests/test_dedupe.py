@@ -1,0 +1,89 @@
+import random
+from collections import defaultdict
+
+import pytest
+from conftest import TENCENT
+
+import alphaembed
+
+SAME = [
+    [TENCENT, "騰訊科技(深圳)有限公司", " 腾讯科技（深圳）有限责任公司"],
+    ["浙商银行股份有限公司上海分行", "浙商银行上海分行", "浙商银行股份有限公司上海市分行"],
+    ["深圳市精实机电科技有限公司", "深圳精实机电科技有限公司"],
+]
+DIFFERENT = [
+    *[
+        "上海敬达实业有限公司",
+        "上海竞达实业有限公司",
+        "招商银行台州分行",
+        "招商银行泰州分行",
+        "腾迅科技（深圳）有限公司",
+    ],
+    # The last of each three could be either of the others, so it must not join them.
+    *["中国石油化工集团有限公司", "中国石油化工股份有限公司", "中国石油化工"],
+    *["吉林省华宇建材有限公司", "吉林市华宇建材有限公司", "吉林华宇建材有限公司"],
+    *[
+        "长沙县星辉食品有限公司",
+        "长沙星辉食品有限公司",
+        "华星",
+        "华星有限公司",
+        "华星电子厂第一分厂",
+        "华星电子厂第二分厂",
+    ],
+]
+ROWS = [*(name for group in SAME for name in group), *DIFFERENT]
+
+
+@pytest.fixture(scope="module")
+def result():
+    return alphaembed.dedupe(ROWS)
+
+
+def partition(labels, groups):
+    members = defaultdict(set)
+    for label, group in zip(labels, groups, strict=True):
+        members[group].add(label)
+    return {frozenset(group) for group in members.values()}
+
+
+def test_only_safe_variants_merge(result):
+    assert partition(ROWS, result.groups) == {*map(frozenset, SAME), *(frozenset([name]) for name in DIFFERENT)}
+    assert dict(zip(ROWS, result.canonical, strict=True))["浙商银行上海分行"] == "浙商银行股份有限公司上海市分行"
+
+
+def test_doubtful_pairs_go_to_review_with_a_reason(result):
+    reasons = {frozenset((pair.name, pair.other)): pair.reason for pair in result.review}
+    assert "same sound" in reasons[frozenset(DIFFERENT[:2])]
+    assert "legal form" in reasons[frozenset(["中国石油化工股份有限公司", "中国石油化工"])]
+    assert all(pair.group != pair.other_group for pair in result.review)
+
+
+def test_row_order_and_repeats_change_nothing(result):
+    shuffled = random.Random(0).sample(ROWS, len(ROWS)) + [DIFFERENT[0]] * 50_000
+    other = alphaembed.dedupe(shuffled)
+    assert set(zip(shuffled, other.groups, other.canonical, strict=True)) == set(
+        zip(ROWS, result.groups, result.canonical, strict=True)
+    )
+    assert other.review == result.review
+
+
+def test_keys_merge_veto_and_fall_back():
+    rows = [
+        ("甲乙贸易有限公司", "A"),
+        ("丙丁贸易有限公司", "a"),
+        ("丙丁贸易有限责任公司", ""),
+        (TENCENT, "B"),
+        (TENCENT, "C"),
+        (TENCENT, None),
+    ]
+    rows += [("", "B"), ("", ""), ("", ""), ("万象文具有限公司", "无"), ("百草茶业有限公司", "无")]
+    found = alphaembed.dedupe([name for name, _ in rows], keys=[key for _, key in rows])
+    assert partition(range(len(rows)), found.groups) == set(
+        map(frozenset, [[0, 1, 2], [3, 6], [4], [5], [7], [8], [9], [10]])
+    )
+    assert sum("several keys" in pair.reason for pair in found.review) == 2
+
+
+@pytest.mark.parametrize(("rows", "groups"), [([], []), (["", None], [1, 2]), ([TENCENT] * 3, [1, 1, 1])])
+def test_lists_with_nothing_to_compare(rows, groups):
+    assert alphaembed.dedupe(rows).groups == groups
