@@ -12,7 +12,7 @@ from graphs.edges import Kind
 
 _COLOURS = ("#f6c667", "#8ecae6", "#b7e4c7", "#f4a6a0", "#d8c7ec", "#dddddd")
 # How many of its heaviest edges to follow from the word, then from each node reached, and so on.
-_FAN_OUT = (4, 4, 2)
+_FAN_OUT = [4, 4, 2]
 
 
 def plot_neighbourhood(words: Words, word: str, path: Path) -> None:
@@ -27,8 +27,10 @@ def plot_neighbourhood(words: Words, word: str, path: Path) -> None:
     axes = figure.subplots()
     axes.set_axis_off()
     places = networkx.kamada_kawai_layout(drawn, weight=None)
-    widths = [0.4 + 3 * share for *_, share in drawn.edges(data="share")]
-    colours = [_COLOURS[kind] for _, kind in drawn.nodes(data="kind")]
+    widths = [0.4 + 3 * edge.get("share", 0) for edge in drawn.edges.values()]
+    rows = words.vectors.rows
+    kinds = [int(words.graph.kinds[rows[node]]) if node in rows else Kind.WORD for node in drawn]
+    colours = [_COLOURS[kind] for kind in kinds]
     sizes = [1800 if node == label else 900 for node in drawn]
     networkx.draw_networkx(
         drawn,
@@ -41,9 +43,9 @@ def plot_neighbourhood(words: Words, word: str, path: Path) -> None:
         width=widths,
         edge_color="#888888",
     )
-    weights = {(a, b): f"{weight:.2g}" for a, b, weight in drawn.edges(data="weight") if weight}
+    weights = {ends: f"{edge['weight']:.2g}" for ends, edge in drawn.edges.items() if edge}
     networkx.draw_networkx_edge_labels(drawn, places, weights, ax=axes, font_size=7)
-    for kind in sorted({kind for _, kind in drawn.nodes(data="kind")}):
+    for kind in sorted(set(kinds)):
         axes.scatter([], [], color=_COLOURS[kind], label=Kind(kind).name.lower())
     axes.legend(frameon=False)
     with replacing(path) as scratch:
@@ -54,7 +56,7 @@ def _neighbourhood(words: Words, label: str) -> "networkx.Graph[str]":
     graph, rows = words.graph, words.vectors.rows
     drawn: networkx.Graph[str] = networkx.Graph()
     drawn.add_node(label)
-    frontier, fan_out = [label], _FAN_OUT[:]
+    frontier, fan_out = [label], _FAN_OUT
     if label not in rows:
         frontier, fan_out = words.parts(label), _FAN_OUT[1:]
         drawn.add_edges_from((label, part) for part in frontier)
@@ -68,10 +70,6 @@ def _neighbourhood(words: Words, label: str) -> "networkx.Graph[str]":
                 reached += [target] * (target not in drawn)
                 drawn.add_edge(source, target, weight=float(weights[edge]), share=float(weights[edge] / weights.max()))
         frontier = reached
-    for node, attributes in drawn.nodes(data=True):
-        attributes["kind"] = int(graph.kinds[rows[node]]) if node in rows else Kind.WORD
-    for *_, attributes in drawn.edges(data=True):
-        attributes.setdefault("share", 0)
     return drawn
 
 

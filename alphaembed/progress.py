@@ -2,15 +2,18 @@
 
 import logging
 import sys
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-from tqdm import tqdm
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 log = logging.getLogger("alphaembed")
 
 
 def progress(label: str, total: int | None, unit: str) -> "tqdm[NoReturn]":
     """A bar that appears once the work has lasted a second, if the `alphaembed` logger is at INFO."""
+    from tqdm import tqdm
+
     return tqdm(
         desc=label,
         total=total,

@@ -46,3 +46,18 @@ def outlines() -> Ints:
     """(Chinese rows of `common_characters`, 64) of length 127: look-alikes have a high dot product."""
     result: Ints = np.load(_DATA / "outlines.npy")
     return result
+
+
+class Usage(NamedTuple):
+    """How dictionary words relate two Chinese rows of `common_characters`, as CSR by the lower row.
+
+    A value's low byte says how common a word the two make, and its high byte how alike their partners are; in 40ths.
+    """
+
+    starts: Ints
+    others: Ints
+    values: Ints
+
+
+def usage() -> Usage:
+    return Usage(**np.load(_DATA / "usage.npz"))

@@ -64,7 +64,7 @@ class Graph:
             raise ValueError("the graph has no nodes")
         if not all(isinstance(value, Real) and value >= 0 for *_, value in graph.edges(data=weight, default=1)):
             raise ValueError("edge weights must be positive numbers")
-        kinds = [kind for _, kind in graph.nodes(data="kind")]
+        kinds = [attributes.get("kind") for attributes in graph.nodes.values()]
         typed = all(isinstance(kind, int | np.integer) for kind in kinds)
         adjacency = networkx.to_scipy_sparse_array(graph, weight=weight, dtype=np.dtype(np.float64))
         return cls.from_scipy(adjacency, list(graph), kinds if typed else None)
@@ -102,7 +102,7 @@ class Graph:
         import networkx
 
         matrix = self.to_scipy()
-        graph: networkx.Graph[Any] = networkx.DiGraph() if (matrix != matrix.T).nnz else networkx.Graph()
+        graph: networkx.Graph[Any] = networkx.DiGraph() if (matrix - matrix.T).count_nonzero() else networkx.Graph()
         graph.add_nodes_from(
             (label, {"kind": kind}) for label, kind in zip(self.labels, self.kinds.tolist(), strict=True)
         )

@@ -37,6 +37,8 @@ def kernel(function: Function) -> Function:
     numba.config.CACHE_DIR = str(Path(configured or user_cache_path("alphaembed")) / _digest(function.__module__))
     try:
         compiled.enable_caching()
+        # The public loader first imports all of numba's library and scipy.linalg, which cached kernels never use.
+        compiled._cache.load_overload = compiled._cache._load_overload
     except RuntimeError:  # no writable folder: compile in each process
         pass
     finally:
@@ -177,3 +179,10 @@ def bit_length(typing: Any, bits: Any) -> Any:
         return builder.sub(ir.IntType(64)(64), builder.ctlz(arguments[0], ir.IntType(1)(0)))
 
     return numba.int64(numba.int64), generate
+
+
+@inline
+def halve(values: Ints, low: int, size: int, target: int) -> tuple[int, int]:
+    """One branch-free step of a binary search of `values[low : low + size]`, which ends at a size of 1."""
+    half = size >> 1
+    return low + (half & (values[np.uint64(low + half)] - target - 1) >> 63), size - half

@@ -15,7 +15,7 @@ import alphaembed
 
 CYCLE = """
 paths = {}
-for line in io.lines("%s") do paths[#paths + 1] = wrk.format("GET", line) end
+init = function() for line in io.lines("%s") do paths[#paths + 1] = wrk.format("GET", line) end end
 at = 0
 request = function() at = at %% #paths + 1; return paths[at] end
 """
@@ -48,9 +48,8 @@ def main() -> None:
             print(f"The library's answers: {same} of {len(queries)}")
             health, before = load(["/health"], 20), memory()
             searches = load([f"/search?q={quote(query)}" for query in queries], 60)
-            print(
-                f"/health {health:,.0f}/s, /search {searches:,.0f}/s ({searches / health:.2f}), no errors; memory {before} to {memory()} MiB"
-            )
+            print(f"/health {health:,.0f}/s, /search {searches:,.0f}/s ({searches / health:.2f}), no errors")
+            print(f"Memory: {before} MiB before, {memory()} after")
             with ThreadPoolExecutor(1) as pool:
                 batch = pool.submit(client.post, "/match", json={"queries": (queries * 3)[:10_000], "explain": True})
                 waits = []

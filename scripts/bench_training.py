@@ -17,8 +17,8 @@ from measuring import best_time, header, parser, row, timed, vector_ranks
 import alphaembed
 from alphaembed.search.training import Recipe, embed, make_model, walks_per_start
 
-SCALES = (1 / 3, 2 / 3, 1, 2)
-GENSIM_RATES = (0.025, 0.05, 0.1)
+SCALES = (1 / 3, 1)
+GENSIM_RATES = (0.025, 0.05)
 
 
 def main() -> None:

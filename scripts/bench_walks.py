@@ -56,9 +56,7 @@ def main() -> None:
             ours = partial(walks.node2vec, graph, 100, q, STEPS, WALKS)
             two, one = best_time(partial(ours, threads=2)), best_time(partial(ours, threads=1))
             options = {"return_weight": 1 / 100, "explore_weight": 1 / q, "max_neighbours": len(graph)}
-            theirs = (
-                best_time(partial(peer.complete_walks, walk_length=STEPS + 1, iterations=2, **options), 2) * WALKS / 2
-            )
+            theirs = best_time(partial(peer.complete_walks, walk_length=STEPS + 1, iterations=1, **options), 2) * WALKS
             steps = len(graph) * WALKS * STEPS / 1e6
             row(
                 [

@@ -20,7 +20,7 @@ def makers(companies: list[str]) -> dict[str, Callable[[int], str]]:
     trades = ["Trading", "Holdings", "Technology", "Logistics", "International"]
     return {
         "real": lambda number: companies[number * 7919 % len(companies)],
-        "long": lambda number: "".join(generator.choices(companies, k=5)),
+        "long": lambda number: "".join(generator.choices(companies, k=3)),
         "Latin": lambda number: (
             f"{''.join(generator.choices(syllables, k=4)).title()} {generator.choice(trades)} Co., Ltd."
         ),

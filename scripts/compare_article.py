@@ -45,7 +45,7 @@ def main() -> None:
     header("Graph and walk", "Nodes", "Seconds", "Word vectors", "With convolution", "Search", "Nearest to 腾讯")
     for label, recipe in RECIPES.items():
         graph = word_graph(brands, recipe.style)
-        trained, seconds = timed(lambda: embed(graph, replace(recipe, **ARTICLE | {"epochs": 2}), 0, None).vectors)  # noqa: B023
+        trained, seconds = timed(lambda: embed(graph, replace(recipe, **ARTICLE | {"epochs": 1}), 0, None).vectors)  # noqa: B023
         plain, convolved = (
             alphaembed.word2vec.Vectors(graph.labels, vectors) for vectors in (trained, convolve(graph, trained))
         )
@@ -87,10 +87,9 @@ def main() -> None:
 
     header("Walks from a node, and a character", "Build, s", "Search, typo", "Vectors, typo", "Vectors, ocr")
     default = Recipe()
-    for walks, character_walks in [(1, 10), (1, 30), (default.walks, default.character_walks), (10, 200)]:
+    for walks, character_walks in [(1, 10), (1, 30), (default.walks, default.character_walks), (30, 300)]:
         recipe = Recipe(walks=walks, character_walks=character_walks)
         report(f"{walks}, {character_walks}", *timed(lambda: alphaembed.build(brands, recipe=recipe)))  # noqa: B023
-    report("`--article`", *timed(lambda: alphaembed.build(brands, recipe=Recipe(**ARTICLE))))
 
     index, seconds = timed(lambda: alphaembed.build(brands))
     tables, graph = index.model.tables, index.words.graph

@@ -1,4 +1,4 @@
-"""The six word2vec configurations of 王飞 and 谭新's study, under three segmentations of the same news text."""
+"""The six word2vec configurations of 王飞 and 谭新's study, under two segmentations of the same news text."""
 
 import gzip
 
@@ -22,7 +22,7 @@ RELEVANT = {
 }
 CONFIGURATIONS = {
     f"{'CBOW' if cbow else 'skip-gram'}, {output}": Settings(
-        window=8, cbow=cbow, hs="HS" in output, negative=20 * ("NEG" in output)
+        window=8, epochs=3, cbow=cbow, hs="HS" in output, negative=20 * ("NEG" in output)
     )
     for cbow in (False, True)
     for output in ("HS", "NEG", "HS + NEG")
@@ -33,13 +33,11 @@ def main() -> None:
     folder = parser(__doc__).parse_args().data.folder / "text"
     given = gzip.decompress((folder / "news.txt.gz").read_bytes()).decode().splitlines()
     jieba = tokeniser_named("jieba")
-    import jieba as segmenter
 
     raw = ["".join(line.split()) for line in given]
     segmentations = {
         "as supplied": given,
         "jieba": [" ".join(jieba(line)) for line in raw],
-        "jieba, search mode": [" ".join(segmenter.cut_for_search(line)) for line in raw],
     }
     ratings = [line.split() for line in (folder / "wordsim240.txt").read_text("utf-8").splitlines()]
     questions = [

@@ -36,7 +36,7 @@ FULL_NAMES = {
 BRANDS = {"typo": 9000, "ocr": 3000, "fumbled": 600, "pinyin": 200}
 # Shorter lists teach the confidence how much a list's size matters.
 SMALLER_LISTS = (1_000, 30_000)
-ABSENT_SHARE = 0.6
+ABSENT_SHARE = 0.8
 PULL = 1.0
 
 
@@ -87,7 +87,10 @@ def main() -> None:
         names = writer.random.sample(answers, int(ABSENT_SHARE * len(answers)))
         absent.append((index, names, [""] * len(names)))
     absent.append((big, branches[:3000], [""] * 3000))
-    coefficients = fit_doubt(examples(present + absent), coefficients, PULL)
+    listed = examples(present)
+    # Absent companies are misremembered too.
+    unlisted = listed.where(slice(None, None, 4)).without_answers()
+    coefficients = fit_doubt(Examples.join([listed, unlisted, examples(absent)]), coefficients, PULL)
     DEFAULTS_PATH.write_text(json.dumps(coefficients, indent=1) + "\n", "utf-8")
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import combinations
 
 import numpy as np
-from measuring import Data, header, parser, row, timed, vector_ranks
+from measuring import Data, header, parser, row, vector_ranks
 
 import alphaembed
 from graphs.readings import sounds_of
@@ -65,9 +65,7 @@ def vectors(data: Data, indexes: dict[str, alphaembed.Index]) -> None:
     for name in (
         "brands.typo",
         "brands.ocr",
-        "companies.typo",
         "companies.recalled",
-        "companies.ticker",
         "companies.pinyin",
     ):
         names = name.partition(".")[0]
@@ -107,20 +105,17 @@ def dedupe(data: Data) -> None:
     result = alphaembed.dedupe(rows)
     group = dict(zip(rows, result.groups, strict=True))
     reviewed = {frozenset((pair.group, pair.other_group)) for pair in result.review}
-    print(
-        f"Typo pairs in review: {np.mean([frozenset(map(group.get, pair)) in reviewed for pair in typos]):.3f} ({len(reviewed):,} pairs in all)"
-    )
+    reached = np.mean([frozenset(map(group.get, pair)) in reviewed for pair in typos])
+    print(f"Typo pairs in review: {reached:.3f} ({len(reviewed):,} pairs in all)")
     print(f"Different companies merged: {sum(group[a] == group[b] for a, b in different)} of {len(different)}")
 
-    result, seconds = timed(lambda: alphaembed.dedupe(companies))
+    result = alphaembed.dedupe(companies)
     sounds = {char: (sounds_of(char) or [char])[0] for char in set("".join(companies))}
     alike = defaultdict(list)
     for name, number in zip(companies, result.groups, strict=True):
         alike[" ".join(map(sounds.get, name))].append(number)
     merged = [a == b for numbers in alike.values() for a, b in combinations(numbers, 2)]
-    print(
-        f"Whole list: {sum(merged)} of {len(merged):,} same-sounding pairs merged, {len(result.review):,} to review, {seconds:.0f} s"
-    )
+    print(f"Whole list: {sum(merged)} of {len(merged):,} same-sounding pairs merged, {len(result.review):,} to review")
 
 
 def main() -> None:

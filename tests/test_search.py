@@ -2,6 +2,7 @@ import multiprocessing
 import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -70,7 +71,7 @@ def test_search_finds_the_best_score_of_a_full_scan(index, names):
         scores = dict(zip(names, index.rescore(query, names), strict=True))
         assert [hit.score for hit in hits] == [scores[hit.name] for hit in hits]
         assert hits[0].score == max(scores.values())
-        assert all(1 >= a.score >= b.score >= 0 for a, b in zip(hits, hits[1:], strict=False))
+        assert all(1 >= a.score >= b.score >= 0 for a, b in pairwise(hits))
         assert sum(hit.confidence for hit in hits[:8]) <= 1 + 1e-6
 
 

@@ -45,6 +45,6 @@ def test_tuning_that_cannot_help_changes_nothing(index_of, names):
     model = index.model
     with pytest.raises(InputError, match="at least 40"):
         alphaembed.tune(index, names[:5], names[:5])
-    full = [name for name in names if name.endswith("股份有限公司") and len(name) > 12]
+    full = [name for name in names if name.endswith("股份有限公司") and len(name) > 10]
     assert not alphaembed.tune(index, [name[:-1] for name in full], full).kept
     assert index.model is model

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphs.kernels import Floats, Ints, bit_length, inline, kernel, mix, prefetch
+from graphs.kernels import Floats, Ints, bit_length, halve, inline, kernel, mix, prefetch
 from walks.alias import COIN, pick_item, pick_slot, prefetch_slot
 
 PACK = 1024
@@ -93,7 +93,7 @@ def mark_open_edges(indptr: Ints, indices: Ints, edges: Ints, low: int, high: in
             ahead = indptr[indices[min(edge + 8, len(indices) - 1)]]
             prefetch(indices, ahead)
             prefetch(edges, ahead >> 2)
-            few, many = node, np.int64(indices[edge])
+            few, many = node, int(indices[edge])
             if indptr[few + 1] - indptr[few] > indptr[many + 1] - indptr[many]:
                 few, many = many, few
             shared = indptr[few + 1] - indptr[few] > _MOST_CHECKED
@@ -103,17 +103,11 @@ def mark_open_edges(indptr: Ints, indices: Ints, edges: Ints, low: int, high: in
 
 
 @inline
-def _halve(indices: Ints, low: int, size: int, target: int) -> tuple[int, int]:
-    half = size >> 1
-    return low + (half & (indices[np.uint64(low + half)] - target - 1) >> 63), size - half
-
-
-@inline
 def _has_edge(graph: Transitions, source: int, target: int) -> bool:
     low = graph.indptr[source]
     size = graph.indptr[source + 1] - low
     while size > 1:
-        low, size = _halve(graph.indices, low, size, target)
+        low, size = halve(graph.indices, low, size, target)
     return bool(graph.indices[low] == target)
 
 
@@ -139,7 +133,7 @@ def _confirm_near(indices: Ints, count: int, pack: Pack) -> None:
         widest = max(widest, pack.sizes[i])
     for _ in range(bit_length(widest)):
         for i in range(count):
-            pack.lows[i], pack.sizes[i] = _halve(indices, pack.lows[i], pack.sizes[i], pack.chosen[pack.suspects[i]])
+            pack.lows[i], pack.sizes[i] = halve(indices, pack.lows[i], pack.sizes[i], pack.chosen[pack.suspects[i]])
     for i in range(count):
         pack.accepted[pack.suspects[i]] ^= indices[pack.lows[i]] == pack.chosen[pack.suspects[i]]
 

@@ -41,3 +41,5 @@ def main() -> None:
         sys.exit(f"error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
     except (ValueError, MemoryError) as error:
         sys.exit(f"error: {' '.join(str(error).split()) or 'out of memory'}")
+    finally:
+        gc.freeze()  # spares the interpreter a last sweep through all of numba

@@ -149,9 +149,7 @@ def dedupe(
             ],
         )
     where = f" in {review}" if review else " (--review FILE lists them)"
-    log.info(
-        f"{added.height:,} rows in {added['group'].n_unique():,} groups; {len(found.review):,} doubtful pairs to review{where}"
-    )
+    log.info(f"{added.height:,} rows in {len(set(found.groups)):,} groups; {len(found.review):,} doubtful pairs{where}")
 
 
 @app.command()

@@ -172,6 +172,5 @@ def _check_writable(output: Path) -> None:
 
 def _save(vectors: "Vectors", output: Path) -> None:
     vectors.save(output)
-    log.info(
-        f"Saved {len(vectors):,} vectors to {output}; loss by epoch: {' '.join(f'{loss:.3f}' for loss in vectors.losses)}"
-    )
+    losses = " ".join(f"{loss:.3f}" for loss in vectors.losses)
+    log.info(f"Saved {len(vectors):,} vectors to {output}; loss by epoch: {losses}")

@@ -87,7 +87,7 @@ def _tag_place(name: Ints, words: Ints, begin: int, size: int, field: int) -> No
 def _find_form(name: Ints, words: Ints) -> tuple[int, int]:
     """Where the legal form begins and ends. What follows it is a branch."""
     size = len(name)
-    for begin in range(2, size):
+    for begin in range(1, size):
         end = closed = begin
         while end < size and not (end == begin and code_of(name[begin - 1]) in _BRANCH_MARKS and words[end, CLOSING]):
             step = _longest(

@@ -89,11 +89,11 @@ def _shortest_path(
         corner = np.int64(table[above])
         left = table[row] = (corner & ~15) + skip + _OPEN * (i == 0) + _SKIP_QUERY
         for column in range(columns):
-            j, cell = np.uint64(column), np.uint64(column + 1)
+            at, cell = np.uint64(column), np.uint64(column + 1)
             over = np.int64(table[above + cell])
-            change = (named[_CODE, j] != code) * (_HOMOPHONE if named[_SOUND, j] == sound else _REPLACE)
+            change = (named[_CODE, at] != code) * (_HOMOPHONE if named[_SOUND, at] == sound else _REPLACE)
             best = min((corner & ~15) + change, (over & ~15) + skip + _OPEN * (over & 15 != _SKIP_QUERY) + _SKIP_QUERY)
-            left = min(best, (left & ~15) + named[_GAP_COST, j] + _OPEN * (left & 15 != _SKIP_NAME) + _SKIP_NAME)
+            left = min(best, (left & ~15) + named[_GAP_COST, at] + _OPEN * (left & 15 != _SKIP_NAME) + _SKIP_NAME)
             table[row + cell], corner = left, over
         if is_letter(code):
             _spell_row(alphabet, name[begin : begin + columns], syllables[begin:], code, i + 1, alignment)

@@ -8,7 +8,7 @@ import numpy as np
 
 from alphaembed.names.tokens import code_of
 from alphaembed.word2vec.lanes import WIDTH, aligned_rows
-from graphs.characters import Character, common_characters, outlines
+from graphs.characters import Character, Usage, common_characters, outlines, usage
 from graphs.kernels import Floats, Ints, inline, parallel, spans
 from graphs.readings import blur, near_syllables, rare_readings, readings_of, split_syllable, syllables
 
@@ -58,6 +58,7 @@ class Alphabet(NamedTuple):
     relations: Ints
     # A trie of pinyin spellings, (states, 28): the next state for each letter, the syllable, and its blurred form.
     spellings: Ints
+    usage: Usage
 
 
 @inline
@@ -102,7 +103,7 @@ def make_alphabet(
     counts += 20_000 * general / general.sum()
     traits["rarity"] = np.minimum(-np.log(counts / counts.sum()), 13)
     neighbours = codes[_nearest(vectors, vectors[: len(known)], traits["rarity"][: len(known)], threads)]
-    return Alphabet(rows, traits, vectors, shapes, neighbours.astype(np.int32), _relations(), _spellings())
+    return Alphabet(rows, traits, vectors, shapes, neighbours.astype(np.int32), _relations(), _spellings(), usage())
 
 
 def _nearest(vectors: Floats, choices: Floats, rarity: Floats, threads: int | None) -> Ints:

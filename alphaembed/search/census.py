@@ -36,7 +36,7 @@ class Census(NamedTuple):
     @classmethod
     def sum(cls, parts: Iterable["Census"]) -> "Census":
         words, characters, parents = zip(*parts, strict=True)
-        return cls(set().union(*words), sum(characters), np.concatenate(parents))
+        return cls(set().union(*words), np.sum(characters, axis=0), np.concatenate(parents))
 
 
 def fingerprints(names: Names) -> Ints:

@@ -10,7 +10,8 @@ import numpy as np
 from alphaembed.names.tokens import code_of
 from alphaembed.search.alphabet import BLURRED, ONE_LETTER, READINGS, SAME_FINAL, SAME_INITIAL, Alphabet, row_of
 from alphaembed.word2vec.lanes import WIDTH, load, total
-from graphs.kernels import Floats, Ints, inline, kernel, popcount
+from graphs.characters import Usage
+from graphs.kernels import Floats, Ints, halve, inline, kernel, popcount
 
 CHANNELS = {
     "sound": (
@@ -28,6 +29,9 @@ CHANNELS = {
         "typed_frequency",
         "meant_frequency",
         "homophones",
+        "meant_frequency_squared",
+        "word_together",
+        "used_alike",
     ),
     "shape": (
         "bias",
@@ -42,8 +46,10 @@ CHANNELS = {
         "vector",
         "typed_frequency",
         "meant_frequency",
+        "meant_frequency_squared",
+        "used_alike",
     ),
-    "other": ("bias", "vector", "typed_frequency", "meant_frequency"),
+    "other": ("bias", "typed_frequency", "meant_frequency", "meant_frequency_squared", "word_together", "used_alike"),
 }
 FEATURES = tuple(dict.fromkeys(name for names in CHANNELS.values() for name in names))
 SOUND, SHAPE, OTHER = range(len(CHANNELS))
@@ -60,6 +66,16 @@ def _overlap(left: Ints, right: Ints) -> float:
             equal &= left[plane] ^ (right[plane] >> position & 1) - 1
         unmatched = (unmatched + (unmatched & equal) | unmatched & ~equal) & mask
     return float(2 * (left[0] - popcount(unmatched)) / max(left[0] + right[0], 1))
+
+
+@inline
+def _usage_of(usage: Usage, low: int, high: int) -> int:
+    if low + 1 >= len(usage.starts) or usage.starts[low] == usage.starts[low + 1]:
+        return 0
+    at, size = usage.starts[low], usage.starts[low + 1] - usage.starts[low]
+    while size > 1:
+        at, size = halve(usage.others, at, size, high)
+    return int(usage.values[at] * (usage.others[at] == high))
 
 
 @inline
@@ -88,16 +104,19 @@ def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -
     out[11] = typed["frequency"] / 4 - 2.5
     out[12] = meant["frequency"] / 4 - 2.5
     out[13] = meant["homophones"] - 7
-    out[14] = _overlap(typed["strokes"], meant["strokes"])
-    out[15] = _overlap(typed["cangjie"], meant["cangjie"])
-    out[16] = (typed["corners"] != 32767) * (
+    out[14] = out[12] * out[12]
+    usage = _usage_of(alphabet.usage, min(typed_row, meant_row), max(typed_row, meant_row))
+    out[15], out[16] = (usage & 255) / 40, (usage >> 8) / 40
+    out[17] = _overlap(typed["strokes"], meant["strokes"])
+    out[18] = _overlap(typed["cangjie"], meant["cangjie"])
+    out[19] = (typed["corners"] != 32767) * (
         1 - popcount((corners | corners >> 1 | corners >> 2 | corners >> 3) & 0x1111) / 4
     )
-    out[17] = popcount(typed["components"] & meant["components"]) / (
+    out[20] = popcount(typed["components"] & meant["components"]) / (
         popcount(typed["components"] | meant["components"]) + 1
     )
-    out[18] = typed["radical"] == meant["radical"] and typed["radical"] > 0
-    out[19] = min(abs(typed["strokes"][0] - meant["strokes"][0]), 8) / 4
+    out[21] = typed["radical"] == meant["radical"] and typed["radical"] > 0
+    out[22] = min(abs(typed["strokes"][0] - meant["strokes"][0]), 8) / 4
 
 
 @inline

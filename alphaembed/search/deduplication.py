@@ -25,7 +25,7 @@ from alphaembed.search.variants import same_company
 from graphs.kernels import Ints, parallel, spans
 
 # Near twins share nearly every key, so a short look finds them.
-_EFFORT, _TWINS = Effort(600, 8), 4
+_EFFORT, _TWINS = Effort(400, 6, False), 3
 _LEAST_CHANCE = 0.3
 # Trained on one thread, so that the same rows give the same review; the graph of this many names is enough.
 _TRAINING_NAMES = 20_000

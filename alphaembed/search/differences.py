@@ -36,7 +36,7 @@ from graphs.kernels import Floats, Ints, inline
 
 
 class Difference(IntEnum):
-    """MISSING is in the name only and EXTRA in the query only. FORMAL counts only if the query has a full legal form."""
+    """MISSING is in the name only and EXTRA in the query only. FORMAL needs a full legal form in the query."""
 
     INEXACT = 0
     TYPOS = auto()
@@ -105,6 +105,7 @@ class Difference(IntEnum):
 D = Difference
 GROUP, STOCK, LIMITED, LIABILITY, COMPANY, PARTNERS, PRESENT = (1 << bit for bit in range(7))
 _FORM_CHARACTERS = tuple(map(ord, "团股限责司伙"))
+_COUNTED = tuple(map(ord, "局厂号期队建分处院所站矿冶"))
 _LETTER_RARITY = 2.0
 
 
@@ -170,6 +171,9 @@ def _count_extras(query: Ints, name: Ints, asked: Ints, out: Floats) -> None:
             out[D.BRAND_SHIFTED.value] = mark != GAP and not (field_of(partner) == BRAND and partner & WORD_START)
         if token & (PLACE | GENERIC | WORD_START) == PLACE and max(mark, asked[MARK, i - 1]) < TYPO:
             out[D.PLACES_SPLIT.value] += asked[PARTNER, i] != asked[PARTNER, i - 1] + 1 and not token & OPTIONAL
+        if token & OPTIONAL and mark == GAP and i and asked[MARK, i - 1] < TYPO and not query[i - 1] & OPTIONAL:
+            # 长安县 is a place, whatever brand is called 长安.
+            out[D.PLACES_SPLIT.value] += token & PLACE > 0 and not name[asked[PARTNER, i - 1]] & PLACE
         if mark == MOVED:
             out[D.MOVES.value] += i == 0 or asked[MARK, i - 1] != MOVED
         elif mark == SWAPPED:
@@ -216,7 +220,7 @@ def _count_missing(name: Ints, named: Ints, size: int, out: Floats) -> None:
             found += not gap and not name[j] & OPTIONAL
             out[D.LOOSE_PINYIN.value] += named[MARK, j] == LOOSE
             out[D.INITIALS.value] += named[MARK, j] == INITIAL
-        branch_found |= field == BRANCH and found > 0 and not token & GENERIC
+        branch_found |= field == BRANCH and found > 0 and not token & GENERIC and named[MARK, begin] != MOVED
         out[D.HEADS_MISSING.value] += found > 0 and named[MARK, begin] == GAP and field != FORM
         if token & PLACE:
             region_found |= field == REGION and found > 0
@@ -248,17 +252,24 @@ def _count_missing(name: Ints, named: Ints, size: int, out: Floats) -> None:
 
 
 @inline
-def _numbers_conflict(name: Ints, side: Ints) -> bool:
-    """Whether a digit, an ordinal or a branch's number is at odds. Other numerals are just characters of a brand."""
-    conflict = counting = False
+def _odd_numerals(name: Ints, side: Ints) -> int:
+    """Whether a number differs: 1 if a numeral was replaced, 2 if one was dropped from a stretch that both names have.
+
+    A numeral counts if it is a digit, in a branch, after 第, or before a word such as 局. Others are just a brand's.
+    """
+    odd = 0
     for i in range(len(name)):
-        if side[MARK, i] >= TYPO or counting:
-            numeral = digit_of(name[i]) >= 0
-            numbered = counting or code_of(name[i]) < 128 or (field_of(name[i]) == BRANCH and not name[i] & PLACE)
-            conflict |= numeral and numbered and side[MARK, i] >= TYPO
-            counting &= numeral
-        counting |= code_of(name[i]) == ord("第")
-    return conflict
+        if side[MARK, i] >= TYPO and digit_of(name[i]) >= 0:
+            begin, end = i, i + 1
+            while begin and digit_of(name[begin - 1]) >= 0:
+                begin -= 1
+            while end < len(name) and digit_of(name[end]) >= 0:
+                end += 1
+            counted = begin > 0 and code_of(name[begin - 1]) == ord("第")
+            counted |= end < len(name) and code_of(name[end]) in _COUNTED
+            if counted or code_of(name[i]) < 128 or (field_of(name[i]) == BRANCH and not name[i] & PLACE):
+                odd = max(odd, 1 + (side[MARK, i] == GAP and side[MARK, min(end, len(name) - 1)] < TYPO))
+    return odd
 
 
 @inline
@@ -287,7 +298,7 @@ def count_differences(query: Ints, form: int, name: Ints, obscurity: float, alig
     out[D.TYPOS.value], out[D.MORE_TYPOS.value] = typos, max(typos - 1, 0)
     places_missing = out[D.PLACES_MISSING.value] + out[D.BRANCH_PLACES_MISSING.value] + out[D.PLACES_CUT.value]
     out[D.PLACE_CONFLICT.value] = other_place or (out[D.PLACES_EXTRA.value] > 0 and places_missing > 0)
-    out[D.NUMBER_CONFLICT.value] = _numbers_conflict(query, asked) and _numbers_conflict(name, named)
+    out[D.NUMBER_CONFLICT.value] = _odd_numerals(query, asked) + _odd_numerals(name[:size], named) >= 2
     formal = out[D.FORMAL.value]
     out[D.BRAND_CUT_FORMAL.value] = formal * out[D.BRAND_CUT.value]
     out[D.TRADE_LOST_FORMAL.value] = formal * out[D.TRADE_LOST.value]

@@ -23,6 +23,8 @@ CANDIDATES = 24
 _CEILINGS = {"unlisted": 0.9}
 # No difference is free, whatever the examples say: an exact name must always win.
 _FLOOR = 0.1
+# Another brand, city or branch is another company, however long and alike the rest of the name.
+_LEAST_DOUBT = {"number_conflict": 15, "place_conflict": 10, "brand_lost": 10, "branch_lost": 6, "places_split": 5}
 
 
 class Examples(NamedTuple):
@@ -39,7 +41,12 @@ class Examples(NamedTuple):
     def join(cls, parts: Sequence["Examples"]) -> "Examples":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def where(self, rows: Ints) -> "Examples":
+    def without_answers(self) -> "Examples":
+        """As if the list lacked the companies meant."""
+        hidden = self._replace(present=self.present & ~self.right, right=np.zeros_like(self.right))
+        return hidden.where(hidden.present.any(axis=1))
+
+    def where(self, rows: Any) -> "Examples":
         return Examples(*(array[rows] for array in self))
 
 
@@ -94,7 +101,9 @@ def _minimise(loss: Any, start: Coefficients, groups: Sequence[str], pull: float
         value, gradient = loss(weights)
         return value + pull / 2 * ((values - first) ** 2).sum(), gradient[cells] + pull * (values - first)
 
-    bounds = [(_FLOOR, _CEILINGS.get(name)) if group == "cost" else (None, None) for group, name in free]
+    bounds = [
+        (_FLOOR, _CEILINGS.get(name)) if group == "cost" else (_LEAST_DOUBT.get(name), None) for group, name in free
+    ]
     best = scipy.optimize.minimize(
         objective, first, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 200}
     ).x

@@ -25,11 +25,11 @@ from alphaembed.search.alphabet import NEIGHBOURS, Alphabet, row_of
 from alphaembed.search.pinyin import BLURRED_SYLLABLE, SYLLABLE_COLUMNS, find_syllables
 from graphs.kernels import Ints, inline, mix
 
-MAX_KEYS = 12 * MAX_NAME_LENGTH
+MAX_KEYS = 16 * MAX_NAME_LENGTH
 # A key's low bits hold its weight, in eighths.
 WEIGHT_BITS = 8
 _PAIR, _LETTERS, _SINGLE, _WHOLE_BRAND, _MASKED, _SOUNDS, _INITIALS = range(1, 8)
-_IN_PLACE, _IN_TRADE, _IN_BRANCH, _STOCK, _ABBREVIATION = range(8, 13)
+_IN_PLACE, _IN_TRADE, _IN_BRANCH, _STOCK, _ABBREVIATION, _HEAD_OFFICE = range(8, 14)
 _SHORT = 5
 
 
@@ -134,7 +134,7 @@ def make_keys(alphabet: Alphabet, name: Ints, scratch: KeyScratch, asking: bool,
     """Fill `scratch.keys` and return their number. The first is the whole name's."""
     keys, units = scratch.keys, scratch.units[0]
     count, pinyin = _sound_keys(alphabet, name, scratch, _add(keys, 0, 0, text_hash(name), 0, 0), asking)
-    size = brand = brand_end = trade = place = 0
+    size = brand = brand_end = trade = place = core = 0
     stock = False
     for i in range(len(name)):
         field = field_of(name[i])
@@ -142,6 +142,8 @@ def make_keys(alphabet: Alphabet, name: Ints, scratch: KeyScratch, asking: bool,
         if field != FORM and not name[i] & OPTIONAL:
             units[size] = name[i]
             size += 1
+            if field != REGION:
+                core = mix(core, code_of(name[i]))
             if field == BRAND:
                 brand, brand_end = brand if brand_end else size - 1, size
             if field == TRADE and trade >> 21 == 0:
@@ -170,9 +172,13 @@ def make_keys(alphabet: Alphabet, name: Ints, scratch: KeyScratch, asking: bool,
             count = _add(keys, count, _PAIR, here, code_of(units[i + 2]), 6)
         if field == BRANCH:
             count = _add(keys, count, _IN_BRANCH, lead, here << 21 | after, 8)
+            if asking and i + 2 < size:
+                count = _add(keys, count, _IN_BRANCH, lead, here << 21 | code_of(units[i + 2]), 4)
         elif field == BRAND and asking:
             count = _add(keys, count, _PAIR, after, here, 2)
 
+    if field_of(name[-1]) != BRANCH:  # else its own branches could crowd it out
+        count = _add(keys, count, _HEAD_OFFICE, core, 0, 12)
     whole = _sum_hash(units, brand, brand_end)
     count = _add(keys, count, _WHOLE_BRAND, whole, 0, 8)
     if stock or (asking and size == len(name)):

@@ -13,7 +13,7 @@ from graphs.kernels import Ints, inline, kernel, parallel, prefetch, spans, thre
 
 # Entries are numbered best known first, so the start of a list too long to read is still worth a look.
 _GLANCE = 32
-_LEVELS = 2048
+_LEVELS = 8192
 # A posting is an entry's number above a few more bits of its key, which tell apart keys that share a bucket.
 _CHECK_BITS = 5
 _CHECK = (1 << _CHECK_BITS) - 1
@@ -95,7 +95,7 @@ def _sort_keys(
         for key in range(begin, end):
             bucket = np.int64(keys[key]) >> _CHECK_BITS
             own[count] = bucket << 32 | first + name << _CHECK_BITS | keys[key] & _CHECK
-            count += (bucket >= low) & (bucket < high)
+            count += int((bucket >= low) & (bucket < high))
     for i in range(count):
         prefetch(buckets, (own[min(i + 48, count - 1)] >> 32) + 1)
         if placing:
@@ -131,25 +131,27 @@ def gather(postings: Postings, keys: Ints, tally: Tally, budget: int, least: int
     for slot in range(count):
         size, key = lists[slot] >> 16, keys[lists[slot] & 0xFFFF]
         reading = min(size, max(budget, _GLANCE))
-        # Squared, because the keys of one common word come in a crowd. A list read in part only breaks ties.
-        vote = 1 + int(
-            (key & (1 << WEIGHT_BITS) - 1) * math.log(8 + len(votes) / size) ** 2 / (40 if reading == size else 160)
-        )
+        # Squared, because the keys of one common word come in a crowd. A list read in part mostly breaks ties.
+        vote = 1 + int((key & (1 << WEIGHT_BITS) - 1) * (math.log(8 + len(votes) / size) * reading / size) ** 2 / 10)
         vote = _LEVELS if lists[slot] & 0xFFFF == 0 else min(vote, _LEVELS // 8)  # the first key is the whole name
         begin = np.int64(postings.buckets[key >> WEIGHT_BITS & mask])
         budget -= reading
         for position in range(begin, begin + reading):
             posting = postings.entries[np.uint64(position)]
             entry, counts = np.uint32(posting >> _CHECK_BITS), posting & _CHECK == key >> 58
+            prefetch(votes, postings.entries[np.uint64(min(position + 24, begin + reading - 1))] >> _CHECK_BITS)
             touched[np.uint64(seen)] = entry
-            seen += counts & (votes[entry] == 0)
+            seen += 1
             votes[entry] = min(votes[entry] + vote * counts, _LEVELS - 1)
 
+    # Repeats are dropped only now: deciding it above would make each cache miss wait for the last.
     top = highest = 0
-    for i in range(seen):
-        level = np.int64(votes[np.uint64(touched[i])])
-        votes[np.uint64(touched[i])] = 0
-        touched[i] |= level << 32
+    postings_read, seen = seen, 0
+    for i in range(postings_read):
+        entry = np.uint32(touched[i])
+        level, votes[entry] = int(votes[entry]), 0
+        touched[np.uint64(seen)] = level << 32 | entry
+        seen += level > 0
         highest, top = max(highest, level), max(top, level * (level < _LEVELS - 1))
     levels[: highest + 1] = 0
     for i in range(seen):

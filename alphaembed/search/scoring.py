@@ -109,7 +109,7 @@ def search(
     weights: Floats,
     entries: Entries,
     queries: Names,
-    effort: tuple[int, int],
+    effort: tuple[int, int, bool],
     given: Ints,
     scratch: Scratch,
     found: Ints,
@@ -117,7 +117,7 @@ def search(
 ) -> None:
     """Fill each query's row of `found` with its cheapest entries, in order.
 
-    `effort` is how many postings to read and how many candidates to score. If `given` has columns, its rows are
+    `effort` is an `Effort`. If `given` has columns, its rows are
     the candidates. If `features` (queries, found, WIDTH) is not empty, it receives the differences.
     """
     tokens, starts = entries.names
@@ -128,7 +128,7 @@ def search(
             best[slot]["cost"] = NOWHERE
         if not len(query):
             continue
-        keys = scratch.keys.keys[: make_keys(alphabet, query, scratch.keys, True, False)]
+        keys = scratch.keys.keys[: make_keys(alphabet, query, scratch.keys, effort[2], False)]
         count = given.shape[1]
         for i in range(count):
             chosen[i] = given[number, i]
@@ -148,7 +148,7 @@ def search(
             entry, facts = chosen[i], entries.facts[chosen[i]]
             name, limit = tokens[starts[entry] : starts[entry + 1]], np.float64(best[keep - 1]["cost"])
             cost = _price(alphabet, weights, query, form, name, np.float64(facts["obscurity"]), scratch, limit)
-            cost = np.float32(cost + _ALIAS_COST * facts["alias"])
+            cost = float(np.float32(cost + _ALIAS_COST * facts["alias"]))  # as it is stored, so that ties are seen
             if cost > limit or (cost == limit and facts["identity"] >= best[keep - 1]["identity"]):
                 continue
             slot = keep - 1

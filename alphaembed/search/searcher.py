@@ -27,13 +27,14 @@ Members = Callable[[tuple[Any, ...], int | None], list[list[str]]]
 
 
 class Effort(NamedTuple):
-    """Postings read for a query on a list of a million, and candidates scored."""
+    """Postings read for a query on a list of a million, candidates scored, and whether to try variations of it."""
 
     postings: int
     candidates: int
+    variations: bool
 
 
-FULL = Effort(8000, 96)
+FULL = Effort(8000, 96, True)
 
 
 class Searcher:
@@ -60,7 +61,7 @@ class Searcher:
         except IndexError:
             scratch = new_scratch(self.entries, int(FULL.postings * self._scale))
         found = np.zeros((len(queries.starts) - 1, keep), FOUND)
-        budget = int(effort.postings * self._scale), max(effort.candidates, 2 * keep)
+        budget = int(effort.postings * self._scale), max(effort.candidates, 2 * keep), effort.variations
         search(
             model.tables.alphabet,
             model.weights,
@@ -86,6 +87,7 @@ class Searcher:
         begin, size, records, entry = row[5:9]
         if records == 1:
             return [str(self._text[begin : begin + size], "utf-8").split("\0")]
+        most = most and max(most, _SPELLINGS * (row[0] == 0))
         first, last = self.segment.member_starts[entry : entry + 2]
         return [self.segment.record(number) for number in self.segment.members[first:last][:most].tolist()]
 
@@ -126,7 +128,7 @@ def compare(model: Model, query: str, names: Sequence[str]) -> list[float]:
         model.weights,
         entries,
         queries,
-        (0, 0),
+        (0, 0, False),
         usable.reshape(-1, 1),
         scratch,
         found,
@@ -140,7 +142,7 @@ def compare(model: Model, query: str, names: Sequence[str]) -> list[float]:
 def look_up(
     model: Model, searchers: Sequence[Searcher], texts: Sequence[str], k: int, keys: Sequence[str] | None = None
 ) -> tuple[list[list[Hit]], Ints]:
-    """Each query's hits, and the ranked candidates behind them. A record whose key contradicts the query's is left out."""
+    """Each query's hits, and the ranked candidates behind them. A record with another key is left out."""
     queries = tokenise(texts, model.tables.lexicon)
     parts = [searcher.find(model, queries, max(k, RIVALS)) for searcher in searchers]
     for number in range(1, len(parts)):
@@ -163,10 +165,6 @@ def look_up(
     return results, found
 
 
-def records_wanted(cost: float, k: int) -> int:
-    return max(k, _SPELLINGS * (cost == 0))
-
-
 def hits_of(rows: list[tuple[Any, ...]], members_of: Members, query: str, k: int, keyed: bool = False) -> list[Hit]:
     """The first `k` records of one query's FOUND rows. Among exact names, the query's own spelling comes first."""
     hits: list[Hit] = []
@@ -175,14 +173,14 @@ def hits_of(rows: list[tuple[Any, ...]], members_of: Members, query: str, k: int
         cost, score, confidence, _, identity = row[:5]
         if cost >= NOWHERE or (len(hits) >= k and cost > 0):
             break
-        members = members_of(row, None if keyed else records_wanted(cost, k))
+        members = members_of(row, None if keyed else k)
         if identity in identities:  # a record found under both its name and an alias is listed once
             listed = {hit[:2] for hit in hits}
             members = [cells for cells in members if (cells[NAME], cells[ID]) not in listed]
         identities.add(identity)
         for cells in members:
             if not (keyed and cells[KEY]):
-                hits.append(Hit(cells[NAME], cells[ID], score, confidence))
+                hits.append(tuple.__new__(Hit, (cells[NAME], cells[ID], score, confidence)))  # twice as fast
     if len(hits) > 1 and hits[1].score == 1:
         hits.sort(key=lambda hit: (hit.score < 1, hit.name != query))
     return hits[:k]

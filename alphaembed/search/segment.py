@@ -82,7 +82,11 @@ def make_segment(model: Model, records: Texts, threads: int | None, names: Names
 
     repeated = np.ones(count, bool)
     repeated[np.unique(records.hashes(NAME), return_index=True)[1]] = False
-    members = owners[usable][np.argsort(entry_of * 2 + repeated[owners[usable]], kind="stable")].astype(np.int32)
+    # The registry writes brackets full-width, so that spelling speaks for the others.
+    unofficial = np.logical_or.reduceat(records.data == ord("("), records.starts[:-1])
+    members = owners[usable][
+        np.argsort(entry_of * 4 + (2 * repeated + unofficial)[owners[usable]], kind="stable")
+    ].astype(np.int32)
     sizes = np.bincount(entry_of, minlength=len(firsts))
 
     facts = np.zeros(len(firsts), ENTRY)

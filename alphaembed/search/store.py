@@ -106,10 +106,8 @@ def save(path: Path, contents: Contents, origin: Origin | None) -> Origin:
                 raise InputError(f"{path} changed since it was loaded; use alphaembed.update(path) to edit it safely")
             stored = {id(part): name for name, part in origin.parts.items()}
         model = contents.model
-        parts: dict[str, Tables | Segment] = {
-            stored.get(id(part), f"{type(part).__name__.lower()}-{secrets.token_hex(6)}"): part
-            for part in (model.tables, *contents.segments)
-        }
+        listed: list[Tables | Segment] = [model.tables, *contents.segments]
+        parts = {stored.get(id(part), f"{type(part).__name__.lower()}-{secrets.token_hex(6)}"): part for part in listed}
         tables, *segments = parts
         manifest = {"format": FORMAT, "version": VERSION, "id": model.id, "rows": contents.rows, "tables": tables}
         manifest |= {"segments": segments, "training": model.training, "coefficients": model.coefficients}

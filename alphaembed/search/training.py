@@ -111,4 +111,4 @@ def convolve(graph: Graph, vectors: Floats) -> Floats:
         rows = np.flatnonzero(graph.kinds == kind)
         sums = edges[rows] @ (vectors * (graph.kinds < kind)[:, None]) + _OWN_SHARE * vectors[rows]
         vectors[rows] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
-    return vectors
+    return np.asarray(vectors, np.float32)

@@ -37,7 +37,7 @@ def tune(index: Index, queries: Column, answers: Column) -> Tuning:
         raise InputError(f"tuning needs at least {MIN_PAIRS} different pairs that have an answer")
     cut = len(pairs) // _SET_ASIDE
     aside, fitted = (list(zip(*part, strict=True)) for part in (pairs[:cut], pairs[cut:][:_MOST_FITTED]))
-    original, before = index.model, evaluate(index, *aside)
+    original, before = index.model, evaluate(index, aside[0], aside[1])
 
     examples = collect(original, index.searchers, *fitted)
     if not examples.right.any():
@@ -48,7 +48,7 @@ def tune(index: Index, queries: Column, answers: Column) -> Tuning:
     # Each answer, with its own entry hidden, shows what a company that the list lacks looks like.
     examples = collect(model, index.searchers, fitted[0] + fitted[1], fitted[1] + ("",) * len(fitted[1]))
     index.model = replace(model, coefficients=fit_doubt(examples, model.coefficients, _PULL))
-    after = evaluate(index, *aside)
+    after = evaluate(index, aside[0], aside[1])
     kept = _merit(after) > _merit(before)
     if not kept:
         index.model = original

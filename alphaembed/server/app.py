@@ -5,25 +5,26 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
+from urllib.parse import parse_qsl
 
 import polars as pl
 import uvicorn
-from fastapi import FastAPI, Query, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic_core import to_json
+from pydantic_core import ValidationError, to_json
 
 from alphaembed.errors import InputError
 from alphaembed.match_table import match_table
-from alphaembed.names.tokens import MAX_NAME_LENGTH
 from alphaembed.progress import log
 from alphaembed.search.explanation import explain as differences_of
 from alphaembed.search.records import as_texts
 from alphaembed.server import schemas
 from alphaembed.server.guard import Guard, is_loopback
 from alphaembed.server.live import LiveIndex
+from alphaembed.server.search_thread import SearchThread
 from alphaembed.tables.writing import encode_text
 from graphs.kernels import spans
 
@@ -39,7 +40,8 @@ def _json(value: Any, status: int = 200) -> Response:
 
 def create_app(model: str | Path, local_only: bool = True) -> FastAPI:
     live = LiveIndex(Path(model))
-    # One batch at a time, on one thread, leaves the event loop a core for single searches.
+    searches = SearchThread()
+    # One batch at a time, on one thread, leaves a core for single searches.
     batches = asyncio.Semaphore()
 
     @asynccontextmanager
@@ -56,24 +58,24 @@ def create_app(model: str | Path, local_only: bool = True) -> FastAPI:
     async def refuse(request: Request, error: InputError) -> Response:
         return _json({"detail": str(error)}, 422)
 
+    @app.exception_handler(ValidationError)
     @app.exception_handler(RequestValidationError)
-    async def refuse_invalid(request: Request, error: RequestValidationError) -> Response:
+    async def refuse_invalid(request: Request, error: RequestValidationError | ValidationError) -> Response:
         first = error.errors()[0]
         return _json({"detail": f"{'.'.join(map(str, first['loc']))[:100]}: {first['msg']}"}, 422)
 
-    @app.get("/search", response_model=schemas.Hits)
-    async def search(
-        q: Annotated[str, Query(max_length=MAX_NAME_LENGTH)],
-        k: Annotated[int, Query(ge=1, le=schemas.MAX_K)] = 10,
-        explain: bool = False,
-    ) -> Response:
+    # The parameters are validated here in one call: FastAPI's own handling of them takes longer than the search.
+    @app.get("/search", response_model=schemas.Hits, openapi_extra=schemas.as_parameters(schemas.SearchRequest))
+    async def search(request: Request) -> Response:
         """The likeliest records, best first."""
-        # On the event loop: a search takes less time than handing it to a thread.
+        asked = schemas.SearchRequest.model_validate(
+            dict(parse_qsl(request.scope["query_string"].decode(errors="replace"), True))
+        )
         index = live.current
-        hits = [hit._asdict() for hit in index.search(q, k)]
-        if explain:
+        hits = [hit._asdict() for hit in await searches.search(index, asked.q, asked.k)]
+        if asked.explain:
             for hit, found in zip(
-                hits, differences_of(index.model, [q] * len(hits), [hit["name"] for hit in hits]), strict=True
+                hits, differences_of(index.model, [asked.q] * len(hits), [hit["name"] for hit in hits]), strict=True
             ):
                 hit["differences"] = [difference._asdict() for difference in found]
         return _json({"hits": hits})

@@ -1,6 +1,6 @@
 """What the API takes and returns, and its limits."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -12,6 +12,22 @@ MAX_MATCH_BATCH = 10_000
 MAX_ENCODE_BATCH = 1_000
 
 Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
+
+
+def as_parameters(model: type[BaseModel]) -> dict[str, Any]:
+    """The OpenAPI description of a model's fields as query parameters."""
+    fields = model.model_json_schema()["properties"].items()
+    return {
+        "parameters": [
+            {"name": name, "in": "query", "required": "default" not in kind, "schema": kind} for name, kind in fields
+        ]
+    }
+
+
+class SearchRequest(BaseModel):
+    q: Name
+    k: int = Field(10, ge=1, le=MAX_K)
+    explain: bool = False
 
 
 class MatchRequest(BaseModel):

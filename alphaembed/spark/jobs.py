@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import polars as pl
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.types import ArrayType, FloatType, StructField, StructType
 
@@ -87,7 +87,7 @@ def match(
     # Spare cores each take a copy of a shard, and a share of the queries.
     copies = max(context.defaultParallelism // shards, 1)
 
-    def spread(value: sql.Column, parts: int, repeats: int) -> tuple[sql.Column, sql.Column]:
+    def spread(value: Column, parts: int, repeats: int) -> tuple[Column, Column]:
         return sql.pmod(sql.xxhash64(value), sql.lit(parts)).cast("int"), sql.explode(
             sql.sequence(sql.lit(0), sql.lit(repeats - 1))
         )
@@ -119,7 +119,7 @@ def match(
     return joined.fillna({"status": "none"})
 
 
-def _text(frame: DataFrame, column: str) -> sql.Column:
+def _text(frame: DataFrame, column: str) -> Column:
     if column not in frame.columns:
         raise InputError(f"there is no column {column!r}; the columns are {', '.join(frame.columns)}")
     return sql.coalesce(frame[f"`{column.replace('`', '``')}`"].cast("string"), sql.lit(""))

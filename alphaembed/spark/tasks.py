@@ -18,7 +18,7 @@ from alphaembed.search.model import Model
 from alphaembed.search.records import as_texts
 from alphaembed.search.results import judge
 from alphaembed.search.scoring import FOUND, NOWHERE, RIVALS, settle
-from alphaembed.search.searcher import hits_of, merge, presence, records_wanted, size_doubt
+from alphaembed.search.searcher import hits_of, merge, presence, size_doubt
 from alphaembed.search.store import Contents
 from graphs.edges import Style, word_edges
 
@@ -63,7 +63,7 @@ def encode(model: Model, column: int, batches: Batches) -> Batches:
 
 def _runs(batches: Batches) -> Iterator[tuple[tuple[int, bool], pl.DataFrame]]:
     for batch in batches:
-        yield from pl.DataFrame(batch).group_by("shard", "is_query", maintain_order=True)  # type: ignore[misc]
+        yield from pl.DataFrame(batch).group_by("shard", "is_query", maintain_order=True)
 
 
 def search_shards(model: Model, k: int, batches: Batches) -> Batches:
@@ -83,7 +83,7 @@ def search_shards(model: Model, k: int, batches: Batches) -> Batches:
                 # Only a shard's first k can be among the first k overall; the rest count towards confidence.
                 records = [
                     json.dumps(
-                        {row[8]: searcher.members(row, records_wanted(row[0], k)) for row in rows if row[0] < NOWHERE},
+                        {row[8]: searcher.members(row, k) for row in rows if row[0] < NOWHERE},
                         ensure_ascii=False,
                     )
                     for rows in found[:, :k].tolist()

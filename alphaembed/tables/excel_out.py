@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-import xlsxwriter
 
 from alphaembed.errors import InputError
 from alphaembed.tables.cells import flatten
@@ -30,6 +29,8 @@ class _ExactFloat(float):
 
 
 def write_workbook(path: Path, frames: Iterable[pl.DataFrame]) -> None:
+    import xlsxwriter  # slow to import, and needed only here
+
     with tempfile.TemporaryDirectory() as scratch, path.open("wb") as file:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = book.add_worksheet()

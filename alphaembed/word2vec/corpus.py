@@ -45,7 +45,7 @@ def files_in(path: Path) -> list[Path]:
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """The lines of a file, gzipped or not. An endless line comes in pieces, cut at a space."""
     try:
-        with path.open("rb", BLOCK_BYTES) as raw:
+        with io.BufferedReader(io.FileIO(path), BLOCK_BYTES) as raw:
             data = io.BufferedReader(gzip.GzipFile(fileobj=raw), BLOCK_BYTES) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
             sample = data.peek(BLOCK_BYTES)
             # Whole lines only: half a character at the end would rule out the right encoding.
