@@ -18,7 +18,7 @@ def progress(label: str, total: int | None, unit: str) -> "tqdm[NoReturn]":
         desc=label,
         total=total,
         unit=f" {unit}",
-        unit_scale=True,
+        unit_scale=total is None or total >= 10_000,
         delay=1,
         mininterval=0.2 if sys.stderr.isatty() else 5,
         disable=not log.isEnabledFor(logging.INFO),

@@ -65,7 +65,7 @@ def main() -> None:
                     str(q),
                     f"{steps / two:.0f}",
                     f"{steps / theirs:.1f}",
-                    f"{theirs / two:.0f}x",
+                    f"{theirs / two:.1f}x",
                     f"{one / two:.2f}x",
                 ]
             )

@@ -119,6 +119,7 @@ def test_vectors_keep_sound_shape_and_order(index):
     rare, homophone, unrelated = index.encode(["㐀", "秋", "猫"])
     assert rare @ homophone > rare @ unrelated + 0.3
     assert np.isfinite(unseen).all()
+    assert index.encode(["tengxun"])[0] @ name > index.encode(["tengmao"])[0] @ name + 0.15
 
 
 def test_stroke_overlap_is_the_longest_common_subsequence(index):

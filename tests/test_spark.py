@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import MISREMEMBERED, TENCENT
+from conftest import MISREMEMBERED, ROOT, TENCENT
+from test_docs import blocks
 
 pyspark = pytest.importorskip("pyspark")
 if not shutil.which("java"):
@@ -83,3 +84,10 @@ def test_the_job_survives_a_killed_executor(spark, listed, index, names, tmp_pat
     ).collect()
     assert "ExecutorBackend" in marker.read_text()
     assert sorted(row.match for row in rows) == sorted(names)
+
+
+def test_the_manual_s_example_runs(spark, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    code = blocks(ROOT / "docs/spark.md")[0][1].replace("examples/", f"{ROOT}/examples/")
+    exec(code.replace('"out/', f'"{tmp_path}/out/'), {"spark": spark})
+    assert spark.read.parquet(f"{tmp_path}/out/matches").filter(f"match = '{TENCENT}'").count() == 1

@@ -16,10 +16,12 @@ END = -1
 # How many walks pass between asking for a cache line and reading it.
 _LAG = 24
 # Rejection can take hundreds of tries where the way back outweighs all others; a scan then costs less.
-_TRIES_BEFORE_SCAN = 16
+_TRIES_BEFORE_SCAN = 12
 # The sign bit of an alias table's item: after this step no step can be near, so far steps need no rejection.
 _OPEN = -(1 << 31)
 _MOST_CHECKED = 64
+# Turns the many bits of a draw that choosing a slot leaves unused into the coin that keeps or rejects it.
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Transitions(NamedTuple):
@@ -185,7 +187,7 @@ def advance(
                         walk = waiting[np.uint64(i - _LAG)]
                         # Where no step can be near, the likeliest of the others is always kept.
                         ceiling = max(far, back) + pack.closed[walk] * (COIN + 1 - max(far, back))
-                        coin = (mix(draws[walk], 0) & COIN) * ceiling >> 31
+                        coin = np.int64(np.uint64(draws[walk]) * _SCRAMBLE >> np.uint64(33)) * ceiling >> 31
                         returns, forced = chosen[walk] == pack.previous[walk], degrees[walk] == 1
                         accepted = pack.accepted[walk] = forced | (coin < far + returns * (back - far))
                         suspect = _maybe_edge(

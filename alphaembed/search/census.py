@@ -11,6 +11,9 @@ from alphaembed.search.keys import parent_hash, text_hash
 from graphs.edges import MAX_WORD_LENGTH
 from graphs.kernels import Ints, kernel
 
+# Longer runs of letters would swell the graph, and teach it nothing about characters.
+_LONGEST_LATIN = 6
+
 
 class Census(NamedTuple):
     # Distinct brands and trade words.
@@ -28,7 +31,11 @@ class Census(NamedTuple):
         spaced = np.insert(words, np.flatnonzero(words & WORD_START), ord(" "))
         _, parents, is_branch = fingerprints(names)
         return cls(
-            {word[:MAX_WORD_LENGTH] for word in set(text_of(spaced).split())},
+            {
+                word[:MAX_WORD_LENGTH]
+                for word in set(text_of(spaced).split())
+                if len(word) <= _LONGEST_LATIN or not word.isascii()
+            },
             np.bincount(tokens[fields == BRAND] & CODE, minlength=CODE_POINTS),
             parents[is_branch > 0],
         )

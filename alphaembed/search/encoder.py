@@ -19,7 +19,9 @@ from alphaembed.names.tokens import (
     field_of,
     is_letter,
 )
-from alphaembed.search.alphabet import Alphabet, row_of
+from alphaembed.search.alphabet import Alphabet, row_of, row_of_syllable
+from alphaembed.search.keys import new_key_scratch
+from alphaembed.search.pinyin import SYLLABLE, find_syllables
 from alphaembed.word2vec.lanes import WIDTH, load, spread, store, total
 from graphs.kernels import Floats, Ints, inline, kernel, mix
 
@@ -34,7 +36,7 @@ _IN_BAG = 0.4
 
 
 def encode(alphabet: Alphabet, names: Names, out: Floats) -> None:
-    _encode(alphabet, names.tokens, names.starts, out)
+    _encode(alphabet, names.tokens, names.starts, new_key_scratch().syllables, out)
 
 
 @inline
@@ -51,15 +53,20 @@ def _add_bound(out: Floats, block: int, alphabet: Alphabet, row: int, weight: fl
 
 
 @kernel
-def _encode(alphabet: Alphabet, tokens: Ints, starts: Ints, vectors: Floats) -> None:
+def _encode(alphabet: Alphabet, tokens: Ints, starts: Ints, syllables: Ints, vectors: Floats) -> None:
     for number in range(len(vectors)):
         out = vectors[number]
         for block in range(BLOCKS):
             store(out, block * WIDTH, spread(0.0))
-        position = within = 0
-        for i in range(starts[number], starts[number + 1]):
-            token, field = tokens[i], field_of(tokens[i])
+        name = tokens[starts[number] : starts[number + 1]]
+        find_syllables(alphabet.spellings, name, syllables)
+        position = within = at = 0
+        while at < len(name):
+            token, field, letters = name[at], field_of(name[at]), syllables[at, 0]
             row, weight = row_of(alphabet, token), _WEIGHTS[field]
+            if letters:  # pinyin takes its node's vector, which lies among those of its characters
+                row = row_of_syllable(alphabet, alphabet.spellings[syllables[at, letters], SYLLABLE])
+            at += max(letters, 1)
             within = 0 if token & WORD_START else within + 1
             if token & OPTIONAL:
                 continue
@@ -74,7 +81,7 @@ def _encode(alphabet: Alphabet, tokens: Ints, starts: Ints, vectors: Floats) -> 
                     _add(out, position, alphabet, row, weight)
                 else:
                     _add_bound(out, _REST, alphabet, row, weight * 0.8, position if field == BRAND else within)
-                _add(out, _BAG, alphabet, row, weight * _IN_BAG * (not is_letter(token)))
+                _add(out, _BAG, alphabet, row, weight * _IN_BAG * (letters > 0 or not is_letter(token)))
                 position += 1
 
         squares = spread(0.0)

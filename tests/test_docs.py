@@ -1,0 +1,47 @@
+"""Runs each page's `sh` and `python` blocks in order, in an empty folder. `console` blocks are only shown."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from conftest import ROOT
+from typer.testing import CliRunner
+
+from alphaembed.cli import app
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+OPTIONAL = {"--plot": "matplotlib", "jieba": "jieba", "import faiss": "faiss", "import lancedb": "lancedb"}
+
+
+def blocks(page):
+    return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+# test_spark.py runs the Spark page, on its cluster.
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page) and page.stem != "spark"], ids=lambda page: page.name
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for language, code in blocks(page):
+        for needle, module in OPTIONAL.items():
+            if needle in code:
+                pytest.importorskip(module)
+        if language == "python":
+            exec(code, {})
+        for line in code.splitlines() if language == "sh" else []:
+            program, *arguments = shlex.split(line, comments=True)
+            result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+            assert (program, result.exit_code) == ("alphaembed", 0), result.output
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
