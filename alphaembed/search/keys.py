@@ -185,8 +185,7 @@ def make_keys(alphabet: Alphabet, name: Ints, scratch: KeyScratch, asking: bool,
         count = _add(keys, count, _STOCK, lead, 0, 8 if stock else 4)
     for i in range(brand, min(brand + 3, brand_end)):
         code = code_of(units[i])
-        if i == brand or asking:
-            count = _add(keys, count, _SINGLE, code, 0, 2)
+        count = _add(keys, count, _SINGLE, code, 0, 2)
         if trade:
             count = _add(keys, count, _IN_TRADE, trade, code, 6)
         if place:

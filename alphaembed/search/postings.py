@@ -49,7 +49,7 @@ def make_postings(alphabet: Alphabet, names: Names, famous: Ints, threads: int |
 
     def file(rows: slice) -> tuple[int, Ints, Ints]:
         starts = names.starts[rows.start : rows.stop + 1]
-        keys = np.empty(8 * (starts[-1] - starts[0]) + 24 * len(starts), np.int32)
+        keys = np.empty(8 * (starts[-1] - starts[0]) + 28 * len(starts), np.int32)
         ends = np.empty(len(starts) - 1, np.int32)
         _file_names(alphabet, names.tokens, starts, famous[rows], new_key_scratch(), mask, keys, ends)
         return rows.start, keys[: ends[-1]].copy(), ends
