@@ -41,6 +41,7 @@ def main() -> None:
                 *(recalls if size > 10_000 else ["", ""]),
             ]
         )
+    spark.stop()
 
 
 if __name__ == "__main__":
