@@ -20,8 +20,7 @@ from alphaembed.names.tokens import (
     field_of,
     is_letter,
 )
-from alphaembed.search.alphabet import MAX_SYLLABLE_LENGTH, Alphabet, row_of
-from alphaembed.search.pinyin import BLURRED_SYLLABLE, SYLLABLE
+from alphaembed.search.alphabet import BLURRED_SYLLABLE, MAX_SYLLABLE_LENGTH, SYLLABLE, Alphabet, row_of
 from graphs.kernels import Ints, inline, mix
 
 # Marks. GAP is a character that only one side has; LOOSE is pinyin for another or a blurred reading.

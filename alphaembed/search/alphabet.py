@@ -16,6 +16,8 @@ CODE_POINTS = 0x32400
 READINGS = 3
 NEIGHBOURS = 24
 MAX_SYLLABLE_LENGTH = 6
+# The last columns of `Alphabet.spellings`.
+SYLLABLE, BLURRED_SYLLABLE = 26, 27
 # Bits of `Alphabet.relations`.
 BLURRED, ONE_LETTER, SAME_INITIAL, SAME_FINAL = 1, 2, 4, 8
 # Rows of random vectors, shared by the characters that have neither a node nor a reading.
@@ -134,14 +136,14 @@ def _traits(described: list[tuple[Character, list[str]]]) -> Ints:
     traits = np.zeros(len(rows), TRAITS)
     sounds = [list(dict.fromkeys(numbers.get(reading[:-1], 0) for reading in each)) for each in readings]
     traits["sounds"] = [[*each, 0, 0, 0][:READINGS] for each in sounds]
-    traits["blurred"] = np.array(_blurred_numbers())[traits["sounds"]]
+    blurred = np.array(_blurred_numbers())
+    traits["blurred"] = blurred[traits["sounds"]]
     traits["tone"] = [int(each[0][-1]) if each else 0 for each in readings]
     traits["initial"] = [ord(each[0][0]) % 128 if each else 0 for each in readings]
     traits["radical"] = [int(row.radical or 0) for row in rows]
     traits["phonetic"] = [int(row.phonetic or 0) for row in rows]
     traits["corners"] = [int(row.corners, 16) - (1 << 15) if row.corners else 32767 for row in rows]
     firsts, lasts = np.zeros((2, len(numbers) + 1), np.int32)
-    blurred = np.array(_blurred_numbers())
     for syllable, number in numbers.items():
         firsts[number] = 1 << ord(syllable[0]) - ord("a")
         for last in {syllable[-1], syllable[-1].replace("v", "u")}:
@@ -185,9 +187,9 @@ def _spellings() -> Ints:
     spellings = {syllable.replace("v", "u"): number for syllable, number in spellings.items()} | spellings
     prefixes = sorted({spelling[:end] for spelling in spellings for end in range(len(spelling) + 1)})
     states = {prefix: state for state, prefix in enumerate(prefixes)}
-    trie = np.zeros((len(states), 28), np.int16)
+    trie = np.zeros((len(states), BLURRED_SYLLABLE + 1), np.int16)
     for prefix in prefixes[1:]:
         trie[states[prefix[:-1]], ord(prefix[-1]) - ord("a")] = states[prefix]
-        trie[states[prefix], 26] = spellings.get(prefix, 0)
-    trie[:, 27] = np.array(_blurred_numbers())[trie[:, 26]]
+        trie[states[prefix], SYLLABLE] = spellings.get(prefix, 0)
+    trie[:, BLURRED_SYLLABLE] = np.array(_blurred_numbers())[trie[:, SYLLABLE]]
     return trie

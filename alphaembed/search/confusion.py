@@ -142,7 +142,7 @@ def _describe_pairs(alphabet: Alphabet, typed: Ints, meant: Ints, out: Floats) -
 
 
 def pair_features(alphabet: Alphabet, typed: Ints, meant: Ints) -> Floats:
-    """(pairs, FEATURES), for fitting."""
+    """(pairs, FEATURES), for fitting and for explanations."""
     out = np.zeros((len(typed), len(FEATURES)), np.float32)
     _describe_pairs(alphabet, typed.astype(np.int32), meant.astype(np.int32), out)
     return out

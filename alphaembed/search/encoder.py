@@ -19,9 +19,9 @@ from alphaembed.names.tokens import (
     field_of,
     is_letter,
 )
-from alphaembed.search.alphabet import Alphabet, row_of, row_of_syllable
+from alphaembed.search.alphabet import SYLLABLE, Alphabet, row_of, row_of_syllable
 from alphaembed.search.keys import new_key_scratch
-from alphaembed.search.pinyin import SYLLABLE, find_syllables
+from alphaembed.search.pinyin import find_syllables
 from alphaembed.word2vec.lanes import WIDTH, load, spread, store, total
 from graphs.kernels import Floats, Ints, inline, kernel, mix
 

@@ -21,8 +21,8 @@ from alphaembed.names.tokens import (
     field_of,
     is_letter,
 )
-from alphaembed.search.alphabet import NEIGHBOURS, Alphabet, row_of
-from alphaembed.search.pinyin import BLURRED_SYLLABLE, SYLLABLE_COLUMNS, find_syllables
+from alphaembed.search.alphabet import BLURRED_SYLLABLE, NEIGHBOURS, Alphabet, row_of
+from alphaembed.search.pinyin import SYLLABLE_COLUMNS, find_syllables
 from graphs.kernels import Ints, inline, mix
 
 MAX_KEYS = 16 * MAX_NAME_LENGTH

@@ -1,14 +1,12 @@
 """Reads the Latin letters of a name as pinyin, spaced or not."""
 
 from alphaembed.names.tokens import AFTER_BREAK, code_of, is_letter
-from alphaembed.search.alphabet import MAX_SYLLABLE_LENGTH
+from alphaembed.search.alphabet import MAX_SYLLABLE_LENGTH, SYLLABLE
 from graphs.kernels import Ints, inline
 
 # Column 0 of a syllable table is the length of the likeliest syllable; 1 to 6 are trie states by length.
 _COST = MAX_SYLLABLE_LENGTH + 1
 SYLLABLE_COLUMNS = _COST + 1
-# The last columns of `Alphabet.spellings`.
-SYLLABLE, BLURRED_SYLLABLE = 26, 27
 
 
 @inline
