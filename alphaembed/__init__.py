@@ -5,30 +5,30 @@ from typing import TYPE_CHECKING
 from alphaembed.lazy import exports
 
 if TYPE_CHECKING:
+    from alphaembed.embedding.training import Recipe
     from alphaembed.errors import InputError
-    from alphaembed.exporting import export
+    from alphaembed.index import Index, load, update
+    from alphaembed.jobs.build import build
+    from alphaembed.jobs.dedupe import dedupe
+    from alphaembed.jobs.evaluate import evaluate
+    from alphaembed.jobs.export import export
+    from alphaembed.jobs.tune import tune
+    from alphaembed.matching.results import Hit, Match
     from alphaembed.names.parser import Fields, normalise, parse
-    from alphaembed.search.building import build
-    from alphaembed.search.deduplication import dedupe
-    from alphaembed.search.evaluation import evaluate
-    from alphaembed.search.explanation import Difference
-    from alphaembed.search.index import Index, load, update
-    from alphaembed.search.results import Hit, Match
-    from alphaembed.search.training import Recipe
-    from alphaembed.search.tuning import tune
+    from alphaembed.scoring.explanation import Difference
 
 _MODULES = {
     "errors": ["InputError"],
-    "exporting": ["export"],
+    "jobs.export": ["export"],
     "names.parser": ["Fields", "normalise", "parse"],
-    "search.building": ["build"],
-    "search.deduplication": ["dedupe"],
-    "search.evaluation": ["evaluate"],
-    "search.explanation": ["Difference"],
-    "search.index": ["Index", "load", "update"],
-    "search.results": ["Hit", "Match"],
-    "search.training": ["Recipe"],
-    "search.tuning": ["tune"],
+    "jobs.build": ["build"],
+    "jobs.dedupe": ["dedupe"],
+    "jobs.evaluate": ["evaluate"],
+    "scoring.explanation": ["Difference"],
+    "index": ["Index", "load", "update"],
+    "matching.results": ["Hit", "Match"],
+    "embedding.training": ["Recipe"],
+    "jobs.tune": ["tune"],
 }
 __all__ = [
     "Difference",

@@ -6,6 +6,7 @@ import os
 import socket
 import subprocess
 import sys
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -33,6 +34,11 @@ class Data:
 
     def query_sets(self, names: str) -> list[str]:
         return sorted(path.stem for path in self.folder.glob(f"queries/{names}.*.tsv"))
+
+
+def held_out(query: str, answer: str) -> bool:
+    """Three rows in ten, by answer. Nothing is fitted on these, and their misses are not read."""
+    return zlib.crc32((answer or query).encode()) % 10 < 3
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

@@ -11,9 +11,9 @@ import alphaembed
 from alphaembed.cli import options as o
 from alphaembed.cli.inputs import open_index
 from alphaembed.cli.printing import print_json, print_table
-from alphaembed.errors import InputError, require
+from alphaembed.errors import InputError, check_k, require
+from alphaembed.matching.results import MIN_CONFIDENCE, check_confidence
 from alphaembed.progress import log, progress
-from alphaembed.search.results import MIN_CONFIDENCE, check_confidence, check_k
 
 app = Typer()
 _ROWS_PER_BATCH = 1 << 15
@@ -32,7 +32,7 @@ def search(
     Example: alphaembed search model 腾迅科技 -k 3 --explain
     """
     from alphaembed.names.parser import check_length
-    from alphaembed.search.explanation import describe
+    from alphaembed.scoring.explanation import describe
 
     check_k(k)
     for query in queries:
@@ -72,8 +72,8 @@ def match(
     """
     import polars as pl
 
-    from alphaembed.match_table import match_table
-    from alphaembed.search.records import report_unusable
+    from alphaembed.matching.columns import match_table
+    from alphaembed.records.rows import report_unusable
     from alphaembed.tables import check_output, read_table, write_table
     from graphs.kernels import spans
 
@@ -124,7 +124,7 @@ def dedupe(
     """
     import polars as pl
 
-    from alphaembed.search.deduplication import Doubt
+    from alphaembed.jobs.dedupe import Doubt
     from alphaembed.tables import check_output, read_table, with_columns, write_table
 
     for path in filter(None, (output, review)):

@@ -13,7 +13,7 @@ from alphaembed.errors import InputError
 from alphaembed.progress import log
 
 if TYPE_CHECKING:
-    from alphaembed.search.evaluation import Evaluation
+    from alphaembed.jobs.evaluate import Evaluation
 
 app = Typer()
 
@@ -41,8 +41,8 @@ def build(
 
     Example: alphaembed build companies.xlsx -o model --id-column 编号
     """
-    from alphaembed.search.store import check_destination
-    from alphaembed.search.training import ARTICLE, Recipe
+    from alphaembed.embedding.training import ARTICLE, Recipe
+    from alphaembed.records.store import check_destination
     from alphaembed.tables import read_table
     from graphs.weights import Weights
 
@@ -117,8 +117,8 @@ def info(model: o.Model, json: o.Json = False) -> None:
 
     Example: alphaembed info model
     """
-    from alphaembed.search.encoder import DIMENSIONS
-    from alphaembed.search.store import read_manifest
+    from alphaembed.embedding.encoder import DIMENSIONS
+    from alphaembed.records.store import read_manifest
 
     index = alphaembed.load(model)
     nodes = index.model.tables.nodes
@@ -154,7 +154,7 @@ def evaluate(
     """
     import polars as pl
 
-    from alphaembed.search.explanation import describe
+    from alphaembed.scoring.explanation import describe
     from alphaembed.tables import check_output, write_table
 
     if misses:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from alphaembed.search.results import MAX_K
+from alphaembed.errors import MAX_K
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A model folder.")]
 ModelOrNames = Annotated[Path, Argument(metavar="MODEL", help="A model folder, or a file of names to build from now.")]

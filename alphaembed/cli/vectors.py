@@ -28,7 +28,7 @@ def export(model: o.ModelOrNames, output: o.Output, threads: o.Threads = None) -
 
     Example: alphaembed export model -o vectors.parquet
     """
-    from alphaembed.exporting import check_export
+    from alphaembed.jobs.export import check_export
 
     check_export(output, model, nodes=True)
     alphaembed.export(open_index(model), output, threads=threads)
@@ -49,7 +49,7 @@ def encode(
 
     Example: alphaembed encode model queries.txt -o queries.npy
     """
-    from alphaembed.exporting import check_export, write_vectors
+    from alphaembed.jobs.export import check_export, write_vectors
     from alphaembed.tables import read_table
     from graphs.kernels import spans
 
@@ -77,7 +77,7 @@ def neighbours(
     words = open_index(model).words
     nearest = words.neighbours(word, k, average=average)
     if plot:
-        from alphaembed.plot import plot_neighbourhood
+        from alphaembed.jobs.plot import plot_neighbourhood
 
         plot_neighbourhood(words, word, plot)
     print_json([row._asdict() for row in nearest]) if json else print_table([("node", "kind", "similarity"), *nearest])

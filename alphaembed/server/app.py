@@ -17,10 +17,10 @@ from fastapi.staticfiles import StaticFiles
 from pydantic_core import ValidationError, to_json
 
 from alphaembed.errors import InputError
-from alphaembed.match_table import match_table
+from alphaembed.matching.columns import match_table
 from alphaembed.progress import log
-from alphaembed.search.explanation import explain as differences_of
-from alphaembed.search.records import as_texts
+from alphaembed.records.rows import as_texts
+from alphaembed.scoring.explanation import explain as differences_of
 from alphaembed.server import schemas
 from alphaembed.server.guard import Guard, is_loopback
 from alphaembed.server.live import LiveIndex

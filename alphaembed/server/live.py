@@ -4,9 +4,9 @@ import asyncio
 from pathlib import Path
 
 from alphaembed.errors import InputError
+from alphaembed.index import Index, load
 from alphaembed.progress import log
-from alphaembed.search.index import Index, load
-from alphaembed.search.store import MANIFEST
+from alphaembed.records.store import MANIFEST
 
 _POLL_SECONDS = 0.5
 

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from alphaembed.matching.results import MIN_CONFIDENCE, Status
 from alphaembed.names.tokens import MAX_NAME_LENGTH
-from alphaembed.search.results import MIN_CONFIDENCE, Status
 
 MAX_K = 100
 MAX_MATCH_BATCH = 10_000

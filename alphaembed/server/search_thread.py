@@ -6,8 +6,8 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import NamedTuple
 
-from alphaembed.search.index import Index
-from alphaembed.search.results import Hit
+from alphaembed.index import Index
+from alphaembed.matching.results import Hit
 
 # Searches that are waiting go together, but few enough that the event loop always has answers to send.
 _TOGETHER = 6

@@ -9,13 +9,13 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.types import ArrayType, FloatType, StructField, StructType
 
-from alphaembed.errors import InputError
-from alphaembed.search.alphabet import CODE_POINTS
-from alphaembed.search.index import Index
-from alphaembed.search.model import Model, Nodes, Parents
-from alphaembed.search.results import MIN_CONFIDENCE, check_confidence, check_k
-from alphaembed.search.store import Contents
-from alphaembed.search.training import Recipe, train_model
+from alphaembed.embedding.alphabet import CODE_POINTS
+from alphaembed.embedding.model import Model, Nodes, Parents
+from alphaembed.embedding.training import Recipe, train_model
+from alphaembed.errors import InputError, check_k
+from alphaembed.index import Index
+from alphaembed.matching.results import MIN_CONFIDENCE, check_confidence
+from alphaembed.records.store import Contents
 from alphaembed.spark import tasks
 from alphaembed.tables.table import input_renames
 from graphs.edges import Edges

@@ -9,17 +9,17 @@ import numpy as np
 import polars as pl
 import pyarrow
 
-from alphaembed.match_table import match_table
+from alphaembed.embedding.census import Census
+from alphaembed.embedding.model import Model
+from alphaembed.index import Index
+from alphaembed.matching.columns import match_table
+from alphaembed.matching.lookup import hits_of, merge, presence, size_doubt
+from alphaembed.matching.results import judge
 from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.parser import tokenise
-from alphaembed.search.census import Census
-from alphaembed.search.index import Index
-from alphaembed.search.model import Model
-from alphaembed.search.records import as_texts
-from alphaembed.search.results import judge
-from alphaembed.search.scoring import FOUND, NOWHERE, RIVALS, settle
-from alphaembed.search.searcher import hits_of, merge, presence, size_doubt
-from alphaembed.search.store import Contents
+from alphaembed.records.rows import as_texts
+from alphaembed.records.store import Contents
+from alphaembed.scoring.ranking import FOUND, NOWHERE, RIVALS, settle
 from graphs.edges import Style, word_edges
 
 Batches = Iterator[pyarrow.RecordBatch]

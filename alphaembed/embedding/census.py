@@ -1,0 +1,46 @@
+"""What a model learns from a list by counting. Counts of separate parts of a list add up."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from alphaembed.embedding.alphabet import CODE_POINTS
+from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.tokens import BRAND, CODE, FIELD_SHIFT, TRADE, WORD_START, Names, text_of
+from graphs.edges import MAX_WORD_LENGTH
+from graphs.kernels import Ints
+
+# Longer runs of letters would swell the graph, and teach it nothing about characters.
+_LONGEST_LATIN = 6
+
+
+class Census(NamedTuple):
+    # Distinct brands and trade words.
+    words: set[str]
+    # How often each code point occurs in a brand.
+    characters: Ints
+    # The `parent_hash` of every branch.
+    parents: Ints
+
+    @classmethod
+    def of(cls, names: Names) -> "Census":
+        tokens = names.tokens[names.starts[0] : names.starts[-1]]
+        fields = tokens >> FIELD_SHIFT & 7
+        words = tokens[(fields == BRAND) | (fields == TRADE)]
+        spaced = np.insert(words, np.flatnonzero(words & WORD_START), ord(" "))
+        _, parents, is_branch = fingerprints(names)
+        return cls(
+            {
+                word[:MAX_WORD_LENGTH]
+                for word in set(text_of(spaced).split())
+                if len(word) <= _LONGEST_LATIN or not word.isascii()
+            },
+            np.bincount(tokens[fields == BRAND] & CODE, minlength=CODE_POINTS),
+            parents[is_branch > 0],
+        )
+
+    @classmethod
+    def sum(cls, parts: Iterable["Census"]) -> "Census":
+        words, characters, parents = zip(*parts, strict=True)
+        return cls(set().union(*words), np.sum(characters, axis=0), np.concatenate(parents))

@@ -1,0 +1,113 @@
+"""From a list's words to a model: graph, walks, skip-gram."""
+
+import hashlib
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from alphaembed.embedding.alphabet import make_alphabet
+from alphaembed.embedding.model import Model, Nodes, Parents, Tables
+from alphaembed.errors import InputError
+from alphaembed.names.lexicon import default_lexicon
+from alphaembed.names.texts import Texts
+from alphaembed.word2vec.lanes import WIDTH
+from alphaembed.word2vec.nodes import embed_nodes
+from alphaembed.word2vec.trainer import Settings, Trained
+from graphs.builder import assemble, label_prefix
+from graphs.edges import Edges, Kind, Style
+from graphs.graph import Graph
+from graphs.kernels import Floats, Ints
+from graphs.weights import Weights
+from walks.walker import Walker
+
+Walk = Literal["bfs", "dfs", "metapath"]
+STEPS = 5
+_OWN_SHARE = np.float32(0.2)
+BIASES = {"bfs": (100, 5), "dfs": (100, 0.2)}
+# The article's path, one for two-character words, and those that give characters their sound and shape.
+METAPATHS = ("3-2-1-0", "3-1-0", "3-0", "3-2-0", "1-0-1", "1-0-0-1", "1-4-1", "1-5-1", "1-1")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How the graph is built, walked and embedded."""
+
+    style: Style = "fasttext"
+    walk: Walk = "bfs"
+    weights: Weights = field(default_factory=Weights)
+    # Walks from each node, and from each character: names are encoded by their characters, so those matter most.
+    walks: int = 3
+    character_walks: int = 60
+    window: int = 3
+    epochs: int = 1
+    alpha: float = 0.04
+
+    def __post_init__(self) -> None:
+        if self.walk not in (*BIASES, "metapath"):
+            raise InputError(f"walk must be 'bfs', 'dfs' or 'metapath', not {self.walk!r}")
+
+    def walker(self, graph: Graph, threads: int | None = None) -> Walker:
+        if self.walk == "metapath":
+            return Walker.metapath2vec(graph, METAPATHS, STEPS, threads)
+        return Walker.node2vec(graph, *BIASES[self.walk], STEPS, threads)
+
+    def settings(self, seed: int) -> Settings:
+        return Settings(
+            WIDTH, self.window, sample=0, alpha=self.alpha, epochs=self.epochs, seed=seed, sharing=STEPS + 1
+        )
+
+
+ARTICLE: dict[str, Any] = {"walks": 30, "character_walks": 30, "window": 5, "epochs": 20, "alpha": 0.02}
+
+
+def train_model(
+    edges: Edges, in_brands: Ints, parents: Parents, recipe: Recipe, seed: int, threads: int | None
+) -> Model:
+    graph = assemble(edges, recipe.weights)
+    vectors, losses = embed(graph, recipe, seed, threads)
+    return make_model(graph, vectors, in_brands, parents, asdict(recipe) | {"seed": seed, "losses": losses}, threads)
+
+
+def embed(graph: Graph, recipe: Recipe, seed: int, threads: int | None) -> Trained:
+    walker = recipe.walker(graph, threads)
+    return embed_nodes(walker, len(graph), walks_per_start(graph, walker, recipe), recipe.settings(seed), threads)
+
+
+def walks_per_start(graph: Graph, walker: Walker, recipe: Recipe) -> Ints:
+    # A character that several metapaths start from shares its walks among them.
+    routes = np.bincount(walker.starts)[walker.starts]
+    return np.where(graph.kinds[walker.starts] == Kind.CHARACTER, -(-recipe.character_walks // routes), recipe.walks)
+
+
+def make_model(
+    graph: Graph, vectors: Floats, in_brands: Ints, parents: Parents, training: dict[str, object], threads: int | None
+) -> Model:
+    def of_kind(kind: Kind) -> dict[str, Floats]:
+        nodes = np.flatnonzero(graph.kinds == kind).tolist()
+        return {graph.labels[node].removeprefix(label_prefix(kind)): vectors[node] for node in nodes}
+
+    alphabet = make_alphabet(of_kind(Kind.CHARACTER), of_kind(Kind.PINYIN), in_brands, threads)
+    vectors = convolve(graph, vectors)
+    nodes = Nodes(
+        Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, vectors.astype(np.float16)
+    )
+    identity = hashlib.sha256(alphabet.vectors.tobytes() + alphabet.traits["rarity"].tobytes()).hexdigest()[:16]
+    return Model(identity, Tables(default_lexicon(), alphabet, parents, nodes), {}, training)
+
+
+def convolve(graph: Graph, vectors: Floats) -> Floats:
+    """Centre the vectors, then give each subword and word the mean of its parts' (as GraphSAGE does).
+
+    Walks reach a word too seldom to place it well, while its characters are trained thoroughly.
+    """
+    import scipy.sparse
+
+    vectors = vectors - vectors[graph.kinds == Kind.CHARACTER].mean(axis=0)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    edges = scipy.sparse.csr_array((np.ones_like(graph.weights), graph.indices, graph.indptr), (len(graph), len(graph)))
+    for kind in (Kind.SUBWORD, Kind.WORD):
+        rows = np.flatnonzero(graph.kinds == kind)
+        sums = edges[rows] @ (vectors * (graph.kinds < kind)[:, None]) + _OWN_SHARE * vectors[rows]
+        vectors[rows] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    return np.asarray(vectors, np.float32)

@@ -1,0 +1,53 @@
+"""From a list of names to an index."""
+
+import numpy as np
+
+from alphaembed.embedding.census import Census
+from alphaembed.embedding.model import Model, Parents
+from alphaembed.embedding.training import Recipe, train_model
+from alphaembed.errors import InputError
+from alphaembed.index import Aliases, Index
+from alphaembed.names.lexicon import default_lexicon
+from alphaembed.names.tokens import Names
+from alphaembed.progress import log
+from alphaembed.records.rows import Column, prepare
+from alphaembed.records.segment import make_segment
+from alphaembed.records.store import Contents
+from graphs.edges import word_edges
+from graphs.kernels import parallel, spans
+
+_CHATTY_FROM = 100_000
+
+
+def build(
+    names: Column,
+    *,
+    ids: Column | None = None,
+    keys: Column | None = None,
+    aliases: Aliases | None = None,
+    recipe: Recipe | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Index:
+    """Train a model on the names and index them.
+
+    Without `ids`, a record's id is its row number, from 1. `aliases` holds a list of other or former names for
+    each record. With `threads=1`, the same seed gives the same model, bit for bit.
+    """
+    records, tokens, rows = prepare(names, ids, keys, aliases, 0, default_lexicon(), threads)
+    if not len(tokens.tokens):
+        raise InputError("there are no names to build from")
+    say = log.info if rows >= _CHATTY_FROM else log.debug
+    say(f"Learning from {len(tokens.starts) - 1:,} names")
+    model = learn(tokens, recipe or Recipe(), seed, threads)
+    say("Indexing")
+    return Index(Contents(model, [make_segment(model, records, threads, tokens)], rows))
+
+
+def learn(names: Names, recipe: Recipe, seed: int, threads: int | None) -> Model:
+    def count(rows: slice) -> Census:
+        return Census.of(Names(names.tokens, names.starts[rows.start : rows.stop + 1]))
+
+    census = Census.sum(parallel(count, spans(len(names.starts) - 1, 1 << 17), threads))
+    parents = Parents(*np.unique(census.parents, return_counts=True))
+    return train_model(word_edges(list(census.words), recipe.style), census.characters, parents, recipe, seed, threads)

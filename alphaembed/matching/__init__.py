@@ -1,0 +1,1 @@
+"""From scored candidates to a verdict, and the columns that report it."""

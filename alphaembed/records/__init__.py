@@ -1,0 +1,1 @@
+"""The list itself: its columns, keys, segments and the folder on disk."""

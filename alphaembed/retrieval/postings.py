@@ -1,0 +1,186 @@
+"""Inverted lists over hashed terms, and the choice of candidates from them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from alphaembed.embedding.alphabet import Alphabet
+from alphaembed.errors import InputError
+from alphaembed.names.tokens import Names
+from alphaembed.retrieval.terms import MAX_TERMS, WEIGHT_BITS, TermScratch, make_terms, new_term_scratch
+from graphs.kernels import Ints, inline, kernel, parallel, prefetch, spans, thread_count
+
+# Entries are numbered best known first, so the start of a list too long to read is still worth a look.
+_GLANCE = 32
+_LEVELS = 8192
+# A posting is an entry's number above a few more bits of its term, which tell apart terms that share a bucket.
+_CHECK_BITS = 5
+_CHECK = (1 << _CHECK_BITS) - 1
+MAX_ENTRIES = 1 << 26
+
+
+class Postings(NamedTuple):
+    """Bucket `b` lists `entries[buckets[b]:buckets[b + 1]]`, ascending."""
+
+    buckets: Ints
+    entries: Ints
+
+
+class Tally(NamedTuple):
+    """One thread's scratch space. `votes` is all zeros between queries."""
+
+    votes: Ints
+    touched: Ints
+    lists: Ints
+    levels: Ints
+
+
+def new_tally(entries: int, budget: int) -> Tally:
+    touched = np.empty(budget + _GLANCE * MAX_TERMS + 1, np.int64)
+    return Tally(np.zeros(entries, np.uint16), touched, np.empty(MAX_TERMS, np.int64), np.empty(_LEVELS, np.int32))
+
+
+def make_postings(alphabet: Alphabet, names: Names, famous: Ints, threads: int | None) -> Postings:
+    count = len(names.starts) - 1
+    if count > MAX_ENTRIES:
+        raise InputError(f"one machine indexes at most {MAX_ENTRIES:,} distinct names: use alphaembed.spark")
+    mask = (1 << min(max(count * 8, 1 << 12).bit_length(), 26)) - 1
+
+    def file(rows: slice) -> tuple[int, Ints, Ints]:
+        starts = names.starts[rows.start : rows.stop + 1]
+        terms = np.empty(8 * (starts[-1] - starts[0]) + 28 * len(starts), np.int32)
+        ends = np.empty(len(starts) - 1, np.int32)
+        _file_names(alphabet, names.tokens, starts, famous[rows], new_term_scratch(), mask, terms, ends)
+        return rows.start, terms[: ends[-1]].copy(), ends
+
+    parts = parallel(file, spans(count, 1 << 14), threads)
+    buckets = np.zeros(mask + 3, np.uint32)
+    entries = np.empty(sum(len(terms) for _, terms, _ in parts), np.int32)
+    # A counting sort: count, then place. Each thread takes its own range of buckets.
+    ranges = spans(mask + 1, -(-(mask + 1) // min(thread_count(threads), 4)))
+    for placing in (False, True):
+
+        def sort(own: slice, placing: bool = placing) -> None:
+            for first, terms, ends in parts:
+                _sort_terms(
+                    terms,
+                    ends,
+                    first,
+                    own.start,
+                    own.stop,
+                    placing,
+                    buckets,
+                    entries,
+                    np.empty(len(terms) + 1, np.int64),
+                )
+
+        parallel(sort, ranges, threads)
+        if not placing:
+            np.cumsum(buckets, out=buckets)
+    return Postings(buckets[:-1], entries)
+
+
+@kernel
+def _file_names(
+    alphabet: Alphabet,
+    tokens: Ints,
+    starts: Ints,
+    famous: Ints,
+    scratch: TermScratch,
+    mask: int,
+    terms: Ints,
+    ends: Ints,
+) -> None:
+    size = 0
+    for name in range(len(ends)):
+        for term in range(make_terms(alphabet, tokens[starts[name] : starts[name + 1]], scratch, False, famous[name])):
+            terms[size] = (scratch.terms[term] >> WEIGHT_BITS & mask) << _CHECK_BITS | scratch.terms[term] >> 58
+            size += 1
+        ends[name] = size
+
+
+@kernel
+def _sort_terms(
+    terms: Ints, ends: Ints, first: int, low: int, high: int, placing: bool, buckets: Ints, entries: Ints, own: Ints
+) -> None:
+    count = end = 0
+    for name in range(len(ends)):
+        begin, end = end, ends[name]
+        for term in range(begin, end):
+            bucket = np.int64(terms[term]) >> _CHECK_BITS
+            own[count] = bucket << 32 | first + name << _CHECK_BITS | terms[term] & _CHECK
+            count += int((bucket >= low) & (bucket < high))
+    for i in range(count):
+        prefetch(buckets, (own[min(i + 48, count - 1)] >> 32) + 1)
+        if placing:
+            prefetch(entries, buckets[(own[min(i + 24, count - 1)] >> 32) + 1])
+            entries[buckets[(own[i] >> 32) + 1]] = own[i] & 0xFFFFFFFF
+        buckets[(own[i] >> 32) + 2 - placing] += 1
+
+
+@inline
+def gather(postings: Postings, terms: Ints, tally: Tally, budget: int, least: int, most: int) -> int:
+    """Leave the best voted entries at the start of `tally.touched`, and return their number.
+
+    Lists are read shortest first, until `budget` entries are seen. A rarer term gives a stronger vote.
+    """
+    votes, touched, lists, levels = tally
+    mask = len(postings.buckets) - 2
+    for term in range(len(terms)):
+        prefetch(postings.buckets, terms[term] >> WEIGHT_BITS & mask)
+    count = 0
+    for term in range(len(terms)):
+        bucket = terms[term] >> WEIGHT_BITS & mask
+        size = np.int64(postings.buckets[bucket + 1] - postings.buckets[bucket])
+        if size:
+            prefetch(postings.entries, postings.buckets[bucket])
+            slot = count
+            while slot and lists[slot - 1] >> 16 > size:
+                lists[slot] = lists[slot - 1]
+                slot -= 1
+            lists[slot] = size << 16 | term
+            count += 1
+
+    seen = 0
+    for slot in range(count):
+        size, term = lists[slot] >> 16, terms[lists[slot] & 0xFFFF]
+        reading = min(size, max(budget, _GLANCE))
+        # Squared, because the terms of one common word come in a crowd. A list read in part mostly breaks ties.
+        vote = 1 + int((term & (1 << WEIGHT_BITS) - 1) * (math.log(8 + len(votes) / size) * reading / size) ** 2 / 10)
+        vote = _LEVELS if lists[slot] & 0xFFFF == 0 else min(vote, _LEVELS // 8)  # the first term is the whole name
+        begin = np.int64(postings.buckets[term >> WEIGHT_BITS & mask])
+        budget -= reading
+        for position in range(begin, begin + reading):
+            posting = postings.entries[np.uint64(position)]
+            entry, counts = np.uint32(posting >> _CHECK_BITS), posting & _CHECK == term >> 58
+            prefetch(votes, postings.entries[np.uint64(min(position + 24, begin + reading - 1))] >> _CHECK_BITS)
+            touched[np.uint64(seen)] = entry
+            seen += 1
+            votes[entry] = min(votes[entry] + vote * counts, _LEVELS - 1)
+
+    # Repeats are dropped only now: deciding it above would make each cache miss wait for the last.
+    top = highest = 0
+    postings_read, seen = seen, 0
+    for i in range(postings_read):
+        entry = np.uint32(touched[i])
+        level, votes[entry] = int(votes[entry]), 0
+        touched[np.uint64(seen)] = level << 32 | entry
+        seen += level > 0
+        highest, top = max(highest, level), max(top, level * (level < _LEVELS - 1))
+    levels[: highest + 1] = 0
+    for i in range(seen):
+        levels[np.uint64(touched[i] >> 32)] += 1
+    # Far behind the leader, an entry is only taken to make up the numbers.
+    cutoff, above = highest, 0
+    while cutoff > 0 and above + levels[cutoff] < (most if 4 * cutoff > top else least):
+        above += levels[cutoff]
+        cutoff -= 1
+    ties, kept = (most if 4 * cutoff > top else max(least, above)) - above, 0
+    for i in range(seen):
+        level = touched[i] >> 32
+        if level > cutoff or (level == cutoff and ties > 0):
+            ties -= level == cutoff
+            touched[kept] = touched[i] & 0xFFFFFFFF
+            kept += 1
+    return kept

@@ -1,0 +1,1 @@
+"""From candidates to scores: alignment, features, the ranker and confidence."""

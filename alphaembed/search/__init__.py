@@ -1,1 +1,0 @@
-"""The index: candidates, scoring, encoding and storage."""

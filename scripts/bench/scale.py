@@ -1,0 +1,51 @@
+"""One million against ten million synthetic names, made by recombining the fields of real ones."""
+
+import random
+import tempfile
+from dataclasses import astuple
+from functools import partial
+from pathlib import Path
+
+import alphaembed
+from scripts.fit.simulation import Writer
+from scripts.measuring import best_time, cli, header, parser, recall, row, write_lines
+
+
+def synthetic(real: list[str], count: int) -> list[str]:
+    generator = random.Random(0)
+    regions, brands, trades, forms, branches = zip(*(astuple(alphaembed.parse(name)) for name in real), strict=True)
+    endings = [form + branch for form, branch in zip(forms, branches, strict=True)]
+    names: dict[str, None] = {}
+    while len(names) < count:
+        columns = (generator.choices(column, k=count - len(names)) for column in (regions, brands, trades, endings))
+        names |= dict.fromkeys(filter(None, map("".join, zip(*columns, strict=True))))
+    return list(names)
+
+
+def main() -> None:
+    data = parser(__doc__).parse_args().data
+    names = synthetic(data.names("companies"), 10**7)
+    queries, answers = Writer(data, seed=0).write(names[:100_000], {"brand_typo": 2000})
+    with tempfile.TemporaryDirectory() as scratch:
+        files = {size: write_lines(Path(scratch, f"{size}.txt"), names[:size]) for size in (10**6, 10**7)}
+        del names
+        header("Synthetic names", "Build, s", "Peak GiB", "On disk, GiB", "Queries/s", "Recall@1, one typo")
+        for size, path in files.items():
+            model = path.with_suffix("")
+            _, seconds, memory = cli("build", path, "-o", model)
+            index, disk = alphaembed.load(model), sum(file.stat().st_size for file in model.rglob("*.npy")) / 2**30
+            rate = len(queries) / best_time(partial(index.search_many, queries))
+            row(
+                [
+                    f"{size:,}",
+                    f"{seconds:.0f}",
+                    f"{memory:.1f}",
+                    f"{disk:.1f}",
+                    f"{rate:,.0f}",
+                    recall(index, queries, answers),
+                ]
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""The whole `alphaembed word2vec` command against gensim's `corpus_file` mode, on two threads."""
+
+import gzip
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+from statistics import mean
+
+from alphaembed.word2vec import Vectors, word_pairs
+from scripts.measuring import header, parser, row, timed
+
+GENSIM = """
+import sys
+from gensim.models import Word2Vec
+text, output, sg, hs, seed = sys.argv[1:]
+Word2Vec(corpus_file=text, vector_size=100, window=5, epochs=5, workers=2, sg=int(sg), hs=int(hs),
+         negative=5 - 5 * int(hs), seed=int(seed)).wv.save_word2vec_format(output, binary=True)
+"""
+MODES = {"skip-gram NEG": (1, 0), "CBOW NEG": (0, 0), "skip-gram HS": (1, 1), "CBOW HS": (0, 1)}
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("--seeds", type=int, default=3)
+    arguments = options.parse_args()
+    folder = arguments.data.folder / "text"
+    ratings = [line.split() for line in (folder / "wordsim240.txt").read_text("utf-8").splitlines()]
+    header("Mode", "alphaembed, s", "gensim, s", "Ratio", "Spearman", "gensim's")
+    with tempfile.TemporaryDirectory() as scratch:
+        text, output = Path(scratch, "news.txt"), Path(scratch, "vectors.bin")
+        text.write_bytes(gzip.decompress((folder / "news.txt.gz").read_bytes()))
+
+        def measure(commands: list[list[object]]) -> tuple[float, float]:
+            results = []
+            for command in commands:
+                seconds = timed(
+                    partial(subprocess.run, [sys.executable, *map(str, command)], check=True, capture_output=True)
+                )[1]
+                results.append((seconds, word_pairs(Vectors.load(output), ratings).value))
+            return mean(seconds for seconds, _ in results), mean(spearman for _, spearman in results)
+
+        for mode, (skip_gram, hs) in MODES.items():
+            flags = ["--cbow"] * (not skip_gram) + ["--hs", "--negative", 0] * hs
+            command = ["-m", "alphaembed", "word2vec", folder / "news.txt.gz", "-o", output, "--threads", 2, *flags]
+            ours = measure([[*command, "--seed", seed] for seed in range(arguments.seeds)])
+            theirs = measure([["-c", GENSIM, text, output, skip_gram, hs, seed] for seed in range(arguments.seeds)])
+            row([mode, f"{ours[0]:.1f}", f"{theirs[0]:.1f}", f"{theirs[0] / ours[0]:.1f}x", ours[1], theirs[1]])
+
+
+if __name__ == "__main__":
+    main()
