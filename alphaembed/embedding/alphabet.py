@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.names.tokens import code_of
-from alphaembed.word2vec.lanes import WIDTH, aligned_rows
 from graphs.characters import Character, Usage, common_characters, outlines, usage
 from graphs.kernels import Floats, Ints, inline, parallel, spans
+from graphs.kernels.lanes import WIDTH, aligned_rows
 from graphs.readings import blur, near_syllables, rare_readings, readings_of, split_syllable, syllables
 
 CODE_POINTS = 0x32400

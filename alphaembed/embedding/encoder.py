@@ -21,8 +21,8 @@ from alphaembed.names.tokens import (
     field_of,
     is_letter,
 )
-from alphaembed.word2vec.lanes import WIDTH, load, spread, store, total
 from graphs.kernels import Floats, Ints, inline, kernel, mix
+from graphs.kernels.lanes import WIDTH, load, spread, store, total
 
 BLOCKS = 8
 DIMENSIONS = BLOCKS * WIDTH

@@ -11,13 +11,13 @@ from alphaembed.embedding.model import Model, Nodes, Parents, Tables
 from alphaembed.errors import InputError
 from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.texts import Texts
-from alphaembed.word2vec.lanes import WIDTH
 from alphaembed.word2vec.nodes import embed_nodes
 from alphaembed.word2vec.trainer import Settings, Trained
 from graphs.builder import assemble, label_prefix
 from graphs.edges import Edges, Kind, Style
 from graphs.graph import Graph
 from graphs.kernels import Floats, Ints
+from graphs.kernels.lanes import WIDTH
 from graphs.weights import Weights
 from walks.walker import Walker
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from alphaembed.embedding.model import Model
 from alphaembed.scoring.confusion import CHANNELS, FEATURES
 from alphaembed.scoring.differences import Difference
-from alphaembed.word2vec.lanes import WIDTH, aligned_rows
 from graphs.kernels import Floats
+from graphs.kernels.lanes import WIDTH, aligned_rows
 
 DEFAULTS_PATH = Path(__file__).with_name("coefficients.json")
 DIFFERENCES = tuple(difference.name.lower() for difference in Difference)

@@ -9,9 +9,9 @@ import numpy as np
 
 from alphaembed.embedding.alphabet import BLURRED, ONE_LETTER, READINGS, SAME_FINAL, SAME_INITIAL, Alphabet, row_of
 from alphaembed.names.tokens import code_of
-from alphaembed.word2vec.lanes import WIDTH, load, total
 from graphs.characters import Usage
 from graphs.kernels import Floats, Ints, halve, inline, kernel, popcount
+from graphs.kernels.lanes import WIDTH, load, total
 
 CHANNELS = {
     "sound": (

@@ -21,8 +21,8 @@ from alphaembed.scoring.coefficients import (
 from alphaembed.scoring.confusion import CHANNELS, FEATURES, pair_features
 from alphaembed.scoring.differences import D
 from alphaembed.scoring.ranking import COST_ROW, DOUBT_ROW, NOWHERE, RIVALS
-from alphaembed.word2vec.lanes import WIDTH
 from graphs.kernels import Floats, Ints
+from graphs.kernels.lanes import WIDTH
 
 CANDIDATES = 24
 # Being a listed company may break a tie, no more: it must cost less than any real difference between names.

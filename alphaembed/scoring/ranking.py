@@ -12,8 +12,8 @@ from alphaembed.retrieval.terms import TermScratch, make_terms, new_term_scratch
 from alphaembed.scoring.alignment import MARK, PARTNER, TYPO, Alignment, align, new_alignment, prepare_query
 from alphaembed.scoring.confusion import confusion_cost
 from alphaembed.scoring.differences import D, count_differences, form_of, information_in, rarity_of
-from alphaembed.word2vec.lanes import WIDTH, aligned_rows, load, spread, store, total
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
+from graphs.kernels.lanes import WIDTH, aligned_rows, load, spread, store, total
 
 # Rows of the weight matrix, after the three confusion channels.
 COST_ROW, DOUBT_ROW = 3, 4

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.word2vec.lanes import WIDTH, spread, store
 from alphaembed.word2vec.update import Block, add_row, update
 from graphs.kernels import Floats, Ints, inline, kernel, mix, prefetch, prefetch_to_write
+from graphs.kernels.lanes import WIDTH, spread, store
 from walks.alias import COIN, pick_item, pick_slot
 
 _LOOKAHEAD = 3

@@ -11,10 +11,10 @@ import numpy as np
 from alphaembed.errors import InputError
 from alphaembed.progress import progress
 from alphaembed.word2vec.huffman import huffman_paths
-from alphaembed.word2vec.lanes import aligned_rows
 from alphaembed.word2vec.objectives import Network, draw, learn
 from alphaembed.word2vec.update import Block, new_block
 from graphs.kernels import Floats, Ints, parallel, thread_count
+from graphs.kernels.lanes import aligned_rows
 from walks.alias import COIN, alias_table
 
 NOISE_POWER = 0.75

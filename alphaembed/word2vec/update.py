@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from alphaembed.word2vec.lanes import WIDTH, aligned_rows, load, spread, store, total, where_negative
 from graphs.kernels import Floats, Ints, inline
+from graphs.kernels.lanes import WIDTH, aligned_rows, load, spread, store, total, where_negative
 
 
 class Block(NamedTuple):

@@ -12,7 +12,8 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from graphs.kernels import Floats, intrinsic
+from graphs.kernels.arrays import Floats
+from graphs.kernels.compiling import intrinsic
 
 WIDTH = 64
 _FLAGS = ("contract", "reassoc", "nsz")
@@ -35,6 +36,10 @@ def aligned_rows(rows: int, size: int) -> Floats:
     return buffer[skip : skip + rows * width].reshape(rows, width)
 
 
+def _window(array: Floats, position: int) -> Floats:
+    return array.reshape(-1)[position:][:WIDTH]
+
+
 def _address(context: Any, builder: Any, array: Any, arguments: Any) -> Any:
     data = context.make_array(array)(context, builder, arguments[0]).data
     return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
@@ -46,7 +51,7 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(function, arguments, fastmath=_FLAGS)
 
 
-@intrinsic
+@intrinsic(lambda array, position: _window(array, position).copy())
 def load(typing: Any, array: Any, position: Any) -> Any:
     """The lanes at a flat position of a contiguous float32 array."""
 
@@ -56,7 +61,7 @@ def load(typing: Any, array: Any, position: Any) -> Any:
     return _LANES(array, numba.int64), generate
 
 
-@intrinsic
+@intrinsic(lambda array, position, lanes: np.copyto(_window(array, position), lanes))
 def store(typing: Any, array: Any, position: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, array, arguments), align=4)
@@ -64,7 +69,7 @@ def store(typing: Any, array: Any, position: Any, lanes: Any) -> Any:
     return numba.void(array, numba.int64, _LANES), generate
 
 
-@intrinsic
+@intrinsic(lambda value: np.full(WIDTH, value, np.float32))
 def spread(typing: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         first = builder.insert_element(_VECTOR(None), arguments[0], ir.IntType(32)(0))
@@ -73,7 +78,7 @@ def spread(typing: Any, value: Any) -> Any:
     return _LANES(numba.float32), generate
 
 
-@intrinsic
+@intrinsic(np.sum)
 def total(typing: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _call(builder, "vector.reduce.fadd", ir.FloatType(), ir.FloatType()(-0.0), arguments[0])
@@ -81,12 +86,20 @@ def total(typing: Any, lanes: Any) -> Any:
     return numba.float32(_LANES), generate
 
 
-@intrinsic
+@intrinsic(lambda test, then, otherwise: np.where(test < 0, then, otherwise))
 def where_negative(typing: Any, test: Any, then: Any, otherwise: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", arguments[0], _VECTOR(None)), arguments[1], arguments[2])
 
     return _LANES(_LANES, _LANES, _LANES), generate
+
+
+@intrinsic(np.maximum)
+def maximum(typing: Any, left: Any, right: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *arguments), *arguments)
+
+    return _LANES(_LANES, _LANES), generate
 
 
 def _define(operation: Any, instruction: str) -> None:

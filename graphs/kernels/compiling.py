@@ -1,0 +1,61 @@
+"""The three kinds of compiled function. With NUMBA_DISABLE_JIT=1 each stays plain Python."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.extending import intrinsic as numba_intrinsic
+
+from graphs.kernels.caching import cache_on_disk
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels never allocate, so they can drop reference counting, whose atomics make threads queue on shared arrays.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk where possible."""
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    cache_on_disk(compiled)
+    return cast(Function, compiled)
+
+
+def inline(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, pipeline_class=_Helper, **_OPTIONS)(function)
+    # Left alone, numba compiles it anew for each integer width and constant it is called with.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda kinds, named: resolve([_widen(kind) for kind in kinds], named)
+    return cast(Function, compiled)
+
+
+def intrinsic(twin: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Define a function by the LLVM instructions it stands for. `twin` does the same in plain Python."""
+    return lambda definition: twin if numba.config.DISABLE_JIT else numba_intrinsic(definition)
+
+
+def _widen(kind: Any) -> Any:
+    return numba.int64 if isinstance(kind, numba.types.Integer) else numba.types.unliteral(kind)
+
+
+class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Makes no machine code: a helper only ever runs as a copy inside its callers."""
+
+    def _finalize_specific(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # the copy that callers get
+        for function in self.get_defined_functions():
+            function.linkage = "available_externally"
+        super()._finalize_specific()
+
+
+class _Helper(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+        super().__init__(typing, target, _HelperLibrary(target.codegen(), "helper"), *rest)

@@ -1,0 +1,120 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT
+
+HELPERS = """
+from pathlib import Path
+from typing import NamedTuple
+import numpy as np
+from graphs.kernels import inline
+import unrelated
+
+TABLE = np.array([int(Path("table.txt").read_text())])
+STEP = 10
+
+class Pair(NamedTuple):
+    left: int
+    right: int
+
+@inline
+def helper(value):
+    return value + 100 + STEP + TABLE[0]
+"""
+MAIN = """
+import sys
+from graphs.kernels import kernel
+from package.helpers import Pair
+{spelling}
+
+@kernel
+def run(pair):
+    return {call}(pair.left)
+
+print(run(Pair(left=1000, right=2000)), "cached" if run.stats.cache_hits else "compiled", "scipy.linalg" in sys.modules)
+"""
+
+
+class Project:
+    def __init__(self, folder, spelling="from package.helpers import helper", call="helper"):
+        self.folder = folder
+        (folder / "package").mkdir()
+        (folder / "package/helpers.py").write_text(HELPERS)
+        (folder / "package/main.py").write_text(MAIN.format(spelling=spelling, call=call))
+        (folder / "unrelated.py").write_text("VALUE = 1")
+        (folder / "table.txt").write_text("1")
+
+    def edit(self, name, old, new):
+        path = self.folder / name
+        path.write_text(path.read_text().replace(old, new))
+
+    def run(self):
+        return python("-B", "-m", "package.main", cwd=self.folder, NUMBA_CACHE_DIR=str(self.folder / "cache"))
+
+
+def python(*arguments, cwd=None, **variables):
+    environment = os.environ | {"PYTHONPATH": str(ROOT)} | variables
+    result = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, cwd=cwd, env=environment)
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout.split()
+
+
+def test_the_cache_follows_what_a_kernel_is_made_from_and_nothing_else(tmp_path):
+    project = Project(tmp_path)
+    assert project.run()[:2] == ["1111", "compiled"]
+    project.edit("unrelated.py", "1", "22")
+    project.edit("package/helpers.py", "STEP = 10", "UNUSED = 5\nSTEP = 10")
+    assert project.run() == ["1111", "cached", "False"]
+    project.edit("package/helpers.py", "STEP = 10", "STEP = 20")
+    assert project.run()[0] == "1121"
+    project.edit("table.txt", "1", "2")
+    assert project.run()[0] == "1122"
+    project.edit("package/helpers.py", "left: int\n    right: int", "right: int\n    left: int")
+    assert project.run()[0] == "1122"
+
+
+@pytest.mark.parametrize(
+    ("spelling", "call"),
+    [("from .helpers import helper as other", "other"), ("import package.helpers", "package.helpers.helper")],
+)
+def test_an_edited_callee_is_seen_however_it_was_imported(tmp_path, spelling, call):
+    project = Project(tmp_path, spelling, call)
+    assert project.run()[0] == "1111"
+    project.edit("package/helpers.py", "+ 100", "+ 200")
+    assert project.run()[0] == "1211"
+
+
+def test_a_truncated_cache_is_replaced(tmp_path):
+    project = Project(tmp_path)
+    project.run()
+    for pattern in ("*.nbc", "*.nbi"):
+        (path,) = tmp_path.rglob(pattern)
+        path.write_bytes(path.read_bytes()[:100])
+        assert project.run()[:2] == ["1111", "compiled"]
+    assert project.run()[:2] == ["1111", "cached"]
+
+
+def test_kernels_give_the_same_results_as_plain_python():
+    script = """
+import numpy as np
+import alphaembed.index
+from graphs.kernels import bit_length, kernel, mix, popcount, prefetch
+from graphs.kernels.lanes import load, maximum, spread, store, total, where_negative
+
+@kernel
+def run(bits, row):
+    prefetch(row, 1 << 40)
+    lanes = load(row, 3)
+    store(row, 0, maximum(lanes, spread(0.0)) * where_negative(lanes - spread(5.0), spread(2.0), lanes))
+    return mix(bits, -bits), popcount(bits), bit_length(bits), total(load(row, 0))
+
+print(type(run).__name__)
+for bits in (0, 1, 12345, -1, -(1 << 62)):
+    print(*map(int, run(bits, np.arange(-30, 40, dtype=np.float32))))
+"""
+    compiled, plain = python("-c", script), python("-c", script, NUMBA_DISABLE_JIT="1")
+    assert compiled[0] != plain[0] == "function"
+    assert compiled[1:] == plain[1:]
+    assert int(plain[-1]) == sum(max(value, 0) * (2 if value < 5 else value) for value in range(-27, 37))
