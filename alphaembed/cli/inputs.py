@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import alphaembed
 from alphaembed.errors import InputError
+from alphaembed.progress import log
 
 if TYPE_CHECKING:
     from alphaembed.tables import Table
@@ -27,7 +28,7 @@ def record_columns(table: "Table", ids: str | None, keys: str | None, aliases: l
     """The arguments that `build` and `add` share."""
     cells = zip(*map(table.texts, aliases or []), strict=True)
     return {
-        "names": table.texts(table.name_column),
+        "names": table.texts(table.names_besides(ids, keys, *aliases or [])),
         "ids": table.texts(ids) if ids else None,
         "keys": table.texts(keys) if keys else None,
         "aliases": [re.split(r"\s*[;；|、\n]\s*", ";".join(row)) for row in cells] if aliases else None,
@@ -38,7 +39,7 @@ def read_pairs(
     path: Path, column: str | None, answer_column: str | None, encoding: str | None, sheet: str | None
 ) -> tuple[list[str], list[str]]:
     from alphaembed.tables import read_table
-    from alphaembed.tables.headers import header_key, is_name_header
+    from alphaembed.tables.labels import header_key
 
     table = read_table(path, column=column, encoding=encoding, sheet=sheet, text_column="column_1")
     headers = table.frame.columns
@@ -51,30 +52,19 @@ def read_pairs(
         raise InputError(
             f"cannot tell which column of {path} holds the answers; choose one of {others} with --answer-column"
         )
-    pairs = table.texts(queries), table.texts(answers) if answers else [""] * table.frame.height
-    # Two bare brands in the first row look like a header, unless the header says what it is.
-    if not (
-        column
-        or answer_column
-        or named
-        or queries == "column_1"
-        or any(header.isascii() or is_name_header(header, None) or "名" in header for header in headers)
-    ):
-        return [queries, *pairs[0]], [answers or "", *pairs[1]]
-    return pairs
+    log.info("%s: reading queries from the column %r and answers from %r", table.source, queries, answers)
+    return table.texts(queries), table.texts(answers) if answers else [""] * table.frame.height
 
 
-def read_edges(path: Path, encoding: str | None) -> list[tuple[Any, ...]]:
-    from alphaembed.word2vec.corpus import read_lines
+def read_edges(path: Path, encoding: str | None) -> list[tuple[str, str, float]]:
+    """An edge list, with underscores for the spaces that a word2vec file cannot hold."""
+    from alphaembed.tables.edges import read_edge_list
 
-    edges: list[tuple[Any, ...]] = []
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        cells = [cell.strip('"') for cell in re.split(r"[\s,;]+", line.strip()) if cell]
-        if not cells or cells[0].startswith("#") or (not edges and cells[0].lower() in ("source", "src", "from")):
-            continue
-        try:
-            source, target, weight = cells if len(cells) > 2 else [*cells, "1"]
-            edges.append((source, target, float(weight)))
-        except ValueError:
-            raise InputError(f"{path}, line {number}: expected two nodes and an optional weight") from None
-    return edges
+    edges = read_edge_list(path, encoding)
+    keys = {node: "_".join(node.split()) for edge in edges for node in edge[:2]}
+    owners = {key: node for node, key in keys.items()}
+    if clashes := [node for node, key in keys.items() if owners[key] != node]:
+        raise InputError(f"{path}: the nodes {clashes[0]!r} and {owners[keys[clashes[0]]]!r} would share one key")
+    if spaced := [node for node, key in keys.items() if key != node]:
+        log.info("Spaces in nodes become underscores: %r is saved as %s", spaced[0], keys[spaced[0]])
+    return [(keys[source], keys[target], weight) for source, target, weight in edges]

@@ -1,116 +1,132 @@
 """Reading CSV and TSV, every cell as text.
 
-One stray quote makes a CSV parser swallow or reject the rows after it, so the text is first cut into records,
-and the few odd ones are quoted properly before polars parses them all.
+The csv module reads them, because polars swallows or rejects the rows after one stray quote.
 """
 
 import csv
 import io
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, dropwhile, islice
 from statistics import median_low
 
 import polars as pl
 
 from alphaembed.errors import InputError
 from alphaembed.tables.formulas import unescape
-from alphaembed.tables.grid import is_filled, name_columns
-from alphaembed.tables.headers import HEAD_ROWS, find_layout, report_layout
+from alphaembed.tables.headers import HEAD_ROWS, find_layout, named_frame
+from alphaembed.tables.labels import is_name_header, is_organisation
+from alphaembed.tables.limits import MAX_CHARACTERS, Limits, is_hollow
 from alphaembed.tables.notices import warn_rows
 
-SEPARATORS = ",;\t|"
-QUOTED = r'"[^"]*(?:""[^"]*)*"'
-LINE_END = r"\r\n|\r|\n"
-HEAD_CHARACTERS = 2**18
+SEPARATORS = "\t,;|"  # the earlier wins a tie
+_HEAD_CHARACTERS = 2**17
+_BATCH_CELLS = 2**18
+# The comma of 1,5 or of "Co., Ltd" is no sign that a row was cut in the wrong place.
+_SEPARATOR_LEFT = re.compile(r"[\t;|]|,(?! )(?!(?<=\d,)\d)")
+
+Troubles = defaultdict[str, list[int]]
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
 
 
-def read_delimited(text: str, separator: str, source: str, column: str | None, text_column: str) -> pl.DataFrame:
-    first_line = 1
-    if declared := re.match(rf'(?i)"?sep=([{SEPARATORS}])"?[{SEPARATORS} ]*(?:{LINE_END})', text):
-        text, separator, first_line = text[declared.end() :], declared[1], 2
+def read_delimited(
+    text: str, separator: str, source: str, column: str | None, text_column: str, limits: Limits
+) -> pl.DataFrame:
+    if declared := re.match(rf'(?i)"?sep=([{SEPARATORS}])"?[{SEPARATORS} ]*(?=[\r\n])', text):
+        text, separator = text[declared.end() :], declared[1]
     else:
-        separator = find_separator(text) or separator
-    records = _split_records(text, separator, first_line)
-    head = [_cells(record, separator) for record in records["record"].head(HEAD_ROWS)]
-    if not any(cell.strip() for row in head for cell in row):
-        raise InputError("the file is empty")
-    layout = find_layout(head, column)
-    report_layout(source, head, layout, column)
-    width = len(layout.header) or median_low(len(row) for row in head if any(row))
-    header = unescape(pl.DataFrame({"cell": layout.header}, schema={"cell": pl.String}))["cell"].to_list()
+        separator = find_separator(text, column) or separator
+    troubles: Troubles = defaultdict(list)
+    records = dropwhile(lambda record: not "".join(record[1]).strip(), read_records(text, separator, troubles))
+    head = list(islice(records, HEAD_ROWS))
+    rows = [row for _, row in head]
+    limits.check_shape(0, max(map(len, rows), default=0))
+    layout = find_layout(rows, column, source)
+    width = len(layout.header) or median_low(len(row) for row in rows if any(row))
 
-    mended = _mend(records[layout.start :], separator, width, source)
-    # The added first line fixes the width; the extra column takes what overflows the header.
-    lines = pl.concat([pl.Series([separator * width]), mended, pl.Series([""])]).str.join("\n").cast(pl.Binary).item()
-    body = pl.read_csv(lines, has_header=False, separator=separator, infer_schema=False, truncate_ragged_lines=True)[1:]
-    keep = pl.any_horizontal(is_filled(pl.all()))
-    if width == 1:  # a lone "" is how a one-column file spells a missing name
-        keep |= pl.first() == ""
-    return name_columns(unescape(body.filter(keep)), header, text_column)
-
-
-def find_separator(text: str) -> str | None:
-    """The separator found on the most of the first lines, if that is at least half of them."""
-    unquoted = re.sub(QUOTED, "_", text[:HEAD_CHARACTERS])
-    lines = [line for line in re.split(LINE_END, unquoted) if line.strip()][:HEAD_ROWS]
-    counts = {separator: sum(separator in line for line in lines) for separator in SEPARATORS}
-    # On a tie the comma loses: it is the likeliest to be part of a cell.
-    best = max("\t;,|", key=counts.__getitem__)
-    return best if counts[best] >= max(len(lines) / 2, min(len(lines), 2), 1) else None
-
-
-def _split_records(text: str, separator: str, first_line: int) -> pl.DataFrame:
-    """Records and their line numbers. A quote that does not enclose a whole cell is plain text."""
-    cell = rf"(?: *{QUOTED} *|[^{separator}\r\n]*)"
-    pattern = rf"{cell}(?:[{separator}]{cell})*(?:{LINE_END})"
-    records = pl.Series("record", [text + "\n"]).str.extract_all(pattern).explode()
-    spans = records.str.count_matches(LINE_END)
-    frame = pl.DataFrame(
-        {"record": records.str.strip_chars_end("\r\n"), "line": spans.cum_sum() - spans + first_line, "spans": spans}
-    )
-    filled = records.str.contains(rf"[^\s{separator}]").arg_true()
-    return frame[filled[0] :] if len(filled) else frame
+    batches, cells, filled = [], [], 0
+    for line, row in chain(head[layout.start :], records):
+        # A lone "" is how a one-column file spells a missing name.
+        if not "".join(row).strip() and (width > 1 or row != [""]):
+            continue
+        if row == layout.header:
+            troubles["the header is repeated, and skipped"].append(line)
+            continue
+        filled += len(row)
+        cells += row if len(row) == width else _fit(row, width, separator, line, troubles)
+        cells += ("",) * (-len(cells) % (width + 1))
+        if len(cells) >= _BATCH_CELLS:
+            batches.append(pl.Series(cells, dtype=pl.String))
+            cells.clear()
+            _check_size(sum(map(len, batches)) // (width + 1), width, filled, limits)
+    flat = unescape(pl.concat([*batches, pl.Series(cells, dtype=pl.String)])).replace("", None)
+    for trouble, lines in troubles.items():
+        warn_rows(source, "line", lines, trouble)
+    columns = [flat.gather_every(width + 1, position) for position in range(width + 1)]
+    return named_frame(columns, unescape(pl.Series(layout.header, dtype=pl.String)).to_list(), text_column)
 
 
-def _cells(record: str, separator: str) -> list[str]:
-    found = re.findall(rf"(?: *({QUOTED}) *|([^{separator}]*))[{separator}]", record + separator)
-    return [quoted[1:-1].replace('""', '"') if quoted else bare for quoted, bare in found]
+def _check_size(rows: int, width: int, filled: int, limits: Limits) -> None:
+    limits.check_shape(rows, width)
+    if is_hollow(rows, width, filled):
+        raise InputError(f"the header has {width:,} columns, and the rows have hardly any of them")
 
 
-def _mend(records: pl.DataFrame, separator: str, width: int, source: str) -> pl.Series:
-    """Report the odd records and rewrite them as strict CSV, with any surplus cells joined into one."""
-    record = pl.col("record")
-    cell = rf'(?:{QUOTED}|[^{separator}"]*)'
-    padded_cell = rf'(?: *{QUOTED} *|[^{separator}"]*)'
-    outline = record.str.replace_all(rf"(^|[{separator}]) *{QUOTED}", "${1}_")
-    records = records.filter(record.str.contains(r"\S")).with_columns(
-        strict=record.str.contains(rf"^{cell}(?:[{separator}]{cell})*$"),
-        stray=~record.str.contains(rf"^{padded_cell}(?:[{separator}]{padded_cell})*$"),
-        long=outline.str.strip_chars_end(separator + " ").str.count_matches(separator, literal=True) >= width,
-        short=outline.str.count_matches(separator, literal=True) < width - 1,
-        swallows=(pl.col("spans") > 1)
-        & (record.str.count_matches(separator, literal=True) >= (width - 1) * pl.col("spans")),
-    )
-    overflow = (
-        "the whole line is the cell" if width == 1 else "the surplus is in a last column, and cells may be shifted"
-    )
-    for flag, trouble in {
-        "stray": "a stray quote is kept as text",
-        "long": f"more cells than the header; {overflow}",
-        "short": "fewer cells than the header; the last columns are left empty",
-        "swallows": "a quoted cell spans lines that look like rows; check its quotes",
-    }.items():
-        warn_rows(source, "line", records.filter(flag)["line"], trouble)
-
-    odd = (~records["strict"] | records["long"]).arg_true()
-    texts = records["record"]
-    if odd.is_empty():
-        return texts
-    return texts.scatter(odd, [_requote(text, separator, width) for text in texts.gather(odd)])
+def _fit(row: list[str], width: int, separator: str, line: int, troubles: Troubles) -> list[str]:
+    """A row of the wrong length, with any surplus joined into one cell."""
+    if len(row) < width:
+        troubles["fewer cells than the header; the last columns are left empty"].append(line)
+        return row
+    if not "".join(row[width:]).strip():
+        return row[:width]
+    kept, result = (0, "the whole line is the cell") if width == 1 else (width, "the surplus is in a last column")
+    troubles[f"more cells than the header, which may be shifted; {result}"].append(line)
+    return [*row[:kept], separator.join(row[kept:]).rstrip(separator)]
 
 
-def _requote(record: str, separator: str, width: int) -> str:
-    cells = _cells(record, separator)
-    kept = 0 if width == 1 else width
-    line = io.StringIO()
-    csv.writer(line, delimiter=separator).writerow([*cells[:kept], separator.join(cells[kept:]).rstrip(separator)])
-    return line.getvalue().removesuffix("\r\n")
+def read_records(text: str, separator: str, troubles: Troubles) -> Iterator[tuple[int, list[str]]]:
+    """Each row and its line number. A line whose quotes are wrong is read alone, so that it spoils no other."""
+    lines = io.StringIO(text, newline="").readlines()
+    padded = f'{separator} "' in text and bool(re.search(f'[{separator}] "[^"{separator}\r\n]', text))
+    done = reread = 0
+    while done < len(lines):
+        start = done
+        rest = map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=padded, strict=True)
+        try:
+            for row in reader:
+                line, done = done + 1, start + reader.line_num
+                if done > line and all(separator in part for part in lines[line - 1 : done]):
+                    if "".join(row).count(separator) >= (len(row) - 1) * (done - line):
+                        troubles["a quoted cell spans lines that look like rows; check its quotes"].append(line)
+                yield line, row
+        except csv.Error as error:
+            reread += start + reader.line_num - done
+            if reread > 10 * len(lines) or "NUL" in str(error):
+                raise InputError(f"line {done + 1} is not CSV: {error}") from None
+            done += 1
+            row = lines[done - 1].rstrip("\r\n").split(separator)
+            if lines[done - 1].count('"') % 2 or not any(cell.rstrip().endswith('"') for cell in row):
+                troubles["a stray quote is kept as text"].append(done)
+            else:  # whole cells are quoted, and padded
+                row = next(csv.reader([lines[done - 1]], delimiter=separator, skipinitialspace=padded))
+            yield done, row
+
+
+def find_separator(text: str, column: str | None = None) -> str | None:
+    """The separator that cuts the first rows best, if it cuts out a header or is in most of them."""
+    sample = text[:_HEAD_CHARACTERS].lstrip()
+    scores = {}
+    for separator in filter(sample.__contains__, SEPARATORS):
+        records = (row for _, row in read_records(sample, separator, defaultdict(list)) if "".join(row).strip())
+        rows = list(islice(records, HEAD_ROWS))
+        cut = [[cell.strip() for cell in row] for row in rows if len(row) > 1]
+        clean = [cell for row in cut for cell in row if cell and not _SEPARATOR_LEFT.search(cell)]
+        headed = any(is_name_header(cell, column) for cell in clean)
+        if headed or len(cut) >= max(len(rows) / 2, min(len(rows), 2), 1):
+            width = median_low(map(len, cut))
+            even = sum(len(row) == width for row in cut)
+            scores[separator] = (headed, even, sum(map(is_organisation, clean)), len(clean))
+    return max(scores, key=scores.__getitem__, default=None)

@@ -1,97 +1,168 @@
-"""Reading one sheet of an xlsx or xls workbook."""
+"""Reading xlsx and xls workbooks.
+
+calamine reads the values. It tells nothing of number formats or formulas, and aborts the process on a sheet whose
+rectangle does not fit in memory, so those are looked up here.
+"""
 
 import io
+import re
 import zipfile
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from pathlib import PurePosixPath
+from typing import Any
+from xml.etree import ElementTree
 
-import fastexcel
-import polars as pl
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from alphaembed.errors import InputError
-from alphaembed.progress import log
-from alphaembed.tables.grid import is_filled, name_columns
-from alphaembed.tables.headers import HEAD_ROWS, find_layout, header_key, is_company, is_name_header, report_layout
-from alphaembed.tables.notices import warn_rows
-from alphaembed.tables.source import check_size
+from alphaembed.tables.excel_formats import as_shown, id_template
+from alphaembed.tables.headers import HEAD_ROWS
+from alphaembed.tables.limits import EXCEL_COLUMNS, Limits, is_hollow
+from alphaembed.tables.sheets import Sheet, Workbook
+from alphaembed.tables.source import BLOCK_BYTES
 
 ZIP_MAGIC = b"PK\x03\x04"
 XLS_MAGIC = b"\xd0\xcf\x11\xe0"
-EXACT_INTEGERS = 10**15  # Excel keeps 15 digits
+DAMAGE = (CalamineError, zipfile.BadZipFile, ElementTree.ParseError)
+
+_REFERENCE = re.compile(rb' r="([A-Z]+)([0-9]+)"')
+_FORMULA_OR_LONG_NUMBER = re.compile(rb"[<:]f[ >/]|v>[0-9]{16}")
+_LONG_NUMBER = re.compile("[0-9]{15,}[1-9]")
 
 
-def read_workbook(data: bytes, sheet: str | None, source: str, column: str | None, text_column: str) -> pl.DataFrame:
-    if data.startswith(ZIP_MAGIC):
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check_size(sum(member.file_size for member in archive.infolist()))
-            if damaged := archive.testzip():  # also catches an understated size
-                raise InputError(f"the workbook is damaged at {damaged}")
-    book = fastexcel.read_excel(data)
-    sheet, texts = _choose_sheet(book, sheet, source, column)
-    top, head = _head(texts)
-    layout = find_layout(head, column)
-    report_layout(source, head, layout, column)
-    start = top + layout.start
-    body = texts[start:]
-    # Types are inferred below the header, and only for columns that hold something.
-    if used := [cells.name for cells in body if cells.count()]:
-        typed = book.load_sheet(sheet, header_row=None, skip_rows=start, schema_sample_rows=None, use_columns=used)
-        for values in typed.to_polars():
-            if values.dtype.is_numeric():
-                rounded = (values.abs() >= EXACT_INTEGERS).arg_true() + start + 1
-                warn_rows(source, "row", rounded, "Excel keeps only 15 digits of a number; store long codes as text")
-            body = body.with_columns(_faithful(values, body[values.name]))
-    return name_columns(body.filter(pl.any_horizontal(is_filled(pl.all()))), layout.header, text_column)
+def open_workbook(data: bytes, limits: Limits) -> Workbook:
+    package = _Package(data, limits) if data.startswith(ZIP_MAGIC) else None
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except PasswordError:
+        raise InputError("the workbook has a password; save a copy without one") from None
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    load = package.load if package else partial(_load_xls, data)
+    return Workbook(
+        {sheet.name: partial(load, book, sheet.name) for sheet in sheets},
+        [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible],
+    )
 
 
-def _choose_sheet(
-    book: fastexcel.ExcelReader, wanted: str | None, source: str, column: str | None
-) -> tuple[str, pl.DataFrame]:
-    """The sheet to read, and its cells as text."""
-    names = book.sheet_names
-    if wanted is not None:
-        names = [wanted] if wanted in names else [name for name in names if header_key(name) == header_key(wanted)]
-        if not names:
-            raise InputError(f"there is no sheet {wanted!r}; the sheets are {', '.join(book.sheet_names)}")
-    sheets = {
-        name: texts
-        for name in names
-        if _head(texts := book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars())[1]
-    }
-    if not sheets:
-        raise InputError("the workbook is empty" if wanted is None else f"the sheet {wanted!r} is empty")
-    if len(sheets) == 1:
-        return sheets.popitem()
-    with_names = [
-        name
-        for name, texts in sheets.items()
-        if any(is_name_header(cell, column) or is_company(cell) for row in _head(texts)[1] for cell in row)
-    ]
-    if len(with_names) != 1:
-        raise InputError(f"several sheets hold data ({', '.join(sheets)}); choose one with --sheet")
-    chosen = with_names[0]
-    others = ", ".join(name for name in sheets if name != chosen)
-    log.warning("%s: reading the sheet %s and not %s; --sheet chooses another", source, chosen, others)
-    return chosen, sheets[chosen]
+def _values(book: CalamineWorkbook, name: str) -> list[list[Any]]:
+    return book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
 
 
-def _head(texts: pl.DataFrame) -> tuple[int, list[tuple[str, ...]]]:
-    """The position of the first row that is not blank, and the rows from there."""
-    if texts.is_empty():
-        return 0, []
-    filled = texts.select(pl.any_horizontal(is_filled(pl.all()))).to_series().arg_true()
-    return (filled[0], texts.slice(filled[0], HEAD_ROWS).fill_null("").rows()) if len(filled) else (0, [])
+def _load_xls(data: bytes, book: CalamineWorkbook, name: str) -> Sheet:
+    import xlrd  # needed only here
+
+    rows = _values(book, name)
+    try:
+        styled = xlrd.open_workbook(
+            file_contents=data,
+            logfile=io.StringIO(),
+            formatting_info=True,
+            on_demand=True,
+            ignore_workbook_corruption=True,
+        )
+        templates = [id_template(styled.format_map[style.format_key].format_str or "") for style in styled.xf_list]
+        sheet = styled.sheet_by_name(name) if any(templates) else None
+    except Exception as error:  # xlrd has no one class for damage
+        raise InputError(f"the workbook's formats are damaged ({error}); save it as .xlsx") from error
+    for row, cells in enumerate(rows if sheet else ()):
+        for column, cell in enumerate(cells):
+            if sheet and cell != "" and (template := templates[sheet.cell_xf_index(row, column)]):
+                cells[column] = as_shown(cell, template)
+    return Sheet(rows)
 
 
-def _faithful(values: pl.Series, texts: pl.Series) -> pl.Series:
-    """The typed column, or its text where one type would lose cells (NA or TRUE among numbers)."""
-    if values.dtype == pl.String or values.count() != texts.count():
-        return texts
-    if values.dtype.is_float():
-        if texts.is_in(["true", "false"]).any():
-            return texts
-        if (values == values.round()).all():
-            return values.cast(pl.Int64) if (values.abs() < EXACT_INTEGERS).all() else texts
-    if values.dtype == pl.Datetime and (values.dt.year() < 1900).all():  # times of day fall on Excel's day zero
-        return values.dt.time()
-    if values.dtype == pl.Datetime and (values == values.dt.truncate("1d")).all():
-        return values.dt.date()
-    return values
+class _Package:
+    """The parts of an xlsx file."""
+
+    def __init__(self, data: bytes, limits: Limits) -> None:
+        self.archive, self.limits = zipfile.ZipFile(io.BytesIO(data)), limits
+        limits.check_bytes(sum(member.file_size for member in self.archive.infolist()))
+        if damaged := self.archive.testzip():  # also catches an understated size
+            raise InputError(f"the workbook is damaged at {damaged}")
+        self.members = {name.lower().replace("\\", "/"): name for name in self.archive.namelist()}
+        if "xl/workbook.xml" not in self.members:
+            raise InputError("this is not an Excel workbook; unzip it, or save it as .xlsx")
+        targets = {link.get("Id"): link.get("Target", "") for link in self._xml("xl/_rels/workbook.xml.rels")}
+        self.paths = {
+            sheet.get("name"): PurePosixPath("/xl", targets.get(link, "").removeprefix("xl/")).as_posix()[1:].lower()
+            for sheet in self._xml("xl/workbook.xml").iterfind("{*}sheets/*")
+            for attribute, link in sheet.items()
+            if attribute.endswith("}id")
+        }
+        styles = self._xml("xl/styles.xml")
+        formats = {item.get("numFmtId"): item.get("formatCode", "") for item in styles.iterfind("{*}numFmts/*")}
+        self.templates = {
+            str(number): template
+            for number, style in enumerate(styles.iterfind("{*}cellXfs/*"))
+            if (template := id_template(formats.get(style.get("numFmtId"), "")))
+        }
+
+    def _xml(self, path: str) -> ElementTree.Element:
+        return ElementTree.fromstring(self.archive.read(self.members[path]) if path in self.members else "<none/>")
+
+    def load(self, book: CalamineWorkbook, name: str) -> Sheet:
+        if not (member := self.members.get(self.paths.get(name, ""))):
+            raise InputError(f"the workbook is damaged: the sheet {name!r} is missing")
+        if not self.templates and self._is_plain(member):
+            return Sheet(_values(book, name))
+        unsaved, ids, long_numbers = [], [], []
+        height = width = filled = 0
+        for row, column, cell in self._cells(member):
+            parts = {part.tag.rpartition("}")[2]: part.text or "" for part in cell}
+            if "f" in parts and not parts.get("v") and (cell.get("t") != "str" or "v" not in parts):
+                unsaved.append((row, column))
+            height, width, filled = max(height, row + 1), max(width, column + 1), filled + 1
+            if cell.get("t", "n") == "n" and _LONG_NUMBER.fullmatch(parts.get("v", "")):
+                long_numbers.append((row, column, parts["v"]))  # Excel would have rounded it; another program kept it
+            elif parts.get("v") and (template := self.templates.get(cell.get("s", "0"))):
+                ids.append((row, column, template))
+        if is_hollow(height, width, filled):
+            raise InputError(
+                f"the {filled:,} cell(s) of the sheet {name!r} reach to row {height:,} and column {width:,}; "
+                "delete the stray ones (Ctrl+End finds the last)"
+            )
+        self.limits.check_shape(max(height - HEAD_ROWS, 0), width)
+        rows = _values(book, name)
+        for row, column, digits in long_numbers:
+            rows[row][column] = digits
+        for row, column, template in ids:
+            rows[row][column] = as_shown(rows[row][column], template)
+        return Sheet(rows, unsaved)
+
+    def _is_plain(self, member: str) -> bool:
+        """A quick look at the bytes, which spares most sheets the walk over their cells."""
+        height = width = count = 0
+        block = b""
+        with self.archive.open(member) as file:
+            while piece := file.read(BLOCK_BYTES):
+                block = block[-32:] + piece
+                if _FORMULA_OR_LONG_NUMBER.search(block):
+                    return False
+                if references := _REFERENCE.findall(block):
+                    letters, numbers = map(set, zip(*references, strict=True))
+                    height = max(height, *map(int, numbers))
+                    width = max(width, *(_column_number(name.decode()) for name in letters))
+                    count += len(references)
+        # Empty cells that only carry a style were counted too, so only a rectangle that is mostly full will do.
+        fits = height <= self.limits.rows and height * width <= self.limits.cells
+        return fits and 0 < height * width <= max(2 * count, 10**6)
+
+    def _cells(self, member: str) -> Iterator[tuple[int, int, ElementTree.Element]]:
+        """The row, column and element of each cell that holds something."""
+        row = 0
+        with self.archive.open(member) as file:
+            for _, element in ElementTree.iterparse(file):
+                if element.tag.endswith("}row"):
+                    row, column = int(element.get("r", row + 1)), 0
+                    for cell in element:
+                        letters = cell.get("r", "").rstrip("0123456789")
+                        column = _column_number(letters) if letters else column + 1
+                        if len(cell):
+                            yield int(cell.get("r", "")[len(letters) :] or row) - 1, column - 1, cell
+                    element.clear()
+
+
+@lru_cache(EXCEL_COLUMNS)
+def _column_number(letters: str) -> int:
+    return sum(26**power * (ord(letter) % 32) for power, letter in enumerate(reversed(letters[:8])))

@@ -1,24 +1,25 @@
-"""Writing an xlsx workbook a row at a time, with every cell as it is."""
+"""Writing an xlsx workbook a row at a time, with every cell as it is, ready for review."""
 
 import math
 import tempfile
 from collections.abc import Iterable
 from datetime import date, datetime, time
 from decimal import Decimal
-from pathlib import Path
-from typing import Any
+from itertools import chain
+from typing import Any, BinaryIO
 
 import polars as pl
 
 from alphaembed.errors import InputError
 from alphaembed.tables.cells import flatten
-from alphaembed.tables.excel_in import EXACT_INTEGERS
+from alphaembed.tables.limits import EXCEL_COLUMNS, EXCEL_INTEGERS, EXCEL_ROWS
 
-MAX_ROWS = 1_048_576
-MAX_COLUMNS = 16_384
 MAX_CELL_CHARACTERS = 32_767
 FIRST_SAFE_YEAR = 1901  # Excel's calendar starts in 1900, and has that year wrong
 DATE_FORMATS = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
+TINTS = {"ambiguous": "#FFF2CC", "none": "#FCE4D6"}
+_MIN_WIDTH, _DECISION_WIDTH, _MAX_WIDTH = 10, 24, 60
+_SAMPLE_ROWS = 1000
 
 
 class _ExactFloat(float):
@@ -28,16 +29,25 @@ class _ExactFloat(float):
         return repr(float(self))
 
 
-def write_workbook(path: Path, frames: Iterable[pl.DataFrame]) -> None:
+def write_workbook(file: BinaryIO, first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> None:
     import xlsxwriter  # slow to import, and needed only here
 
-    with tempfile.TemporaryDirectory() as scratch, path.open("wb") as file:
+    _check_shape(first.height + 1, first.width)
+    with tempfile.TemporaryDirectory() as scratch:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
         formats = {kind: book.add_format({"num_format": pattern}) for kind, pattern in DATE_FORMATS.items()}
         try:
-            _write_rows(sheet, frames, formats)
+            _write_header(book, sheet, first)
+            row = 1
+            for frame in chain([first], remaining):
+                _check_shape(row + frame.height, frame.width)
+                for cells in flatten(frame).iter_rows():
+                    for position, cell in enumerate(cells):
+                        if cell is not None:
+                            _write_cell(sheet, row, position, cell, formats)
+                    row += 1
+            _prepare_review(book, sheet, first.columns, max(row - 1, 1))
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None  # the OSError it wraps
@@ -45,23 +55,46 @@ def write_workbook(path: Path, frames: Iterable[pl.DataFrame]) -> None:
             sheet.row_data_fh.close()
 
 
-def _write_rows(sheet: Any, frames: Iterable[pl.DataFrame], formats: dict[type, Any]) -> None:
-    row = 0
-    for frame in frames:
-        if frame.width > MAX_COLUMNS or max(row, 1) + frame.height > MAX_ROWS:
-            raise InputError(
-                f"an xlsx sheet holds at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns; write .csv or .parquet"
-            )
-        if row == 0:
-            for position, header in enumerate(frame.columns):
-                sheet.set_column(position, position, 20)  # at the default width, dates show as ####
-                _write_text(sheet, 0, position, header)
-            row = 1
-        for cells in flatten(frame).iter_rows():
-            for position, cell in enumerate(cells):
-                if cell is not None:
-                    _write_cell(sheet, row, position, cell, formats)
-            row += 1
+def _check_shape(rows: int, columns: int) -> None:
+    if rows > EXCEL_ROWS or columns > EXCEL_COLUMNS:
+        raise InputError(
+            f"an xlsx sheet holds at most {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns; write .csv or .parquet"
+        )
+
+
+def _write_header(book: Any, sheet: Any, first: pl.DataFrame) -> None:
+    # What is typed in a text cell stays as typed, so an id keeps its zeros.
+    typed_as_text = book.add_format({"num_format": "@"})
+    sheet.set_row(0, None, book.add_format({"bold": True}))
+    sample = flatten(first.head(_SAMPLE_ROWS))
+    for position, (header, *cells) in enumerate(zip(first.columns, *sample.rows(), strict=True)):
+        if header == "decision":
+            sheet.set_column(position, position, _DECISION_WIDTH, typed_as_text)
+        else:
+            # The header shares its cell with the filter's button.
+            widest = max(_width(header) + 2, *map(_width, cells), _MIN_WIDTH)
+            sheet.set_column(position, position, min(widest + 2, _MAX_WIDTH))
+        _write_text(sheet, 0, position, header)
+
+
+def _width(cell: object) -> int:
+    return len(str(cell)[:_MAX_WIDTH].encode("gbk", "replace"))  # two bytes for each character of double width
+
+
+def _prepare_review(book: Any, sheet: Any, headers: list[str], last_row: int) -> None:
+    from xlsxwriter.utility import xl_col_to_name
+
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, last_row, len(headers) - 1)
+    if "status" in headers:
+        for status, colour in TINTS.items():
+            rule = f'=${xl_col_to_name(headers.index("status"))}2="{status}"'
+            tint = {"type": "formula", "criteria": rule, "format": book.add_format({"bg_color": colour})}
+            sheet.conditional_format(1, 0, last_row, len(headers) - 1, tint)
+    if "decision" in headers:
+        column = headers.index("decision")
+        choices = {"validate": "list", "source": ["yes", "no"], "show_error": False}  # an id or a name will do too
+        sheet.data_validation(1, column, last_row, column, choices)
 
 
 def _write_cell(sheet: Any, row: int, position: int, cell: object, formats: dict[type, Any]) -> None:
@@ -71,11 +104,11 @@ def _write_cell(sheet: Any, row: int, position: int, cell: object, formats: dict
             _write_text(sheet, row, position, cell)
         case bool():
             sheet.write_boolean(row, position, cell)
-        case int() if abs(cell) < EXACT_INTEGERS:
+        case int() if abs(cell) < EXCEL_INTEGERS:
             sheet.write_number(row, position, cell)
         case float() if math.isfinite(cell):
             sheet.write_number(row, position, _ExactFloat(cell))
-        case Decimal() if Decimal(f"{float(cell):.15g}") == cell and abs(cell) < EXACT_INTEGERS:
+        case Decimal() if Decimal(f"{float(cell):.15g}") == cell and abs(cell) < EXCEL_INTEGERS:
             sheet.write_number(row, position, float(cell))
         case date() | time() if _fits_calendar(cell):
             sheet.write_datetime(row, position, cell, formats[type(cell)])

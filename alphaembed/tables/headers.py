@@ -1,28 +1,19 @@
-"""Telling a header from a title or a company name."""
+"""Finding the header among a table's first rows."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from statistics import median_high
 
+import polars as pl
+
+from alphaembed.errors import InputError
 from alphaembed.progress import log
+from alphaembed.tables.labels import COMPANY_HEADER, is_label, is_name_header, is_organisation, is_value, meaning
 
 HEAD_ROWS = 50
-MAX_TITLE_LINES = 2
-
-COMPANY_HEADER = re.compile(
-    r"(?:company|enterprise|supplier|vendor|customer|organi[sz]ation)(?:name)?|query"
-    r"|(?:企业|企業|公司|供应商|供應商|单位|單位|客户|客戶|机构|機構|厂商|廠商)(?:名称|名稱|全称|全稱|名)"
-)
-GENERIC_HEADER = re.compile("names?|名称|名稱|全称|全稱|公司|企业|企業|供应商|供應商|客户|客戶")
-# The same syntax in Python and in polars.
-COMPANY_NAME = (
-    r"(?i)\S.+(?:公司|集团|集團|银行|銀行|分行|支行|厂|廠|商行|事务所|研究院|合作社|经营部|合伙[)）]?"
-    r"|\b(?:ltd|inc|llc|corp|limited|corporation)\.?)\s*$|有限(?:责任|責任)?公司"
-)
-# 所属集团 and 开户银行 end like companies but are headers.
-HEADER_WORD = re.compile("所属|所屬|所在|是否|开户|開戶|收款|付款|上级|上市|关联|签约|生产厂|名称|名单")
+_MAX_TITLE_LINES = 2
+_PLACEHOLDERS = {"无", "暂无", "未知", "待补充", "-", "/", "n/a", "na", "null", "none", "nan", "\\n", "#n/a"}
 
 
 @dataclass(frozen=True)
@@ -33,88 +24,121 @@ class Layout:
     header: Sequence[str]
 
 
-def header_key(header: str) -> str:
-    """What is left of a header without its case, width and spacing."""
-    return re.sub(r"[\s_\-*:\u200b\ufeff]", "", unicodedata.normalize("NFKC", header).casefold())
+class _Row:
+    """A row that is not blank; each set holds the positions of one kind of cell."""
+
+    def __init__(self, index: int, cells: Sequence[str], column: str | None) -> None:
+        self.index, self.cells = index, cells
+        filled = {position: text for position, cell in enumerate(cells) if (text := cell.strip())}
+        self.filled = set(filled)
+        self.names = {position for position, text in filled.items() if is_name_header(text, column)}
+        self.labels = self.names | {position for position, text in filled.items() if is_label(text)}
+        self.values = {position for position in self.filled - self.labels if is_value(filled[position])}
+        self.organisations = {position for position in self.filled - self.labels if is_organisation(filled[position])}
+        self.data = self.values | self.organisations
 
 
-def is_name_header(cell: str, column: str | None) -> bool:
-    key = header_key(cell)
-    return bool(
-        COMPANY_HEADER.fullmatch(key) or GENERIC_HEADER.fullmatch(key) or (column and key == header_key(column))
-    )
-
-
-def is_company(cell: str) -> bool:
-    ending = cell[-100:]  # bounds the search on an overlong cell
-    return bool(re.search(COMPANY_NAME, ending)) and ("有限" in ending or not HEADER_WORD.search(ending))
-
-
-def find_layout(head: Sequence[Sequence[str]], column: str | None) -> Layout:
-    """Find the header among a table's first rows, of which at least one is not blank."""
-    rows = {index: cells for index, row in enumerate(head) if (cells := [cell for cell in row if cell.strip()])}
-    named = [
-        index
-        for index, cells in rows.items()
-        if any(is_name_header(cell, column) for cell in cells)
-        and _only_titles_above(index, rows)
-        and not _is_title(index, rows)
-    ]
-    if named:
-        index = max(named, key=lambda index: (len(rows[index]), not any(map(is_company, rows[index]))))
-        return Layout(index + 1, head[index])
-    usual = median_high(map(len, rows.values()))
-    wide = [index for index, cells in rows.items() if 2 * len(cells) > usual]
-    full = next(index for index in wide if len(rows[index]) >= usual)
-    index = wide[0] if _is_data(rows[full]) else full
-    if any(map(is_company, rows[index])):
+def find_layout(head: Sequence[Sequence[str]], column: str | None, source: str) -> Layout:
+    """A row is a header only on evidence: a header taken for a name does less harm than a name that is lost."""
+    rows = [_Row(index, cells, column) for index, cells in enumerate(head) if any(map(str.strip, cells))]
+    if not rows:
+        raise InputError("the file is empty")
+    usual = median_high(len(row.filled) for row in rows)
+    first_full = next(row for row in rows if len(row.filled) >= usual)
+    worded = [row for row in rows if _has_header_words(row, rows, first_full)]
+    if worded:
+        # A title may be 供应商 too, and a statement's preamble has 户名 beside the holder's name.
+        main = max(
+            worded,
+            key=lambda row: (
+                2 * len(row.filled) > usual,
+                not row.organisations,
+                bool(row.names),
+                len(row.labels) - len(row.values),
+            ),
+        )
+    elif _stands_out(first_full, rows):
+        main = first_full
+    else:
+        log.warning("%s has no header that is recognised; its first row is read as data", source)
         return Layout(0, [])
-    return Layout(index + 1, head[index])
-
-
-def _is_data(cells: list[str]) -> bool:
-    return any(is_company(cell) or cell.strip().isdigit() for cell in cells)
-
-
-def _is_title(index: int, rows: dict[int, list[str]]) -> bool:
-    """True for a lone word such as 供应商 above a wider header and its data."""
-    below = [cells for row, cells in rows.items() if row > index]
-    return len(rows[index]) == 1 < len(below) and len(below[0]) > 1 and not _is_data(below[0]) and _is_data(below[1])
-
-
-def _only_titles_above(index: int, rows: dict[int, list[str]]) -> bool:
-    """False for a data row that merely holds a word such as 公司."""
-    width = len(rows[index])
-    as_wide = [above for above in rows if above < index and len(rows[above]) >= width]
-    if not as_wide:
-        return True
-    if any(is_company(cell) for row in (index, *as_wide) for cell in rows[row]):
-        return False
-    return index - 1 not in rows or (width == 1 and len(as_wide) <= MAX_TITLE_LINES)
-
-
-def report_layout(source: str, head: Sequence[Sequence[str]], layout: Layout, column: str | None) -> None:
-    """Say what was left out of the data, wherever that was a judgement."""
-    if not layout.header:
-        log.warning("%s has no header; its first row is read as data", source)
-        return
-    if skipped := sum(any(map(str.strip, row)) for row in head[: layout.start - 1]):
+    if skipped := rows.index(main):
         log.warning("%s: skipped %d title row(s) above the header", source, skipped)
-    labels = [cell for cell in layout.header if cell.strip()]
-    if len(labels) == 1 and not is_name_header(labels[0], column):
-        log.warning("%s: %.40r is read as the header; a list with no header belongs in a .txt", source, labels[0])
+    return _with_second_row(main, rows)
 
 
-def unique_headers(header: Sequence[str], width: int) -> list[str]:
-    """Trimmed headers for `width` columns: a blank one becomes `column_3`, a repeat `name_2`."""
-    given = [cell.strip() for cell in header[:width]] + [""] * (width - len(header))
-    taken = set(given)
+def _has_header_words(row: _Row, rows: list[_Row], first_full: _Row) -> bool:
+    above, below = rows[: rows.index(row)], rows[rows.index(row) + 1 :]
+    # A word that recurs down a column, as 客户 or 供应商 may, is that column's data.
+    others = [other for other in above + below if other.cells != row.cells and other.filled - other.labels]
+    words = {at for at in row.labels - row.names if 2 * sum(at in other.labels for other in others) <= len(others)}
+    names = {at for at in row.names if not any(at in other.names and other.index > row.index for other in others)}
+    words |= names
+    if not (len(words) > len(row.data) or (names and not row.organisations)):
+        return False
+    # What is above a header is skipped, so it must not be data.
+    as_wide = [other for other in above if len(other.filled) >= len(row.filled)]
+    if not as_wide or row.index <= first_full.index:
+        return True
+    has_records = any(other.organisations and not other.labels for other in as_wide)
+    if len(row.filled) == 1:
+        return bool(names) and len(as_wide) <= _MAX_TITLE_LINES and not has_records
+    is_plain = len(words) > 1 or any(COMPANY_HEADER.fullmatch(meaning(row.cells[at])) for at in names)
+    return (is_plain and not has_records) or (bool(names) and above[-1].index < row.index - 1)
+
+
+def _stands_out(row: _Row, rows: list[_Row]) -> bool:
+    """True for unknown words above columns of numbers, or Latin ones above Chinese."""
+    below = rows[rows.index(row) + 1 :]
+    if row.data or not below:
+        return False
+    words = {at: text for at in row.filled if (text := row.cells[at].strip()).lower() not in _PLACEHOLDERS}
+    if any(2 * sum(at in other.values for other in below) > len(below) for at in words):
+        return True
+    is_latin = all(map(str.isascii, row.cells)) and (len(words) > 1 or any("_" in word for word in words.values()))
+    return is_latin and not any(all(map(str.isascii, other.cells)) for other in below)
+
+
+def _with_second_row(main: _Row, rows: list[_Row]) -> Layout:
+    """A header may take two rows: groups above their parts, or one language above another."""
+    for row in rows:
+        if row.data or len(row.filled) < 2 or len(main.filled) < 2:
+            continue
+        fills_gaps = bool(row.filled - main.filled)
+        if row.index == main.index - 1 and fills_gaps:
+            return Layout(main.index + 1, _stacked(row.cells, main.cells))
+        if row.index == main.index + 1 and row.labels:
+            if row.names & main.names and not fills_gaps:
+                return Layout(row.index + 1, main.cells)
+            if fills_gaps and (row.names or (main.names and not main.names & row.filled)):
+                return Layout(row.index + 1, _stacked(main.cells, row.cells))
+    return Layout(main.index + 1, main.cells)
+
+
+def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    return [part if part.strip() else group for group, part in zip_longest(upper, lower, fillvalue="")]
+
+
+def named_frame(columns: Sequence[pl.Series], header: Sequence[str], text_column: str) -> pl.DataFrame:
+    """Name the columns, dropping those with neither a header nor a value."""
+    used = [
+        (label, cells)
+        for label, cells in zip([*header, *[""] * len(columns)], columns, strict=False)
+        if label.strip() or cells.cast(pl.String).str.contains(r"\S").any()
+    ]
+    names = [text_column] if not header and len(used) == 1 else _unique([label.strip() for label, _ in used])
+    return pl.DataFrame([cells.alias(name) for name, (_, cells) in zip(names, used, strict=True)])
+
+
+def _unique(labels: list[str]) -> list[str]:
+    """A blank header becomes `column_3`, and a repeat `name_2`."""
+    taken = set(labels)
+    repeats: dict[str, int] = {}
     names: dict[str, None] = {}
-    for position, cell in enumerate(given, 1):
-        name = stem = cell or f"column_{position}"
-        repeat = 1
-        while name in names or (name != cell and name in taken):
-            repeat += 1
-            name = f"{stem}_{repeat}"
+    for position, label in enumerate(labels, 1):
+        name = stem = label or f"column_{position}"
+        while name in names or (name != label and name in taken):
+            repeats[stem] = repeats.get(stem, 1) + 1
+            name = f"{stem}_{repeats[stem]}"
         names[name] = None
     return list(names)

@@ -1,27 +1,29 @@
 """Choosing the reader for a file."""
 
+import io
 import re
-import zipfile
-import zlib
 from pathlib import Path
 
-import fastexcel
 import polars as pl
 
 from alphaembed.errors import InputError
+from alphaembed.tables import excel_in
 from alphaembed.tables.delimited import find_separator, read_delimited
-from alphaembed.tables.excel_in import XLS_MAGIC, ZIP_MAGIC, read_workbook
-from alphaembed.tables.excel_out import MAX_CELL_CHARACTERS
-from alphaembed.tables.headers import is_name_header
+from alphaembed.tables.headers import HEAD_ROWS
+from alphaembed.tables.labels import is_name_header
+from alphaembed.tables.limits import MAX_CHARACTERS, Limits
 from alphaembed.tables.lines import read_json_lines, read_names
+from alphaembed.tables.markup import is_markup, open_markup
 from alphaembed.tables.notices import warn_rows
-from alphaembed.tables.source import STANDARD_STREAM, check_size, decode, extension, read_bytes
+from alphaembed.tables.sheets import Workbook, choose_sheet, sheet_frame
+from alphaembed.tables.source import check_lines, decode, decompress, extension, naming_errors, read_bytes, source_name
 from alphaembed.tables.table import Table
 
-PARQUET_MAGIC = b"PAR1"
-TEXT_EXTENSIONS = (".txt", ".csv", ".tsv", ".jsonl", ".ndjson")
-TOTAL = r"(?i)^\s*(?:(?:grand )?total|[合总總小]\s*[计計])[:：\s]*$"
-DAMAGE = (EOFError, zlib.error, zipfile.BadZipFile, fastexcel.FastExcelError, pl.exceptions.PolarsError)
+_PARQUET_MAGIC = b"PAR1"
+_TEXT_KINDS = ("", ".txt", ".csv", ".tsv", ".jsonl", ".ndjson", ".xls", ".xlsx")
+_TOTAL = r"(?i)^\s*(?:(?:grand )?total|[合总總小]\s*[计計])[:：\s]*$"
+_DAMAGE = (pl.exceptions.PolarsError, *excel_in.DAMAGE)
+_DEFAULT_LIMITS = Limits()
 
 
 def read_table(
@@ -33,69 +35,93 @@ def read_table(
     text_column: str = "name",
 ) -> Table:
     """Read a file, or stdin for `-`. A list with no header gets the one column `text_column`."""
-    source = "stdin" if path == STANDARD_STREAM else str(path)
-    try:
-        frame = _read_frame(path, source, column, encoding, sheet, text_column)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from error
-    except OSError as error:
-        raise InputError(f"cannot read {source}: {error.strerror or error}") from error
-    except DAMAGE as error:
-        cause = str(error).partition("\n")[0][:200]
-        raise InputError(f"{source} is damaged or not a table: {cause}") from error
-    if not frame.width:
-        raise InputError(f"{source} has no columns")
-    _report_junk(frame, source)
-    return Table(frame, source, column)
+    source = source_name(path)
+    with naming_errors(source, *_DAMAGE):
+        if path.suffix.lower() == ".parquet" and sheet is None:  # it may pass the limit on bytes
+            with path.open("rb") as file:
+                return _checked(Table(pl.read_parquet(file), source, column), _DEFAULT_LIMITS)
+        data = read_bytes(path)
+    return parse_table(data, source, column=column, encoding=encoding, sheet=sheet, text_column=text_column)
 
 
-def _read_frame(
-    path: Path, source: str, column: str | None, encoding: str | None, sheet: str | None, text_column: str
-) -> pl.DataFrame:
-    kind = extension(path)
-    if path.suffix.lower() == ".parquet" and sheet is None:
-        with path.open("rb") as file:
-            return pl.read_parquet(file)
-    data = read_bytes(path)
-    if data.startswith((ZIP_MAGIC, XLS_MAGIC)):
-        return read_workbook(data, sheet, source, column, text_column)
-    if kind in (".xlsx", ".xls"):
-        raise InputError("this is not an Excel workbook" if data else "the file is empty")
-    if sheet is not None:
-        raise InputError("--sheet applies only to Excel workbooks")
-    if data.startswith(PARQUET_MAGIC) and data.endswith(PARQUET_MAGIC):
-        return pl.read_parquet(data)
-    if kind and kind not in TEXT_EXTENSIONS:
+def parse_table(
+    data: bytes,
+    name: str,
+    *,
+    column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    text_column: str = "name",
+    limits: Limits = _DEFAULT_LIMITS,
+) -> Table:
+    """As `read_table`, from the contents and name of a file."""
+    with naming_errors(name, *_DAMAGE):
+        kind = extension(name)
+        content = _open(decompress(data, limits), kind, encoding, limits)
+        if isinstance(content, Workbook):
+            sheet, cells = choose_sheet(content, sheet, name, column)
+            frame = sheet_frame(cells, name, column, text_column)
+            return _checked(Table(frame, name, column, sheet, tuple(content.visible)), limits)
+        if sheet is not None:
+            raise InputError("--sheet applies only to Excel workbooks")
+        if isinstance(content, str):
+            content = _read_text(content, kind, name, column, text_column, limits)
+        return _checked(Table(content, name, column), limits)
+
+
+def _open(data: bytes, kind: str, encoding: str | None, limits: Limits) -> Workbook | pl.DataFrame | str:
+    """The contents decide, as they do for Excel: many a file named .xls is HTML or text."""
+    if data.startswith((excel_in.ZIP_MAGIC, excel_in.XLS_MAGIC)):
+        return excel_in.open_workbook(data, limits)
+    if kind == ".parquet" or (data.startswith(_PARQUET_MAGIC) and data.endswith(_PARQUET_MAGIC)):
+        return _read_parquet(data, limits)
+    if kind not in _TEXT_KINDS:
         raise InputError(f"cannot read {kind} files; use .txt, .csv, .tsv, .xlsx, .xls, .parquet or .jsonl")
+    if kind.startswith(".xls") and data.startswith((b"MIME-Version", b"\0", b"\x09\0", b"\x09\x02", b"\x09\x04")):
+        raise InputError("this is not an Excel workbook that can be read; open it in Excel and save it as .xlsx")
     text = decode(data, encoding)
-    del data
-    check_size(len(text.encode()))  # polars holds the text as one UTF-8 string
-    match kind or _unnamed_kind(text, column):
-        case ".txt":
-            return read_names(text, text_column)
-        case ".jsonl" | ".ndjson":
-            return read_json_lines(text, source)
-        case _:
-            return read_delimited(text, "\t" if kind == ".tsv" else ",", source, column, text_column)
+    return open_markup(text) if is_markup(text) else text
 
 
-def _unnamed_kind(text: str, column: str | None) -> str:
-    """The format of text that comes with no extension, as from a pipe."""
-    first_line = re.split(r"[\r\n]", text[:4096].lstrip())[0]
-    if first_line.startswith("{"):
-        return ".jsonl"
-    has_header = any(is_name_header(cell.strip('" '), column) for cell in first_line.split(","))
-    return ".csv" if has_header or find_separator(text) else ".txt"
+def _read_parquet(data: bytes, limits: Limits) -> pl.DataFrame:
+    table = pl.scan_parquet(io.BytesIO(data))
+    limits.check_shape(table.select(pl.len()).collect().item(), len(table.collect_schema()))
+    return table.collect()
 
 
-def _report_junk(frame: pl.DataFrame, source: str) -> None:
-    if pl.String not in frame.dtypes:
-        return
-    text = pl.col(pl.String)
-    for junk, trouble in [
-        (text.str.contains("\0", literal=True), "a cell holds NUL bytes"),
-        (text.str.len_chars() > MAX_CELL_CHARACTERS, f"a cell is over {MAX_CELL_CHARACTERS:,} characters long"),
-        (text.tail(1).str.contains(TOTAL).any() & pl.int_range(pl.len()).eq(pl.len() - 1), "this looks like a total"),
-    ]:
-        rows = frame.select(pl.any_horizontal(junk)).to_series().arg_true() + 1
-        warn_rows(source, "data row", rows, f"{trouble}; kept as it is")
+def _read_text(text: str, kind: str, source: str, column: str | None, text_column: str, limits: Limits) -> pl.DataFrame:
+    check_lines(text)
+    if kind in (".jsonl", ".ndjson") or (not kind and re.match(r"\s*\{", text)):
+        return read_json_lines(text, source)
+    if kind in ("", ".txt") and _is_list(text, kind, column):
+        return read_names(text, text_column)
+    return read_delimited(text, "," if kind in ("", ".csv") else "\t", source, column, text_column, limits)
+
+
+def _is_list(text: str, kind: str, column: str | None) -> bool:
+    """False for text with a header or with tabs between its cells, as Excel's "Unicode Text" has."""
+    separator = find_separator(text, column)
+    lines = text[: 2**16].strip().splitlines()[: HEAD_ROWS if separator else 1]
+    cells = [cell.strip('" ') for line in lines for cell in line.split(separator or "\t")]
+    if any(is_name_header(cell, column) for cell in cells):
+        return False
+    has_cells = separator is not None and 2 * sum(separator in line.strip() for line in lines) >= len(lines)
+    return not has_cells or (kind == ".txt" and separator != "\t")
+
+
+def _checked(table: Table, limits: Limits) -> Table:
+    frame = table.frame
+    if not frame.width:
+        raise InputError("the table has no columns")
+    limits.check_shape(*frame.shape)
+    texts = [cells for cells in frame if cells.dtype == pl.String]
+    if not texts or not frame.height:
+        return table
+    cells = pl.concat([column.alias("") for column in texts], rechunk=False)
+    if (overlong := (cells.str.len_chars() > MAX_CHARACTERS).arg_true() % frame.height).len():
+        raise InputError(f"a cell of data row {overlong[0] + 1} passes the limit of {MAX_CHARACTERS:,} characters")
+    with_nul = (cells.str.contains("\0", literal=True).arg_true() % frame.height + 1).unique().sort()
+    warn_rows(table.source, "data row", with_nul, "a cell holds NUL bytes; kept as it is")
+    if cells.gather_every(frame.height, frame.height - 1).str.contains(_TOTAL).any():
+        warn_rows(table.source, "data row", [frame.height], "this looks like a total; kept as it is")
+    return table

@@ -1,44 +1,81 @@
-"""From a path to its bytes and text, within the size limit."""
+"""From a file to its bytes and text."""
 
+import codecs
 import gzip
 import io
 import re
 import sys
-from functools import partial
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import chardet
 
 from alphaembed.errors import InputError
+from alphaembed.tables.limits import MAX_CHARACTERS, Limits
 
 STANDARD_STREAM = Path("-")
-MAX_BYTES = 4 * 2**30
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs"]
+GZIP_MAGIC = b"\x1f\x8b"
 BLOCK_BYTES = 2**20
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs"]
+AS_WINDOWS = "alphaembed.windows"
 
 
-def extension(path: Path) -> str:
+def _decode_as_windows(error: UnicodeError) -> tuple[str, int]:
+    """Windows added a euro sign to GBK, and that and a few characters to Big5. Python's codecs lack them."""
+    if isinstance(error, UnicodeDecodeError):
+        pair = error.object[error.start : error.start + 2]
+        if error.encoding.startswith("gb") and pair.startswith(b"\x80"):
+            return "€", error.start + 1
+        if error.encoding.startswith("big5") and "\ufffd" not in (character := pair.decode("cp950", "replace")):
+            return character, error.start + 2
+    raise error
+
+
+codecs.register_error(AS_WINDOWS, _decode_as_windows)
+
+
+def extension(name: str) -> str:
     """The lower-case extension under any `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return Path(name.lower().removesuffix(".gz")).suffix
 
 
-def check_size(size: int) -> None:
-    if size >= MAX_BYTES:
-        raise InputError(f"the contents pass the limit of {MAX_BYTES / 2**30:g} GiB; split the file or use Parquet")
+def source_name(path: Path) -> str:
+    return "stdin" if path == STANDARD_STREAM else str(path)
+
+
+@contextmanager
+def naming_errors(source: str, *damage: type[Exception]) -> Iterator[None]:
+    """Make whatever goes wrong in reading a one-line error that names the file."""
+    damage += (EOFError, zlib.error, gzip.BadGzipFile)
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{source}: {error}",)
+        raise
+    except damage as error:
+        cause = str(error).partition("\n")[0][:200]
+        raise InputError(f"{source} is damaged or not a table: {cause}") from error
+    except OSError as error:
+        raise InputError(f"cannot read {source}: {error.strerror or error}") from error
 
 
 def read_bytes(path: Path) -> bytes:
     if path == STANDARD_STREAM:
-        data = sys.stdin.buffer.read()
-    else:
-        check_size(path.stat().st_size)
-        data = path.read_bytes()
-    if not data.startswith(b"\x1f\x8b"):
+        return sys.stdin.buffer.read()
+    Limits().check_bytes(path.stat().st_size)
+    return path.read_bytes()
+
+
+def decompress(data: bytes, limits: Limits) -> bytes:
+    limits.check_bytes(len(data))
+    if not data.startswith(GZIP_MAGIC):
         return data
     # A gzip's stated size wraps at 4 GiB, so measure it without keeping anything.
     with gzip.open(io.BytesIO(data)) as stream:
-        for _ in iter(partial(stream.read, BLOCK_BYTES), b""):
-            check_size(stream.tell())
+        while stream.read(BLOCK_BYTES):
+            limits.check_bytes(stream.tell())
     return gzip.decompress(data)
 
 
@@ -47,21 +84,37 @@ def detect_encoding(data: bytes) -> str:
     if not (beyond_ascii := re.search(rb"[\x80-\xff]", data)):
         return "utf-8"
     start = beyond_ascii.start()
-    sample = data[data.rfind(b"\n", 0, start) + 1 : start + BLOCK_BYTES]
-    if encoding := chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)["encoding"]:
-        return encoding
-    raise InputError("this is not valid UTF-8, GBK, Big5 or UTF-16 text; name its encoding with --encoding")
+    sample = data[data.rfind(b"\n", 0, start) + 1 : start + BLOCK_BYTES // 8]
+    if not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        if len(data) > start + BLOCK_BYTES // 8:  # half a character at the end would rule out the right encoding
+            sample = sample[: sample.rfind(b"\n") + 1] or sample
+        # So would a Windows euro sign. Other characters are stepped over, as they may hold its bytes.
+        if "\ufffd" in sample.decode(errors="replace")[:-1]:
+            sample = re.sub(rb"(?s)\x80|\xa3\xe1|([\x81-\xfe].)", rb"\1", sample)
+    return chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
 
 
 def decode(data: bytes, encoding: str | None) -> str:
     encoding = encoding or detect_encoding(data)
     try:
-        text = data.decode(encoding).lstrip("\ufeff")
+        text = data.decode(encoding, AS_WINDOWS).lstrip("\ufeff").rstrip("\x1a")
     except LookupError:
         raise InputError(f"--encoding {encoding} is not a known encoding; try utf-8, gb18030 or big5") from None
     except UnicodeDecodeError as error:
         line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise InputError(f"line {line} is not valid {encoding}; repair it or give another --encoding") from None
+        raise InputError(
+            f"line {line} is not valid {encoding}; repair it, or name the file's encoding with --encoding"
+        ) from None
     if not text or text.isspace():
         raise InputError("the file is empty")
     return text
+
+
+def check_lines(text: str) -> None:
+    start = 0
+    while (end := start + MAX_CHARACTERS + 1) <= len(text):
+        last_break = max(text.rfind("\n", start, end), text.rfind("\r", start, end))
+        if last_break < 0:
+            line = text.count("\n", 0, start) + 1
+            raise InputError(f"line {line} passes the limit of {MAX_CHARACTERS:,} characters")
+        start = last_break + 1

@@ -7,11 +7,14 @@ from functools import cached_property
 import polars as pl
 
 from alphaembed.errors import InputError
+from alphaembed.progress import log
+from alphaembed.tables import labels
 from alphaembed.tables.cells import as_text
-from alphaembed.tables.headers import COMPANY_HEADER, COMPANY_NAME, GENERIC_HEADER, header_key
+from alphaembed.tables.labels import header_key, meaning
 from alphaembed.tables.notices import warn_rows
 
-SAMPLE_ROWS = 1000
+_SAMPLE_ROWS = 1000
+_LISTED_COLUMNS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +22,9 @@ class Table:
     frame: pl.DataFrame
     source: str = "the table"
     column: str | None = None
+    # Of a workbook: the sheet that was read, and all that are visible.
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
 
     def find(self, header: str) -> str:
         """The real header for one that may be padded or cased differently."""
@@ -27,52 +33,98 @@ class Table:
         found = [name for name in self.frame.columns if header_key(name) == header_key(header)]
         if len(found) != 1:
             count = "more than one" if found else "no"
-            raise InputError(f"{self.source} has {count} column {header!r}; its columns are {self._listing()}")
+            listing = _listing(self.frame.columns)
+            raise InputError(f"{self.source} has {count} column {header!r}; its columns are {listing}")
         return found[0]
+
+    def texts(self, header: str) -> list[str]:
+        """A column's cells as text without surrounding spaces, "" where missing."""
+        return _text(self.frame[self.find(header)]).to_list()
 
     @cached_property
     def name_column(self) -> str:
         """The column that was asked for, or else the one that plainly holds the names."""
-        header = self._obvious_column() if self.column is None else self.find(self.column)
-        if self.frame.width > 1:
-            named = self._text(header).str.contains(r"\S").fill_null(False)
-            warn_rows(self.source, "data row", (~named).arg_true() + 1, f"{header!r} is empty; the row is kept")
-        return header
+        return self.names_besides()
 
-    def _obvious_column(self) -> str:
-        headers = self.frame.columns
-        if len(headers) == 1:
-            return headers[0]
-        # A repeated header, renamed name_2, is as good a candidate as the first.
-        stems = {header: stem if (stem := header.removesuffix("_2")) in headers else header for header in headers}
-        specific = [header for header in headers if COMPANY_HEADER.fullmatch(header_key(stems[header]))]
-        generic = [header for header in headers if GENERIC_HEADER.fullmatch(header_key(stems[header]))]
-        companies = [header for header in headers if self._holds_companies(header)]
-        labelled = specific + generic
-        confirmed = [header for header in labelled if header in companies]
-        candidates = confirmed or specific or generic or companies
+    def names_besides(self, *taken: str | None) -> str:
+        """As `name_column`, when the columns `taken` are known to hold ids, keys or the like."""
+        candidates = self.name_candidates(*taken)
         if len(candidates) != 1:
             raise InputError(
                 f"cannot tell which column of {self.source} holds the names; "
-                f"choose one of {self._listing()} with --column"
+                f"choose one of {_listing(candidates or self.frame.columns)} with --column"
             )
-        return candidates[0]
+        header = candidates[0]
+        if self.frame.width > 1:
+            log.info("%s: reading the column %r", self.source, header)
+            empty = (_text(self.frame[header]) == "").arg_true() + 1
+            warn_rows(self.source, "data row", empty, f"{header!r} is empty; the row is kept")
+        return header
 
-    def texts(self, header: str) -> list[str]:
-        """A column's cells as text without surrounding spaces, "" where missing."""
-        return self._text(self.find(header)).str.strip_chars().fill_null("").to_list()
+    def name_candidates(self, *taken: str | None) -> list[str]:
+        """The columns that could be meant as the names."""
+        if self.column is not None:
+            return [self.find(self.column)]
+        headers, spoken_for = self.frame.columns, {self.find(header) for header in taken if header}
+        free = [header for header in headers if header not in spoken_for]
+        if len(headers) == len(free) == 1:
+            return free
+        samples = {cells.name: _sample(cells) for cells in self.frame.head(_SAMPLE_ROWS)}
+        # Names may serve as their own ids.
+        if likely := _likely({header: samples[header] for header in free}) or _likely(samples):
+            return likely
+        return [
+            header
+            for header in free
+            if labels.is_name_header(header) or (len(samples[header]) and not _mostly(samples[header], labels.VALUE))
+        ]
 
-    def _text(self, header: str) -> pl.Series:
-        return as_text(self.frame[header].alias("cells"))  # polars takes some headers for patterns
 
-    def _holds_companies(self, header: str) -> bool:
-        if self.frame.schema[header] not in (pl.String, pl.Categorical, pl.Enum):
-            return False
-        cells = self._text(header).drop_nulls().head(SAMPLE_ROWS)
-        return 2 * cells.str.contains(COMPANY_NAME).sum() >= max((cells != "").sum(), 1)
+def _likely(samples: dict[str, pl.Series]) -> list[str]:
+    """The columns whose header or cells say that they hold names."""
+    # A repeated header, renamed name_2, is as good a candidate as the first.
+    keys = {header: meaning(stem if (stem := header.removesuffix("_2")) in samples else header) for header in samples}
+    if queries := [header for header, key in keys.items() if key == "query"]:
+        return queries
+    specific = {header for header, key in keys.items() if labels.COMPANY_HEADER.fullmatch(key)}
+    generic = {header for header, key in keys.items() if labels.GENERIC_HEADER.fullmatch(key)}
+    # 供应商 may head a column of codes.
+    worded = {header for header in specific | generic if not _mostly(samples[header], labels.VALUE)}
+    labelled = specific & worded or worded
+    found = [
+        header
+        for header, cells in samples.items()
+        if header in labelled
+        or (
+            _mostly(cells, labels.ORGANISATION)
+            and not ((specific or generic) and labels.SIDE_HEADER.search(keys[header]))
+        )
+    ]
+    if any(labels.COUNTERPARTY_HEADER.fullmatch(keys[header]) for header in found):
+        # In a statement, the name that never changes is the account holder's.
+        return [
+            header
+            for header in found
+            if labels.COUNTERPARTY_HEADER.fullmatch(keys[header]) or samples[header].n_unique() > 1
+        ]
+    return found
 
-    def _listing(self) -> str:
-        return ", ".join(repr(header[:40]) for header in self.frame.columns)
+
+def _text(cells: pl.Series) -> pl.Series:
+    return as_text(cells.alias("cells")).str.strip_chars().fill_null("")  # polars takes some headers for patterns
+
+
+def _sample(cells: pl.Series) -> pl.Series:
+    texts = _text(cells if cells.dtype in (pl.String, pl.Categorical, pl.Enum) else cells.clear())
+    return texts.filter(texts != "")
+
+
+def _mostly(cells: pl.Series, pattern: str) -> bool:
+    return 2 * cells.str.contains(pattern).sum() >= len(cells) > 0
+
+
+def _listing(headers: Sequence[str]) -> str:
+    return ", ".join(repr(header[:40]) for header in headers[:_LISTED_COLUMNS]) + "…" * (len(headers) > _LISTED_COLUMNS)
 
 
 def input_renames(inputs: Sequence[str], added: Sequence[str]) -> dict[str, str]:

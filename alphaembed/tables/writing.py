@@ -2,10 +2,12 @@
 
 import codecs
 import gzip
+import io
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 
@@ -28,7 +30,11 @@ def check_output(path: Path, *inputs: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder, not a file")
     refuse_overwrite(path, *inputs)
-    if extension(path) not in TEXT_EXTENSIONS and path.suffix.lower() not in BINARY_EXTENSIONS:
+    _check_extension(path)
+
+
+def _check_extension(path: Path) -> None:
+    if extension(path.name) not in TEXT_EXTENSIONS and path.suffix.lower() not in BINARY_EXTENSIONS:
         raise InputError(
             f"cannot write {path}: end its name in {', '.join(BINARY_EXTENSIONS + TEXT_EXTENSIONS)} "
             "(the last four may add .gz)"
@@ -47,37 +53,45 @@ def refuse_overwrite(path: Path, *inputs: Path) -> None:
 def write_table(path: Path, frames: Iterable[pl.DataFrame]) -> None:
     """Write one or more frames of one schema as a table; `-` is CSV on stdout."""
     check_output(path)
-    remaining = iter(frames)
-    first = next(remaining, None)
-    if first is None:
-        raise ValueError("write_table needs at least one frame, which may be empty")
+    first, remaining = _first_and_rest(frames)
     if path == STANDARD_STREAM:
         sys.stdout.flush()
         sys.stdout.buffer.writelines(_delimited(first, remaining, ","))
         sys.stdout.buffer.flush()
         return
-    kind = extension(path)
-    with replacing(path) as scratch:
-        if kind == ".xlsx":
-            write_workbook(scratch, chain([first], remaining))
-        elif kind == ".parquet":
-            _write_parquet(scratch, first, remaining)
-        else:
-            with scratch.open("wb") as file:
-                blocks = encode_text(kind, first, remaining)
-                if path.suffix.lower() == ".gz":
-                    with gzip.GzipFile("", "wb", 6, file, mtime=0) as compressed:
-                        compressed.writelines(blocks)
-                else:
-                    file.writelines(blocks)
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        _write(file, path.name, first, remaining)
 
 
-def _write_parquet(path: Path, first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> None:
-    import pyarrow.parquet  # slow to import, and needed only here
+def table_bytes(name: str, frames: Iterable[pl.DataFrame]) -> bytes:
+    """What `write_table` would put in a file of that name."""
+    _check_extension(Path(name))
+    _write(file := io.BytesIO(), name, *_first_and_rest(frames))
+    return file.getvalue()
 
-    with path.open("wb") as file, pyarrow.parquet.ParquetWriter(file, first.head(0).to_arrow().schema) as writer:
-        for frame in chain([first], remaining):
-            writer.write_table(frame.to_arrow())
+
+def _first_and_rest(frames: Iterable[pl.DataFrame]) -> tuple[pl.DataFrame, Iterator[pl.DataFrame]]:
+    remaining = iter(frames)
+    if (first := next(remaining, None)) is None:
+        raise ValueError("a table needs at least one frame, which may be empty")
+    return first, remaining
+
+
+def _write(file: BinaryIO, name: str, first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> None:
+    kind = extension(name)
+    if kind == ".xlsx":
+        write_workbook(file, first, remaining)
+    elif kind == ".parquet":
+        import pyarrow.parquet  # slow to import, and needed only here
+
+        with pyarrow.parquet.ParquetWriter(file, first.head(0).to_arrow().schema) as writer:
+            for frame in chain([first], remaining):
+                writer.write_table(frame.to_arrow())
+    elif name.lower().endswith(".gz"):
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) as compressed:
+            compressed.writelines(encode_text(kind, first, remaining))
+    else:
+        file.writelines(encode_text(kind, first, remaining))
 
 
 def _batches(first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -104,4 +118,5 @@ def _delimited(first: pl.DataFrame, remaining: Iterable[pl.DataFrame], separator
     header = pl.DataFrame([first.columns], orient="row")
     for batch in chain([header], _batches(first, remaining)):
         null = '""' if batch.width == 1 else ""  # a blank line would not count as a row
-        yield escape(flatten(batch)).write_csv(include_header=False, separator=separator, null_value=null).encode()
+        safe = pl.DataFrame([escape(cells) if cells.dtype == pl.String else cells for cells in flatten(batch)])
+        yield safe.write_csv(include_header=False, separator=separator, null_value=null).encode()

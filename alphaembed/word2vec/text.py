@@ -13,7 +13,8 @@ import numpy as np
 
 from alphaembed.errors import InputError
 from alphaembed.progress import progress
-from alphaembed.word2vec.corpus import Tokeniser, files_in, is_punctuation, read_lines, tokeniser_named
+from alphaembed.tables.streams import files_in, read_lines
+from alphaembed.word2vec.corpus import Tokeniser, is_punctuation, tokeniser_named
 from alphaembed.word2vec.trainer import Sentences, Settings, train
 from alphaembed.word2vec.vectors import Vectors
 from graphs.kernels import Floats, Ints, spans
@@ -24,7 +25,7 @@ _BREAK = "\n"
 
 
 def train_text(
-    text: str | PathLike[str] | Iterable[str],
+    text: str | PathLike[str] | Iterable[str | Iterable[str]],
     settings: Settings | None = None,
     *,
     tokeniser: str | Tokeniser = "whitespace",
@@ -35,7 +36,7 @@ def train_text(
     encoding: str | None = None,
     threads: int | None = None,
 ) -> Vectors:
-    """Train on a file, a folder or an iterable of lines; a line is a sentence.
+    """Train on a file, a folder or an iterable of sentences, each a line or a list of words.
 
     With `start`, training continues from those vectors, and the result holds their words and the new ones.
     """
@@ -46,9 +47,8 @@ def train_text(
         text = chain.from_iterable(read_lines(file, encoding) for file in files_in(Path(text)))
     known = start.rows if start else {}
     with tempfile.TemporaryFile() as file:
-        seen, counts = _number_words(
-            map(tokeniser_named(tokeniser) if isinstance(tokeniser, str) else tokeniser, text), file
-        )
+        split = tokeniser_named(tokeniser) if isinstance(tokeniser, str) else tokeniser
+        seen, counts = _number_words((split(line) if isinstance(line, str) else line for line in text), file)
         unwanted = {_BREAK, *stop_words}
         kept = [
             number
@@ -93,13 +93,20 @@ def _number_words(sentences: Iterator[Iterable[str]], file: IO[bytes]) -> tuple[
         while True:
             words: list[str] = []
             for sentence in sentences:
+                if not hasattr(sentence, "__iter__"):
+                    raise InputError(f"a sentence must be a line of text or a list of words, not {sentence!r:.40}")
                 words += sentence
                 words.append(_BREAK)
                 if len(words) >= max(_BATCH, len(numbers)):
                     break
             if not words:
+                if odd := [word for word in numbers if not isinstance(word, str)]:
+                    raise InputError(f"a word must be text, not {odd[0]!r:.40}")
                 return list(numbers), counts
-            tokens = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
+            try:
+                tokens = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
+            except TypeError:
+                raise InputError("a sentence must be a flat list of words, each of them text") from None
             file.write(tokens.data)
             counts = np.bincount(tokens, minlength=len(numbers)) + np.pad(counts, (0, len(numbers) - len(counts)))
             bar.update(len(tokens))

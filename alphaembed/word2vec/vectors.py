@@ -1,6 +1,9 @@
 """Vectors by key, apart from the trainer: similarity queries and the word2vec file formats."""
 
+import codecs
 import gzip
+import re
+import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import cached_property
@@ -79,16 +82,14 @@ class Vectors:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Vectors":
-        """Read what `save`, gensim or the original word2vec wrote."""
+        """Read what `save`, gensim, the original word2vec or GloVe wrote."""
         path = Path(path)
         try:
             data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-            header, _, body = data.partition(b"\n")
-            count, size = map(int, header.decode("utf-8-sig").split())
-            keys, matrix = _parse_binary(body, count, size) if _is_binary(path) else _parse_text(body)
-            if matrix.shape != (count, size) or not np.isfinite(matrix).all():
-                raise ValueError(f"it should hold {count:,} finite vectors of {size} numbers")
-        except (ValueError, EOFError, gzip.BadGzipFile) as error:
+            keys, matrix = (_parse_binary if _is_binary(path) else _parse_text)(data.removeprefix(codecs.BOM_UTF8))
+            if not np.isfinite(matrix).all():
+                raise ValueError("a number is not finite")
+        except (ValueError, EOFError, zlib.error, gzip.BadGzipFile) as error:
             kind = "binary" if _is_binary(path) else "text"
             raise InputError(f"{path} is cut short or not a word2vec {kind} file (binary ones end in .bin)") from error
         return cls(keys, matrix)
@@ -113,12 +114,24 @@ def _as_text(rows: Floats) -> list[bytes]:
     return polars.from_numpy(rows, orient="row").write_csv(include_header=False, separator=" ").encode().splitlines()
 
 
-def _parse_text(body: bytes) -> tuple[list[str], Floats]:
-    lines = [line.partition(b" ") for line in body.splitlines() if line.strip()]
-    return [key.decode() for key, _, _ in lines], np.loadtxt([line[2] for line in lines], np.float32, ndmin=2)
+def _parse_text(data: bytes) -> tuple[list[str], Floats]:
+    first, *lines = [line.rstrip().replace(b"\t", b" ") for line in data.splitlines() if line.strip()]
+    shape = tuple(map(int, first.split())) if re.fullmatch(rb" *[0-9]+ +[0-9]+", first) else None
+    if shape is None:  # GloVe writes no count line
+        lines.insert(0, first)
+        shape = len(lines), len(first.split()) - 1
+    rows = [line.partition(b" ") for line in lines]
+    if len(rows) != shape[0] or not all(numbers for _, _, numbers in rows):
+        raise ValueError(f"it should hold {shape[0]:,} vectors")
+    matrix = np.loadtxt([numbers for _, _, numbers in rows], np.float32, ndmin=2)
+    if matrix.shape != shape:
+        raise ValueError(f"each vector should hold {shape[1]} numbers")
+    return [key.decode() for key, _, _ in rows], matrix
 
 
-def _parse_binary(body: bytes, count: int, size: int) -> tuple[list[str], Floats]:
+def _parse_binary(data: bytes) -> tuple[list[str], Floats]:
+    header, _, body = data.partition(b"\n")
+    count, size = map(int, header.split())
     keys, rows, end = [], [], 0
     for _ in range(count):
         space = body.index(b" ", end)

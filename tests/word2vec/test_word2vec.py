@@ -1,6 +1,7 @@
 import gzip
 import random
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -107,3 +108,24 @@ def test_evaluations_on_a_worked_example():
     )
     assert analogies(circle, ["abde", "abdc", "abd?"]) == pytest.approx((0.5, 2 / 3))
     assert mean_average_precision(circle, {"a": {"b", "d"}}, k=3).value == pytest.approx((1 + 2 / 3) / 2)
+
+
+def test_sentences_may_be_lists_of_words():
+    lines = sentences(count=100)
+    from_words, from_lines = (
+        train_text(text, Settings(**SMALL), threads=1) for text in ([line.split() for line in lines], lines)
+    )
+    assert from_words.keys == from_lines.keys
+    assert np.array_equal(from_words.matrix, from_lines.matrix)
+
+
+@pytest.mark.parametrize("text", [[None], [[1, 2]], [[["苹果"]]], [b"bytes"]])
+def test_other_sentences_are_refused(text):
+    with pytest.raises(InputError, match="must be"):
+        train_text(text)
+
+
+def test_glove_files_have_no_count_line():
+    glove = Vectors.load(Path(__file__).parents[1] / "data/faults/glove.txt")
+    assert glove.keys == ["北京", "上海"]
+    assert glove.matrix == pytest.approx(np.array([[0.1, 0.2], [0.3, 0.4]]))

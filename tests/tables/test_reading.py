@@ -11,31 +11,11 @@ import polars as pl
 import pytest
 
 from alphaembed.errors import InputError
-from alphaembed.tables import Table, read_table, source
+from alphaembed.tables import Limits, Table, UnclearSheet, parse_table, read_table, table_bytes
 
 A, B, C = "腾讯科技（深圳）有限公司", "华为技术有限公司", "中国平安保险股份有限公司"
 ROWS = [("000001", A), ("914403001922038216", B), ("3", C)]
 CLEAN = "id,name\n" + "".join(f"{code},{name}\n" for code, name in ROWS)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="in.csv", **options):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, **options)
-
-    return read
-
-
-def workbook(**sheets):
-    book = pytest.importorskip("openpyxl").Workbook()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(data := io.BytesIO())
-    return data.getvalue()
 
 
 def records(table):
@@ -105,13 +85,14 @@ def test_txt_keeps_line_numbers_commas_and_quotes(read):
     [
         ('9,"甲公司,x', ("9", '"甲公司', "x"), "line 3: a stray quote"),
         ('9,"甲"公司,x', ("9", '"甲"公司', "x"), "line 3: a stray quote"),
-        ('9,甲"公司,x', ("9", '甲"公司', "x"), "line 3: a stray quote"),
+        ('9,甲"公司,x', ("9", '甲"公司', "x"), ""),
         ("9,甲", ("9", "甲", None), "line 3: fewer cells"),
         ("9,甲,x,y,z", ("9", "甲", "x", "y,z"), "line 3: more cells"),
         ("9,甲\0,x", ("9", "甲\0", "x"), "row 2: a cell holds NUL"),
-        (f"9,{'甲' * 200_000},x", ("9", "甲" * 200_000, "x"), "row 2: a cell is over"),
+        (f"9,{'甲' * 200_000},x", ("9", "甲" * 200_000, "x"), ""),
+        ('9,"甲,乙" ,x', ("9", "甲,乙 ", "x"), ""),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_junk_row_is_kept_and_reported(read, caplog, line, row, warning):
     frame = read(f'id,name,city\n1,{A},深圳\n{line}\n2,{B},深圳\n3,"{C}",深圳\n').frame
@@ -136,8 +117,8 @@ def test_one_column_files(read, caplog):
     assert read(f"{A}\n{B}\n").texts("name") == [A, B]
     assert read(f'name\n{A}\n""\nAcme Co., Ltd.\n{B}\n').texts("name") == [A, "", "Acme Co., Ltd.", B]
     assert read(f"所属集团\n{A}\n").texts("所属集团") == [A]
-    read("腾讯\n华为\n")
-    assert "'腾讯' is read as the header" in caplog.text
+    assert read("腾讯\n华为\n").texts("name") == ["腾讯", "华为"]
+    assert "its first row is read as data" in caplog.text
 
 
 def test_a_header_word_in_the_data_is_not_a_header(read):
@@ -157,7 +138,7 @@ def test_empty_names_and_odd_headers_lose_nothing(read):
     [
         ({"id": "1", "Company Name": "腾讯"}, "Company Name"),
         ({"name": "张三", "企业名称": "腾讯"}, "企业名称"),
-        ({"name": A, "客户名称": "张三"}, "name"),
+        ({"name": A, "客户名称": "张三"}, None),
         ({"a": "深圳", "b": A}, "b"),
         ({"a": A, "b": B}, None),
         ({"name": A, "name_2": B}, None),
@@ -184,7 +165,7 @@ def test_numeric_ids_read_as_digits():
     assert table.texts("id") == ["1", "100000000000000000", "1.5", "", ""]
 
 
-def test_workbook_keeps_types_under_a_title(read, caplog):
+def test_workbook_keeps_types_under_a_title(read, workbook, caplog):
     day = datetime.date(2024, 2, 29)
     rows = [
         [],
@@ -195,13 +176,13 @@ def test_workbook_keeps_types_under_a_title(read, caplog):
         [None, 2, None, 3, 2, None, 5, 7],
     ]
     assert read(workbook(data=rows), "in.xlsx").frame.rows() == [
-        ("000001", A, 1, 0.1234567890123, day, "NA", "100000000000000000"),
+        ("000001", A, 1, 0.1234567890123, day, "NA", "1E+17"),
         ("2", None, 3, 2.0, None, "5", "7"),
     ]
     assert "row 4: Excel keeps only 15 digits" in caplog.text
 
 
-def test_several_sheets(read, caplog):
+def test_several_sheets(read, workbook, caplog):
     both = workbook(north=[["name"], [A]], south=[["name"], [B]])
     with pytest.raises(InputError, match=r"north, south.*--sheet"):
         read(both, "in.xlsx")
@@ -231,11 +212,14 @@ def test_stdin(monkeypatch, text):
         ("in.csv.gz", gzip.compress(CLEAN.encode())[:-9], "damaged"),
         ("in.xlsx", b"PK\x03\x04 cut short", "damaged"),
         ("in.xls", b"<html>", "not an Excel"),
+        ("in.xls", b"\xd0\xcf\x11\xe0 cut short", "damaged"),
+        ("in.xls", b"<?xml version='1.0'?><Workbook><Wor", "damaged"),
+        ("in.csv", b"id,name\n" + b'a","b\n' * 3000, "not CSV"),
         ("in.parquet", b"PAR1", "damaged"),
         ("in.jsonl", b"[\n1\n]", "line 1"),
         ("in.pdf", b"%PDF", r"\.csv"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_bad_files_get_one_line(read, name, content, cause):
     with pytest.raises(InputError, match=cause) as raised:
@@ -243,14 +227,36 @@ def test_bad_files_get_one_line(read, name, content, cause):
     assert name in str(raised.value) and "\n" not in str(raised.value)
 
 
-def test_decompressed_size_is_limited(read, monkeypatch):
-    monkeypatch.setattr(source, "MAX_BYTES", 20_000)
+def test_decompressed_size_is_limited(workbook):
     for name, content in [("in.txt.gz", gzip.compress(b"a\n" * 20_000)), ("in.xlsx", workbook(a=[["a" * 30_000]]))]:
-        assert len(content) < source.MAX_BYTES
+        assert len(content) < 20_000
         with pytest.raises(InputError, match="limit"):
-            read(content, name)
+            parse_table(content, name, limits=Limits(bytes=20_000))
 
 
-def test_importing_tables_does_not_load_the_search():
-    code = "import sys, alphaembed.tables; assert not {'numba', 'alphaembed.search'} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet", "jsonl"])
+@pytest.mark.parametrize(("unit", "size"), [("rows", 100), ("columns", 3), ("cells", 300)])
+def test_an_upload_has_its_own_limits(kind, unit, size):
+    data = table_bytes(f"in.{kind}", [pl.DataFrame({"id": range(100), "name": A, "city": "深圳"})])
+    assert parse_table(data, f"in.{kind}", limits=Limits(**{unit: size})).frame.shape == (100, 3)
+    with pytest.raises(InputError, match=f"in.{kind}.*limit of {size - 1} {unit}"):
+        parse_table(data, f"in.{kind}", limits=Limits(**{unit: size - 1}))
+
+
+def test_an_upload_lists_its_choices(workbook):
+    data = workbook(north=[["客户名称", "供应商名称", "金额"], [A, B, 1]], south=[["name"], [B]])
+    with pytest.raises(UnclearSheet) as raised:
+        parse_table(data, "in.xlsx")
+    assert raised.value.sheets == ("north", "south")
+    table = parse_table(data, "in.xlsx", sheet="north")
+    assert (table.sheet, table.sheets) == ("north", ("Sheet", "north", "south"))
+    assert table.name_candidates() == ["客户名称", "供应商名称"]
+    assert table.names_besides("客户名称", None) == "供应商名称"
+
+
+def test_tables_import_little_of_the_project():
+    code = "import sys, alphaembed.tables, alphaembed.tables.edges, alphaembed.tables.streams; print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout.split()
+    ours = {name.split(".")[1] for name in modules if name.startswith("alphaembed.")}
+    assert ours <= {"tables", "errors", "progress", "atomic", "lazy"}
+    assert "numba" not in modules

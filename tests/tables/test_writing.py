@@ -1,13 +1,16 @@
 import csv
 import datetime
-import random
+import io
 from pathlib import Path
 
+import openpyxl
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from alphaembed.errors import InputError
-from alphaembed.tables import check_output, excel_out, read_table, with_columns, write_table
+from alphaembed.tables import check_output, parse_table, read_table, table_bytes, with_columns, write_table
 
 NAMES = ["腾讯", "=1+1", "'=1+1", "-5", "'-5", "@a", "000001", 'a,"b"\nc', "http://a.example", "<r>&</r>", " a ", None]
 FRAME = pl.DataFrame({"name": NAMES, "=id": [f"{number:03}" for number in range(len(NAMES))]})
@@ -28,15 +31,53 @@ def test_csv_has_a_bom_and_escapes_formulas(tmp_path):
     assert [row[0] for row in rows[:6]] == ["腾讯", "'=1+1", "''=1+1", "-5", "'-5", "'@a"]
 
 
-def test_the_escape_is_reversible(tmp_path):
-    generator = random.Random(0)
-    cells = ["".join(generator.choices("'=-+@5. \t\r\"a", k=generator.randrange(5))) for _ in range(3000)]
-    write_table(path := tmp_path / "out.csv", [pl.DataFrame({"name": cells}).with_row_index()])
-    assert read_table(path).frame["name"].to_list() == cells
+TEXT = st.text("腾a5.'=-+@ \t\r\n\",;|_x€<>", max_size=8) | st.text(st.characters(categories=["L", "N", "P", "S"]))
+ROWS = st.lists(st.tuples(TEXT | st.none(), TEXT | st.none()), max_size=8)
+
+
+@pytest.mark.parametrize("kind", ["csv", "tsv", "jsonl", "parquet", "xlsx"])
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(ROWS)
+def test_any_text_reads_back(kind, rows):
+    rows = [("0", "华为技术有限公司", "x"), *((f"{number:03}", *row) for number, row in enumerate(rows, 1))]
+    frame = pl.DataFrame(rows, ["id", "name", "note"], orient="row")
+    expected = frame.fill_null("").rows()
+    assert parse_table(table_bytes(f"t.{kind}", [frame]), f"t.{kind}").frame.fill_null("").rows() == expected
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(-(10**14), 10**14),
+            st.floats(-1e14, 1e14),
+            st.booleans(),
+            st.dates(datetime.date(1901, 1, 1)),
+        ),
+        min_size=1,
+        max_size=5,
+    )
+)
+def test_typed_cells_read_back_from_a_workbook(rows):
+    frame = pl.DataFrame(rows, ["id", "amount", "paid", "date"], orient="row")
+    assert parse_table(table_bytes("t.xlsx", [frame]), "t.xlsx").frame.rows() == rows
+
+
+def test_a_workbook_opens_ready_for_review():
+    name = "中国石油化工股份有限公司北京分公司"
+    frame = pl.DataFrame({"name": [name, "乙"], "status": ["none", "exact"], "decision": [None, "007"]})
+    sheet = openpyxl.load_workbook(io.BytesIO(table_bytes("t.xlsx", [frame, frame]))).active
+    assert (sheet.freeze_panes, sheet.auto_filter.ref, sheet["A1"].font.bold) == ("A2", "A1:C5", True)
+    assert sheet.column_dimensions["A"].width > 2 * len(name) > sheet.column_dimensions["B"].width
+    [tints] = sheet.conditional_formatting
+    assert str(tints.sqref) == "A2:C5"
+    assert [rule.formula for rule in tints.rules] == [['$B2="ambiguous"'], ['$B2="none"']]
+    assert sheet.column_dimensions["C"].number_format == sheet["C3"].number_format == "@"
+    [choices] = sheet.data_validations.dataValidation
+    assert (str(choices.sqref), choices.formula1, choices.showErrorMessage) == ("C2:C5", '"yes,no"', False)
 
 
 def test_xlsx_keeps_every_cell(tmp_path):
-    openpyxl = pytest.importorskip("openpyxl")
     write_table(path := tmp_path / "out.xlsx", [FRAME])
     cells = openpyxl.load_workbook(path).active["A"][1:]
     assert [cell.value for cell in cells] == NAMES[: len(cells)]
@@ -50,7 +91,8 @@ def test_xlsx_keeps_every_cell(tmp_path):
 
 def test_xlsx_limits_leave_the_old_file(tmp_path):
     (path := tmp_path / "out.xlsx").write_text("old")
-    for frame in (pl.DataFrame({"a": range(excel_out.MAX_ROWS)}), pl.DataFrame({"a": ["x" * 32_768]})):
+    wide = pl.DataFrame({f"c{number}": ["x"] for number in range(20_000)})
+    for frame in (pl.DataFrame({"a": range(1_048_576)}), pl.DataFrame({"a": ["x" * 32_768]}), wide):
         with pytest.raises(InputError, match="parquet"):
             write_table(path, [frame])
     assert path.read_text() == "old"

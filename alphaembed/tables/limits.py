@@ -1,0 +1,34 @@
+"""How large a table may be."""
+
+from dataclasses import dataclass
+
+from alphaembed.errors import InputError
+
+MAX_CHARACTERS = 1_000_000  # in a line or a cell
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+EXCEL_INTEGERS = 10**15  # Excel keeps 15 digits
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The most that is read; `bytes` counts after decompression."""
+
+    bytes: int = 4 * 2**30
+    rows: int = 2**31
+    columns: int = EXCEL_COLUMNS
+    cells: int = 2**40
+
+    def check_bytes(self, size: int) -> None:
+        if size >= self.bytes:
+            raise InputError(f"the contents pass the limit of {self.bytes / 2**20:,.5g} MiB; split the file")
+
+    def check_shape(self, rows: int, columns: int) -> None:
+        for unit, count in {"columns": columns, "rows": rows, "cells": rows * columns}.items():
+            if count > (limit := getattr(self, unit)):
+                raise InputError(f"the table passes the limit of {limit:,} {unit}")
+
+
+def is_hollow(rows: int, columns: int, filled: int) -> bool:
+    """True if a few cells span so large a rectangle that holding it would take memory out of all proportion."""
+    return rows * columns > max(20_000_000, 20 * filled)
