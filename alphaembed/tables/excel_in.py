@@ -62,13 +62,14 @@ def _load_xls(data: bytes, book: CalamineWorkbook, name: str) -> Sheet:
             ignore_workbook_corruption=True,
         )
         templates = [id_template(styled.format_map[style.format_key].format_str or "") for style in styled.xf_list]
-        sheet = styled.sheet_by_name(name) if any(templates) else None
+        if any(templates):
+            sheet = styled.sheet_by_name(name)
+            for row, cells in enumerate(rows):
+                for column, cell in enumerate(cells):
+                    if cell != "" and (template := templates[sheet.cell_xf_index(row, column)]):
+                        cells[column] = as_shown(cell, template)
     except Exception as error:  # xlrd has no one class for damage
         raise InputError(f"the workbook's formats are damaged ({error}); save it as .xlsx") from error
-    for row, cells in enumerate(rows if sheet else ()):
-        for column, cell in enumerate(cells):
-            if sheet and cell != "" and (template := templates[sheet.cell_xf_index(row, column)]):
-                cells[column] = as_shown(cell, template)
     return Sheet(rows)
 
 

@@ -87,8 +87,10 @@ def _prepare_review(book: Any, sheet: Any, headers: list[str], last_row: int) ->
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, last_row, len(headers) - 1)
     if "status" in headers:
+        cell = {header: f"${xl_col_to_name(position)}2" for position, header in enumerate(headers)}
+        undecided = f'{cell["decision"]}=""' if "decision" in cell else "TRUE"  # the tint goes as a decision is typed
         for status, colour in TINTS.items():
-            rule = f'=${xl_col_to_name(headers.index("status"))}2="{status}"'
+            rule = f'=AND({cell["status"]}="{status}",{undecided})'
             tint = {"type": "formula", "criteria": rule, "format": book.add_format({"bg_color": colour})}
             sheet.conditional_format(1, 0, last_row, len(headers) - 1, tint)
     if "decision" in headers:

@@ -9,7 +9,7 @@ import polars as pl
 
 from alphaembed.errors import InputError
 from alphaembed.progress import log
-from alphaembed.tables.labels import COMPANY_HEADER, is_label, is_name_header, is_organisation, is_value, meaning
+from alphaembed.tables.labels import BARE_HEADER, is_label, is_name_header, is_organisation, is_value, meaning
 
 HEAD_ROWS = 50
 _MAX_TITLE_LINES = 2
@@ -52,8 +52,8 @@ def find_layout(head: Sequence[Sequence[str]], column: str | None, source: str) 
             worded,
             key=lambda row: (
                 2 * len(row.filled) > usual,
+                _heads_names(row, rows),
                 not row.organisations,
-                bool(row.names),
                 len(row.labels) - len(row.values),
             ),
         )
@@ -64,6 +64,8 @@ def find_layout(head: Sequence[Sequence[str]], column: str | None, source: str) 
         return Layout(0, [])
     if skipped := rows.index(main):
         log.warning("%s: skipped %d title row(s) above the header", source, skipped)
+    if len(main.filled) == 1 and not main.names:
+        log.warning("%s: %.40r is read as the header", source, "".join(main.cells))
     return _with_second_row(main, rows)
 
 
@@ -71,20 +73,32 @@ def _has_header_words(row: _Row, rows: list[_Row], first_full: _Row) -> bool:
     above, below = rows[: rows.index(row)], rows[rows.index(row) + 1 :]
     # A word that recurs down a column, as 客户 or 供应商 may, is that column's data.
     others = [other for other in above + below if other.cells != row.cells and other.filled - other.labels]
-    words = {at for at in row.labels - row.names if 2 * sum(at in other.labels for other in others) <= len(others)}
+    words = {at for at in row.labels - row.names if not _is_mostly(at, [other.labels for other in others])}
     names = {at for at in row.names if not any(at in other.names and other.index > row.index for other in others)}
     words |= names
-    if not (len(words) > len(row.data) or (names and not row.organisations)):
+    is_specific = not all(BARE_HEADER.fullmatch(meaning(row.cells[at])) for at in names)
+    if not (len(words) > len(row.data) or is_specific or (names and _heads_names(row, rows))):
         return False
     # What is above a header is skipped, so it must not be data.
+    if above and below and len(row.filled) > 1 and all(len(other.cells) == 1 for other in below):
+        return False
     as_wide = [other for other in above if len(other.filled) >= len(row.filled)]
     if not as_wide or row.index <= first_full.index:
         return True
     has_records = any(other.organisations and not other.labels for other in as_wide)
     if len(row.filled) == 1:
         return bool(names) and len(as_wide) <= _MAX_TITLE_LINES and not has_records
-    is_plain = len(words) > 1 or any(COMPANY_HEADER.fullmatch(meaning(row.cells[at])) for at in names)
-    return (is_plain and not has_records) or (bool(names) and above[-1].index < row.index - 1)
+    return ((is_specific or len(words) > 1) and not has_records) or (bool(names) and above[-1].index < row.index - 1)
+
+
+def _heads_names(row: _Row, rows: list[_Row]) -> bool:
+    """False for 户名 beside the holder's name, and true for 供应商 beside a header like 成本中心."""
+    below = rows[rows.index(row) + 1 :]
+    return any(not row.organisations or _is_mostly(at, [other.organisations for other in below]) for at in row.names)
+
+
+def _is_mostly(position: int, rows: list[set[int]]) -> bool:
+    return 2 * sum(position in row for row in rows) > len(rows)
 
 
 def _stands_out(row: _Row, rows: list[_Row]) -> bool:
@@ -93,7 +107,7 @@ def _stands_out(row: _Row, rows: list[_Row]) -> bool:
     if row.data or not below:
         return False
     words = {at: text for at in row.filled if (text := row.cells[at].strip()).lower() not in _PLACEHOLDERS}
-    if any(2 * sum(at in other.values for other in below) > len(below) for at in words):
+    if any(_is_mostly(at, [other.values for other in below]) for at in words):
         return True
     is_latin = all(map(str.isascii, row.cells)) and (len(words) > 1 or any("_" in word for word in words.values()))
     return is_latin and not any(all(map(str.isascii, other.cells)) for other in below)

@@ -10,12 +10,14 @@ _BODY = (
 _ENGLISH_BODY = "company|enterprise|supplier|vendor|customer|client|organi[sz]ation|org|firm|merchant|payee|payer"
 _NAME = "名[称稱字]|全[称稱]|名"
 
-# These three match a whole `header_key`.
+# These match a whole `header_key`.
 COUNTERPARTY_HEADER = re.compile(
     f"(?:交易)?[对對][方手]方?(?:[户戶]名|[账賬帐帳][户戶]名[称稱]?|[单單]位|公司)?(?:{_NAME})?|counterparty(?:name)?"
 )
 COMPANY_HEADER = re.compile(rf"(?:{_ENGLISH_BODY})(?:name)?|query|(?:{_BODY})(?:{_NAME})|{COUNTERPARTY_HEADER.pattern}")
 GENERIC_HEADER = re.compile(f"names?|名[称稱]|全[称稱]|[户戶]名|{_BODY}")
+# Words that are data as often as headers.
+BARE_HEADER = re.compile(f"{_ENGLISH_BODY}|[户戶]名|{_BODY}")
 # Columns that hold organisations without being the list's subject, this program's own results among them.
 SIDE_HEADER = re.compile(
     "[开開][户戶]|[银銀]行|所[属屬]|上[级級]|母公司|[别別]名|[简簡][称稱]|曾用|原名|英文|[备備][注註]|摘要|地址"
@@ -27,11 +29,12 @@ _LABEL = re.compile(
     r"|^.{0,10}(?:名[称稱字]|[全简簡][称稱]|[户戶姓别別]名|曾用名|[编編序账賬帐帳税稅单單证證工学學][号號]|[编編代号號][码碼]"
     "|[识識][别別][号號]|日期|[时時][间間]|[金余餘税稅总總生][额額]|[数數]量|[单單][价價]|地址|地[区區]|省份|城市|[电電][话話]|[邮郵]箱"
     "|[联聯][系絡]人|法人|代表人|[备備][注註]|摘要|[说說]明|用途|[类類][型别別]|[状狀][态態]|[币幣][种種]|行[业業]|[写寫]法|答案)$"
+    "|^(?:[对對]象|[错錯][误誤]|正[确確]|注[册冊][资資]本|[经經][营營][范範][围圍]|[标標]的|文本|[内內]容|原文)$"
     "|^(?:[省市区區县縣]|[借贷貸甲乙]方|品牌|[输輸]入|查[询詢]|[银銀]行|集[团團]|生[产產][厂廠])$"
 )
 _ENGLISH_LABEL = re.compile(
     "id|no|number|code|key|names?|alias(?:es)?|date|time|amount|total|price|city|province|address|phone|email|notes?"
-    "|type|status|answer|expected|source|target|weight"
+    "|text|type|status|answer|expected|source|target|weight"
 )
 _UNIT = re.compile(r"(?<=.)[(\[][^()\[\]]*[)\]]$")
 
@@ -41,6 +44,7 @@ ORGANISATION = (
     r"|[营營市务務][部业業]部?|工作室|超市|合[伙夥]|\b(?:ltd|inc|llc|corp|co|gmbh|plc|limited|corporation)\.?)[)）]?\s*$"
     r"|有限(?:[责責]任)?公司"
 )
+COMPANY = r"(?i)公司|\b(?:ltd|inc|llc|corp|limited|corporation)\b"
 # A number, date, or code.
 VALUE = r"^\s*(?:[-+(¥￥$€]?[0-9][-0-9.,:/ ()%年月日T]*|[-_A-Za-z0-9]*[0-9]{3}[-_A-Za-z0-9]*)\s*$"
 

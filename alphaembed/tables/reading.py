@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -80,7 +81,7 @@ def _open(data: bytes, kind: str, encoding: str | None, limits: Limits) -> Workb
     if kind.startswith(".xls") and data.startswith((b"MIME-Version", b"\0", b"\x09\0", b"\x09\x02", b"\x09\x04")):
         raise InputError("this is not an Excel workbook that can be read; open it in Excel and save it as .xlsx")
     text = decode(data, encoding)
-    return open_markup(text) if is_markup(text) else text
+    return open_markup(text) if kind in ("", ".xls", ".xlsx") and is_markup(text) else text
 
 
 def _read_parquet(data: bytes, limits: Limits) -> pl.DataFrame:
@@ -101,12 +102,13 @@ def _read_text(text: str, kind: str, source: str, column: str | None, text_colum
 def _is_list(text: str, kind: str, column: str | None) -> bool:
     """False for text with a header or with tabs between its cells, as Excel's "Unicode Text" has."""
     separator = find_separator(text, column)
-    lines = text[: 2**16].strip().splitlines()[: HEAD_ROWS if separator else 1]
-    cells = [cell.strip('" ') for line in lines for cell in line.split(separator or "\t")]
-    if any(is_name_header(cell, column) for cell in cells):
+    lines = [line for line in text[: 2**16].splitlines() if line.strip()][:HEAD_ROWS]
+    rows = [line.strip().split(separator or "\n") for line in lines]
+    wide = [row for row in rows if len(row) > 1]
+    could_be_headers = chain(*rows[:1], *wide[:-1])
+    if any(is_name_header(cell.strip('" '), column) for cell in could_be_headers):
         return False
-    has_cells = separator is not None and 2 * sum(separator in line.strip() for line in lines) >= len(lines)
-    return not has_cells or (kind == ".txt" and separator != "\t")
+    return 2 * len(wide) < max(len(rows), 1) or (kind == ".txt" and separator != "\t")
 
 
 def _checked(table: Table, limits: Limits) -> Table:

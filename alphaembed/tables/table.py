@@ -91,15 +91,13 @@ def _likely(samples: dict[str, pl.Series]) -> list[str]:
     # 供应商 may head a column of codes.
     worded = {header for header in specific | generic if not _mostly(samples[header], labels.VALUE)}
     labelled = specific & worded or worded
-    found = [
-        header
-        for header, cells in samples.items()
-        if header in labelled
-        or (
-            _mostly(cells, labels.ORGANISATION)
-            and not ((specific or generic) and labels.SIDE_HEADER.search(keys[header]))
-        )
-    ]
+
+    def is_rival(header: str) -> bool:
+        if not (specific or generic) or header in worded:
+            return _mostly(samples[header], labels.ORGANISATION)
+        return _mostly(samples[header], labels.COMPANY) and not labels.SIDE_HEADER.search(keys[header])
+
+    found = [header for header in samples if header in labelled or is_rival(header)]
     if any(labels.COUNTERPARTY_HEADER.fullmatch(keys[header]) for header in found):
         # In a statement, the name that never changes is the account holder's.
         return [

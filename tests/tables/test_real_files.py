@@ -75,7 +75,7 @@ def test_a_headerless_table_keeps_its_first_row(read, first, rest, others):
 
 
 @pytest.mark.parametrize(
-    "header", ["往来对象,本币", "GSMC,JE", "医院,床位", "Supplier Name (required),2024", "甲方,丙"]
+    "header", ["往来对象,本币", "GSMC,JE", "医院,床位", "Supplier Name (required),2024", "甲方,丙", "供应商,成本中心"]
 )
 def test_a_header_is_found_by_its_words_or_by_contrast(read, header):
     assert read(f"{header}\n{HUAWEI},1\n{BYD},2\n").frame.columns == header.split(",")
@@ -126,6 +126,8 @@ def test_the_separator_of_a_headerless_table(read, text, rows):
         (f"供应商,开户银行,曾用名\n腾讯,招商银行,{BYD}\n", "供应商"),
         (f"供应商名称,match,nearest,decision\n腾讯,{HUAWEI},{BYD},{BYD}\n", "供应商名称"),
         (f"供应商,全名\nS0001,{HUAWEI}\n", "全名"),
+        (f"企业名称,登记机关\n{HUAWEI},深圳市市场监督管理局\n", "企业名称"),
+        ("name,成本中心\n腾讯,研发中心\n", "name"),
         ("001,腾讯\n002,华为\n", "column_2"),
     ],
 )
@@ -210,7 +212,7 @@ def test_xml_with_skipped_cells_formats_and_a_hidden_sheet(read):
 def test_a_txt_is_a_table_only_with_a_header_or_tabs(read):
     assert names(read(f"供应商名称\r\n{HUAWEI}\r\n".encode("utf-16"), "in.txt")) == [HUAWEI]
     assert names(read(f"001\t{HUAWEI}\n002\t{BYD}\n", "in.txt")) == [HUAWEI, BYD]
-    for lines in (["Acme Co., Ltd", "Bolt Co., Ltd"], [f"{HUAWEI}\t", f"{BYD}\t"], [HUAWEI, "公司", BYD]):
+    for lines in (["Acme Co., Ltd", "Bolt Co., Ltd"], [f"{HUAWEI}\t", f"{BYD}\t"], [HUAWEI, "公司", "客户,甲", BYD]):
         assert read("\n".join(lines), "in.txt").frame["name"].to_list() == lines
 
 

@@ -71,7 +71,7 @@ def test_a_workbook_opens_ready_for_review():
     assert sheet.column_dimensions["A"].width > 2 * len(name) > sheet.column_dimensions["B"].width
     [tints] = sheet.conditional_formatting
     assert str(tints.sqref) == "A2:C5"
-    assert [rule.formula for rule in tints.rules] == [['$B2="ambiguous"'], ['$B2="none"']]
+    assert [rule.formula for rule in tints.rules] == [['AND($B2="ambiguous",$C2="")'], ['AND($B2="none",$C2="")']]
     assert sheet.column_dimensions["C"].number_format == sheet["C3"].number_format == "@"
     [choices] = sheet.data_validations.dataValidation
     assert (str(choices.sqref), choices.formula1, choices.showErrorMessage) == ("C2:C5", '"yes,no"', False)
