@@ -72,7 +72,7 @@ def match(
     """
     import polars as pl
 
-    from alphaembed.matching.columns import match_table
+    from alphaembed.jobs.match import match_frame
     from alphaembed.records.rows import report_unusable
     from alphaembed.tables import check_output, read_table, write_table
     from graphs.kernels import spans
@@ -83,7 +83,7 @@ def match(
     table = read_table(queries, column=column, encoding=encoding, sheet=sheet, text_column="query")
     texts, keys = table.texts(table.name_column), table.texts(key_column) if key_column else None
     index = open_index(model)
-    if keys and not any(len(searcher.segment.keys.records) for searcher in index.searchers):
+    if keys and not index.listing.has("key"):
         raise InputError(f"{model} has no keys to compare: build it with --key-column")
     statuses: Counter[str] = Counter()
     unanswered: list[bool] = []
@@ -91,13 +91,21 @@ def match(
     def frames() -> Iterator[pl.DataFrame]:
         with progress("Matching", len(texts), "names") as bar:
             for rows in spans(len(texts), max(_ROWS_PER_BATCH // k, 256)) or [slice(0)]:
-                verdicts = index.match_ranks(
-                    texts[rows], k, keys=keys and keys[rows], min_confidence=min_confidence, threads=threads
+                frame = match_frame(
+                    index,
+                    table.frame[rows],
+                    texts[rows],
+                    keys=keys and keys[rows],
+                    k=k,
+                    min_confidence=min_confidence,
+                    explain=explain,
+                    threads=threads,
                 )
-                statuses.update(ranks[0].status for ranks in verdicts)
-                unanswered.extend(not (ranks[0].match or ranks[0].nearest or keys) for ranks in verdicts)
-                yield match_table(table.frame[rows], texts[rows], verdicts, index.model if explain else None)
-                bar.update(len(verdicts))
+                firsts = frame.select("rank", "status").filter(pl.col("rank").fill_null(1) == 1)
+                statuses.update(firsts["status"])
+                unanswered.extend(firsts["rank"].is_null())
+                yield frame
+                bar.update(firsts.height)
 
     write_table(output, frames())
     report_unusable(texts, unanswered, "left unmatched")

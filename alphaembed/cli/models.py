@@ -93,6 +93,7 @@ def remove(
     records: Annotated[list[str], Argument(metavar="RECORDS...", help="Ids or exact names, or one file of them.")],
     column: o.Column = None,
     id_column: Annotated[str | None, Option(help="The file's column of ids, to remove by id.")] = None,
+    by: Annotated[Literal["id", "name"] | None, Option(help="What the records are, if one could be either.")] = None,
     encoding: o.Encoding = None,
     sheet: o.Sheet = None,
 ) -> None:
@@ -107,8 +108,19 @@ def remove(
         table = read_table(path, column=id_column or column, encoding=encoding, sheet=sheet)
         records = [text for text in table.texts(table.name_column) if text]
     with alphaembed.update(model) as index:
-        removed = index.remove(records if id_column else index.ids_of(records))
+        removed = index.remove(index.ids_of(records, "id" if id_column else by))
     log.info(f"Removed {removed:,} names; {model} now has {len(index):,}")
+
+
+@app.command()
+def upgrade(model: o.Model) -> None:
+    """Save a model from an earlier release in today's format, so that it opens quickly.
+
+    Example: alphaembed upgrade model
+    """
+    with alphaembed.update(model) as index:
+        pass
+    log.info(f"{model} is up to date, with {len(index):,} names")
 
 
 @app.command()
@@ -118,7 +130,7 @@ def info(model: o.Model, json: o.Json = False) -> None:
     Example: alphaembed info model
     """
     from alphaembed.embedding.encoder import DIMENSIONS
-    from alphaembed.records.store import read_manifest
+    from alphaembed.records.manifest import read_manifest
 
     index = alphaembed.load(model)
     nodes = index.model.tables.nodes
@@ -126,7 +138,9 @@ def info(model: o.Model, json: o.Json = False) -> None:
         "model": index.model.id,
         "format version": read_manifest(model)["version"],
         "names": len(index),
-        "with a key": sum(len(searcher.segment.keys.records) for searcher in index.searchers),
+        "with a key": index.keyed,
+        "kept columns": list(index.kept_columns),
+        "tuned": bool(index.model.tuning),
         "dimensions": DIMENSIONS,
         "graph nodes": len(nodes.kinds),
         "graph edges": len(nodes.indices) // 2,

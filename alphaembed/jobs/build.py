@@ -6,13 +6,12 @@ from alphaembed.embedding.census import Census
 from alphaembed.embedding.model import Model, Parents
 from alphaembed.embedding.training import Recipe, train_model
 from alphaembed.errors import InputError
-from alphaembed.index import Aliases, Index
+from alphaembed.index import Index
 from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.tokens import Names
 from alphaembed.progress import log
-from alphaembed.records.rows import Column, prepare
-from alphaembed.records.segment import make_segment
-from alphaembed.records.store import Contents
+from alphaembed.records.listing import Listing
+from alphaembed.records.rows import Aliases, Column, Kept, prepare
 from graphs.edges import word_edges
 from graphs.kernels import parallel, spans
 
@@ -25,23 +24,26 @@ def build(
     ids: Column | None = None,
     keys: Column | None = None,
     aliases: Aliases | None = None,
+    places: Column | None = None,
+    keep: Kept | None = None,
     recipe: Recipe | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Index:
     """Train a model on the names and index them.
 
-    Without `ids`, a record's id is its row number, from 1. `aliases` holds a list of other or former names for
-    each record. With `threads=1`, the same seed gives the same model, bit for bit.
+    Without `ids`, a record's id is its row number, from 1. `aliases` holds other or former names for each record,
+    in a list or in one text split at `;`. `keep` has other columns, by header, for matches to carry. With
+    `threads=1`, the same seed gives the same model, bit for bit.
     """
-    records, tokens, rows = prepare(names, ids, keys, aliases, 0, default_lexicon(), threads)
-    if not len(tokens.tokens):
+    batch = prepare(names, default_lexicon(), threads, ids=ids, keys=keys, aliases=aliases, places=places, keep=keep)
+    if not batch.records.size:
         raise InputError("there are no names to build from")
-    say = log.info if rows >= _CHATTY_FROM else log.debug
-    say(f"Learning from {len(tokens.starts) - 1:,} names")
-    model = learn(tokens, recipe or Recipe(), seed, threads)
+    say = log.info if batch.rows >= _CHATTY_FROM else log.debug
+    say(f"Learning from {batch.records.size:,} names")
+    model = learn(batch.names, recipe or Recipe(), seed, threads)
     say("Indexing")
-    return Index(Contents(model, [make_segment(model, records, threads, tokens)], rows))
+    return Index(model, Listing().plus(model, batch, threads))
 
 
 def learn(names: Names, recipe: Recipe, seed: int, threads: int | None) -> Model:

@@ -1,31 +1,29 @@
 """Groups the rows of a list that are safely the same company, and finds the pairs that a person should look at."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
 from alphaembed.embedding.model import Model
 from alphaembed.embedding.training import Recipe
 from alphaembed.jobs.build import learn
-from alphaembed.matching.lookup import Effort, Searcher, size_doubt
 from alphaembed.matching.variants import same_company
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.parser import tokenise
-from alphaembed.names.texts import Texts
 from alphaembed.names.tokens import Names, text_of
 from alphaembed.progress import progress
-from alphaembed.records.rows import Column, as_texts, clean_keys, report_unusable
-from alphaembed.records.segment import CELLS, make_segment
+from alphaembed.records.keys import as_keys, clean_keys, placeholders, report_ignored
+from alphaembed.records.rows import Column, as_texts, beside, report_unusable
+from alphaembed.scoring.entries import make_entries
 from alphaembed.scoring.explanation import describe, explain
-from alphaembed.scoring.ranking import NOWHERE
-from graphs.kernels import Ints, parallel, spans
+from alphaembed.scoring.searcher import TWINS, Searcher, settle
+from graphs.kernels import parallel, spans
 
-# Near twins share nearly every key, so a short look finds them.
-_EFFORT, _TWINS = Effort(400, 6, False), 3
+_TWINS = 3
 _LEAST_CHANCE = 0.3
 # Trained on one thread, so that the same rows give the same review; the graph of this many names is enough.
 _TRAINING_NAMES = 20_000
@@ -55,7 +53,7 @@ def dedupe(names: Column, *, keys: Column | None = None, threads: int | None = N
     """Equal keys merge, different keys never do, and rows without one go by name. Row order changes nothing."""
     texts = as_texts(names)
     rows = pl.DataFrame(
-        {"name": texts, "key": [""] * len(texts) if keys is None else clean_keys(texts, keys)},
+        {"name": texts, "key": [""] * len(texts) if keys is None else _usable_keys(texts, beside(texts, keys, "keys"))},
         {"name": pl.String, "key": pl.String},
     ).with_row_index("row")
     written = rows["name"].unique().sort()
@@ -74,6 +72,19 @@ def dedupe(names: Column, *, keys: Column | None = None, threads: int | None = N
         model = learn(distinct.take(np.arange(min(len(firsts), _TRAINING_NAMES))), Recipe(), 0, 1)
         review += _near_twins(model, written[usable[firsts]].to_list(), distinct, rows, threads)
     return Duplicates(rows["group"].to_list(), rows["canonical"].to_list(), review)
+
+
+def _usable_keys(names: list[str], cells: list[str]) -> list[str]:
+    """One text for each key, however it is written. A mistyped code that no other name has says nothing."""
+    texts = clean_keys(cells)
+    ignored = placeholders(names, texts)
+    keys = as_keys(sorted(set(texts) - ignored, key=lambda text: (len(text), text)))
+    longest = {key.core: key for key in keys}
+    usable = {key.text: (longest[key.core] if key.same_as(longest[key.core]) else key).text for key in keys}
+    holders = Counter(text for text, _ in set(zip(texts, names, strict=True)))
+    report_ignored(cells, [usable.get(text, "") for text in texts])
+    usable |= {key.text: "" for key in keys if key.is_mistyped and holders[key.text] == 1}
+    return [usable.get(text, "") for text in texts]
 
 
 def _assign_keys(rows: pl.DataFrame) -> pl.DataFrame:
@@ -126,25 +137,23 @@ def _contested(rows: pl.DataFrame) -> list[Doubt]:
 
 
 def _near_twins(model: Model, names: list[str], tokens: Names, rows: pl.DataFrame, threads: int | None) -> list[Doubt]:
-    searcher = Searcher(
-        make_segment(model, Texts.pack((cell for name in names for cell in (name, "", "", "")), CELLS), threads, tokens)
-    )
-    segment, size = searcher.segment, size_doubt(model, len(names))
-    spelling_of = segment.members[segment.member_starts[:-1]]
-    listed = segment.entries.names
+    indexed, entry_of = make_entries(model, tokens, fingerprints(tokens)[0], np.zeros(len(names), bool), threads)
+    searcher, listed, spelling_of = Searcher(indexed), indexed.names, np.argsort(entry_of)
 
     def twins(entries: slice) -> pl.DataFrame:
         found = searcher.find(
-            model, Names(listed.tokens, listed.starts[entries.start : entries.stop + 1]), _TWINS, _EFFORT
+            model, Names(listed.tokens, listed.starts[entries.start : entries.stop + 1]), _TWINS, TWINS
         )
-        chances: Ints = expit(-(found["doubt"] + size))
-        row, column = np.nonzero((found["cost"] > 0) & (found["cost"] < NOWHERE) & (chances >= _LEAST_CHANCE))
+        # Each pair on its own: beside the name itself, no twin would have a chance.
+        settle(model, found.reshape(-1, 1), len(names))
+        chances = found["confidence"]
+        row, column = np.nonzero((found["score"] >= 0) & (found["score"] < 1) & (chances >= _LEAST_CHANCE))
         bar.update(len(found))
         ends = {"spelling": spelling_of[entries][row], "other": spelling_of[found["entry"][row, column]]}
         return pl.DataFrame(ends | {"chance": chances[row, column], "score": found["score"][row, column]})
 
-    with progress("Comparing", searcher.entries, "names") as bar:
-        pairs = pl.concat(parallel(twins, spans(searcher.entries, 4096), threads)).cast(
+    with progress("Comparing", searcher.size, "names") as bar:
+        pairs = pl.concat(parallel(twins, spans(searcher.size, 4096), threads)).cast(
             {"spelling": pl.Int64, "other": pl.Int64}
         )
     # A spelling's keyless group stands for it, if it has one.

@@ -9,7 +9,6 @@ from alphaembed.matching.results import MIN_CONFIDENCE, Hit
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.records.rows import Column, as_texts, beside
-from alphaembed.records.segment import ID, NAME
 
 THRESHOLDS = (0.0, 0.3, MIN_CONFIDENCE, 0.7, 0.9, 0.99)
 
@@ -83,9 +82,6 @@ def evaluate(index: Index, queries: Column, answers: Column, k: int = 10, *, thr
 
 def answer_names(index: Index, answers: list[str]) -> list[str]:
     """The answers, with each id replaced by its record's name."""
-    names = list(answers)
-    for searcher in index.searchers:
-        for row, records in enumerate(searcher.segment.find(ID, answers)):
-            if records:
-                names[row] = searcher.segment.record(records[0])[NAME]
-    return names
+    found = index.listing.with_ids(answers)
+    names = iter(index.listing.cells("name", [numbers[0] for numbers in found if numbers]))
+    return [next(names) if numbers else answer for answer, numbers in zip(answers, found, strict=True)]

@@ -1,4 +1,4 @@
-"""Verdicts as table columns: the same from the command line, the server and Spark."""
+"""Verdicts as table columns: the same from the library, the command line, the server and Spark."""
 
 from collections.abc import Sequence
 
@@ -9,33 +9,68 @@ from alphaembed.matching.results import Hit, Match
 from alphaembed.scoring.explanation import describe, explain
 from alphaembed.tables.table import with_columns
 
-_NOTHING = (None,) * len(Hit._fields)
+_COLUMNS = {
+    "rank": pl.Int64,
+    "match": pl.String,
+    "match_id": pl.String,
+    "score": pl.Float64,
+    "confidence": pl.Float64,
+    "status": pl.String,
+    "nearest": pl.String,
+    "nearest_id": pl.String,
+    "rivals": pl.String,
+    "why": pl.String,
+    "decision": pl.String,
+}
+
+
+def result_schema(kept: Sequence[str] = ()) -> pl.Schema:
+    """A kept column that is headed `id` becomes `match_id_kept`."""
+    schema = pl.Schema(_COLUMNS)
+    for header in kept:
+        name = f"match_{header}"
+        while name in schema:
+            name += "_kept"
+        schema[name] = pl.String
+    return schema
+
+
+def label(hit: Hit) -> str:
+    """A record in one cell, in a form that a decision may quote."""
+    return f"{hit.name} [{hit.id}]"
 
 
 def match_table(
-    inputs: pl.DataFrame, queries: Sequence[str], verdicts: list[list[Match]], explainer: Model | None = None
+    inputs: pl.DataFrame,
+    queries: Sequence[str],
+    verdicts: list[list[Match]],
+    explainer: Model | None = None,
+    kept: Sequence[str] = (),
 ) -> pl.DataFrame:
-    """Each input row once for each of its verdicts. With a model, a last column says how the names differ."""
-    cells = [
-        (row, rank, status, *(match or nearest or _NOTHING))
-        for row, ranks in enumerate(verdicts)
-        for rank, (status, match, nearest) in enumerate(ranks, 1)
-    ]
-    kinds = {"row": pl.UInt32, "rank": pl.Int64, "status": pl.String, "name": pl.String, "id": pl.String}
-    found = pl.DataFrame(cells, kinds | {"score": pl.Float64, "confidence": pl.Float64}, orient="row")
-    accepted, name = pl.col("status").is_in(["exact", "matched"]), pl.col("name")
-    added = found.select(
-        rank=pl.when(name.is_not_null()).then("rank"),
-        match=pl.when(accepted).then(name),
-        match_id=pl.when(accepted).then("id"),
-        score=pl.col("score").round(4),
-        confidence=pl.col("confidence").round(4),
-        status="status",
-        nearest=pl.when(~accepted).then(name),
-    )
+    """Each input row once for each of its verdicts. With a model, `why` also says how the names differ."""
+    rows = [row for row, ranks in enumerate(verdicts) for _ in ranks]
+    matches = [match for ranks in verdicts for match in ranks]
+    hits = [match.match or match.nearest for match in matches]
+    why = [match.reason for match in matches]
     if explainer:
-        names = found["name"].fill_null("").to_list()
-        reasons = map(describe, explain(explainer, [queries[row] for row in found["row"]], names))
-        why = [reason if name else None for name, reason in zip(names, reasons, strict=True)]
-        added = added.with_columns(why=pl.Series(why, dtype=pl.String))
-    return with_columns(inputs[found["row"]], added)
+        differences = explain(explainer, [queries[row] for row in rows], [hit.name if hit else "" for hit in hits])
+        why = [
+            "; ".join(filter(None, (reason, hit and describe(found))))
+            for reason, hit, found in zip(why, hits, differences, strict=True)
+        ]
+    columns = [
+        [rank if match.match or match.nearest else None for ranks in verdicts for rank, match in enumerate(ranks, 1)],
+        [match.match and match.match.name for match in matches],
+        [match.match and match.match.id for match in matches],
+        [hit and hit.score for hit in hits],
+        [hit and hit.confidence for hit in hits],
+        [match.status for match in matches],
+        [match.nearest and match.nearest.name for match in matches],
+        [match.nearest and match.nearest.id for match in matches],
+        ["; ".join(map(label, match.rivals)) if match.rivals else None for match in matches],
+        [reason or None for reason in why],
+        [match.decision or None for match in matches],
+        *([(match.kept or {}).get(header) or None for match in matches] for header in kept),
+    ]
+    added = pl.DataFrame(columns, result_schema(kept), orient="col").with_columns(pl.col(pl.Float64).round(4))
+    return with_columns(inputs if len(rows) == len(verdicts) else inputs[rows], added)

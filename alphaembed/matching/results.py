@@ -1,4 +1,4 @@
-"""What a lookup returns, and the rule that accepts or rejects a candidate."""
+"""What a lookup returns."""
 
 from typing import Literal, NamedTuple
 
@@ -23,19 +23,16 @@ class Match(NamedTuple):
     # The accepted candidate, or else the rejected one.
     match: Hit | None
     nearest: Hit | None
+    # What, beyond the spelling, led to this verdict.
+    reason: str = ""
+    # For an ambiguous row, the records that fit about as well as `nearest`.
+    rivals: tuple[Hit, ...] = ()
+    # The match's cells in the list's kept columns, if there are any.
+    kept: dict[str, str] | None = None
+    # "yes" or "no", if a person's decision gave this verdict.
+    decision: str = ""
 
 
 def check_confidence(min_confidence: float) -> None:
     if not 0 <= min_confidence <= 1:
         raise InputError(f"the minimum confidence must be between 0 and 1, not {min_confidence}")
-
-
-def judge(hits: list[Hit], present: float, min_confidence: float) -> list[Match]:
-    """A verdict on each hit, or one on having none. `present` is the confidence of all candidates together."""
-    undecided = bool(hits) and hits[0].confidence < min_confidence <= present
-    return [
-        Match("exact" if hit.score == 1 else "matched", hit, None)
-        if hit.confidence >= min_confidence
-        else Match("ambiguous" if undecided else "none", None, hit)
-        for hit in hits
-    ] or [Match("none", None, None)]

@@ -1,31 +1,50 @@
 """Checks and packs the rows that users hand in."""
 
-import unicodedata
-from collections.abc import Iterable, Sequence
-from itertools import chain
-from typing import Any
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from alphaembed.errors import InputError
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.parser import tokenise
-from alphaembed.names.texts import Texts
 from alphaembed.names.tokens import MAX_NAME_LENGTH, Names
 from alphaembed.progress import log
-from alphaembed.records.segment import ALIAS_SEPARATOR, CELLS
+from alphaembed.records.columns import Records, join_items
+from alphaembed.records.keys import clean_keys
 from graphs.kernels import Ints
 
 # A list, or a numpy, pandas, polars or Arrow column.
 Column = Iterable[Any]
-# What spreadsheets hold where a key is not known. Taken for keys, these would join unrelated companies.
-_NO_KEY = {"NULL", "NONE", "NAN", "NA", "无", "暂无", "未知", "不详", "空"}
+# For each record, a text or a list of texts.
+Aliases = Iterable[Iterable[str] | None]
+# Columns by header: a dict, or a data frame.
+Kept = Any
+_BETWEEN_ALIASES = re.compile(r"[;；|、\n]")
+
+
+class Batch(NamedTuple):
+    """Rows on their way into a list."""
+
+    records: Records
+    names: Names
+    # How many rows were offered, usable or not.
+    rows: int
+    # The headers of the list's kept columns, with any new ones last.
+    headers: tuple[str, ...]
+    # The records' keys as they were written.
+    key_cells: list[str]
 
 
 def as_texts(column: Column) -> list[str]:
     """Missing values become empty texts, so that they keep their row."""
     if isinstance(column, str | bytes):
         raise InputError("expected a list or column of texts, not a single text")
+    if (headers := _headers_of(column)) is not None:
+        if len(headers) != 1:
+            raise InputError(f"expected one column, not a table: choose one of {', '.join(map(repr, headers[:20]))}")
+        return as_texts(column[headers[0]])  # type: ignore[index]
     values = (
         column.to_list()
         if hasattr(column, "to_list")
@@ -36,12 +55,22 @@ def as_texts(column: Column) -> list[str]:
     return values if set(map(type, values)) <= {str} else [_as_text(value) for value in values]
 
 
+def _headers_of(table: Any) -> list[Any] | None:
+    """None unless it is a dict or a data frame, over which a loop would yield headers or whole columns."""
+    if isinstance(table, Mapping):
+        return list(table)
+    # Asked of the class, because a pandas column answers to the labels of its rows.
+    return next(
+        (list(getattr(table, name)) for name in ("column_names", "columns") if hasattr(type(table), name)), None
+    )
+
+
 def _as_text(value: Any) -> str:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else str(value).removesuffix(".0")
-    if isinstance(value, bytes | list | tuple | dict):
+    if isinstance(value, bytes | list | tuple | dict | np.ndarray):
         raise InputError(f"expected texts, not {type(value).__name__} values")
     return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)
 
@@ -53,15 +82,6 @@ def beside(names: Sequence[str], column: Column, what: str) -> list[str]:
     return values
 
 
-def clean_keys(names: Sequence[str], keys: Column) -> list[str]:
-    """Keys are compared without case, width, spaces or punctuation."""
-    cleaned = (
-        key if key.isascii() and key.isalnum() else "".join(filter(str.isalnum, unicodedata.normalize("NFKC", key)))
-        for key in beside(names, keys, "keys")
-    )
-    return [key if key.strip("0") and key not in _NO_KEY else "" for key in map(str.upper, cleaned)]
-
-
 def report_unusable(names: Sequence[str], unusable: Ints | list[bool], outcome: str) -> None:
     rows = [row + 1 for row in np.flatnonzero(unusable).tolist() if names[row].strip()]
     if rows:
@@ -71,36 +91,58 @@ def report_unusable(names: Sequence[str], unusable: Ints | list[bool], outcome: 
 
 def prepare(
     names: Column,
-    ids: Column | None,
-    keys: Column | None,
-    aliases: Iterable[Iterable[str] | None] | None,
-    rows_before: int,
     lexicon: Lexicon,
     threads: int | None,
-) -> tuple[Texts, Names, int]:
-    """The usable rows and their tokens, and how many rows there were."""
+    *,
+    ids: Column | None = None,
+    keys: Column | None = None,
+    aliases: Aliases | None = None,
+    places: Column | None = None,
+    keep: Kept | None = None,
+    rows_before: int = 0,
+    headers: tuple[str, ...] = (),
+) -> Batch:
+    """Pack the usable rows, for a list that was offered `rows_before` rows and keeps the columns `headers`."""
     texts = as_texts(names)
     numbers = range(rows_before + 1, rows_before + len(texts) + 1)
+    columns = {"name": texts}
     if ids is None:
-        labels: Iterable[str] = map(str, numbers)
+        columns["id"] = list(map(str, numbers))
     else:
-        labels = [label or f"#{row}" for label, row in zip(beside(texts, ids, "ids"), numbers, strict=True)]
-    blank = [""] * len(texts)
-    joined = blank if aliases is None else beside(texts, map(_join_aliases, aliases), "lists of aliases")
-    columns = texts, labels, blank if keys is None else clean_keys(texts, keys), joined
-    records = Texts.pack(chain.from_iterable(zip(*columns, strict=True)), CELLS)
-    tokens = tokenise(texts, lexicon, threads)
+        columns["id"] = [label or f"#{row}" for label, row in zip(beside(texts, ids, "ids"), numbers, strict=True)]
+    key_cells = [] if keys is None else beside(texts, keys, "keys")
+    columns["key"] = clean_keys(key_cells)
+    if aliases is not None:
+        columns["aliases"] = beside(texts, _alias_cells(aliases), "lists of aliases")
+    if places is not None:
+        columns["place"] = beside(texts, places, "places")
+    if keep is not None:
+        headers, columns["kept"] = _kept_cells(texts, keep, headers)
+
+    records, tokens = Records.pack(**columns), tokenise(texts, lexicon, threads)
     report_unusable(texts, np.diff(tokens.starts) == 0, "left out")
     usable = np.flatnonzero(np.diff(tokens.starts))
     if len(usable) < len(texts):
-        records, tokens = (
-            records.take(usable),
-            Names(tokens.tokens, np.append(tokens.starts[usable], len(tokens.tokens))),
-        )
-    return records, tokens, len(texts)
+        records, tokens = records.take(usable), tokens.take(usable)
+        key_cells = key_cells and [key_cells[row] for row in usable.tolist()]
+    return Batch(records, tokens, len(texts), headers, key_cells)
 
 
-def _join_aliases(aliases: Iterable[str] | None) -> str:
-    if not isinstance(aliases, Iterable):
-        return ""
-    return ALIAS_SEPARATOR.join(filter(None, as_texts([aliases] if isinstance(aliases, str) else aliases)))
+def _alias_cells(aliases: Any) -> list[str]:
+    if isinstance(aliases, str) or _headers_of(aliases) is not None:
+        aliases = as_texts(aliases)
+    rows = aliases.to_pylist() if hasattr(aliases, "to_pylist") else aliases
+    texts = (
+        ";".join(as_texts([row] if isinstance(row, str) or not isinstance(row, Iterable) else row)) for row in rows
+    )
+    return [text and join_items(filter(None, map(str.strip, _BETWEEN_ALIASES.split(text)))) for text in texts]
+
+
+def _kept_cells(names: Sequence[str], keep: Kept, headers: tuple[str, ...]) -> tuple[tuple[str, ...], list[str]]:
+    given = _headers_of(keep)
+    if given is None:
+        raise InputError("`keep` takes columns by header: a dict or a data frame")
+    columns = {str(header): beside(names, keep[header], f"cells of {header!r}") for header in given}
+    headers = tuple(dict.fromkeys([*headers, *columns]))
+    blank = [""] * len(names)
+    return headers, list(map(join_items, zip(*(columns.get(header, blank) for header in headers), strict=True)))

@@ -1,58 +1,41 @@
-"""A model on disk: `model.json`, and folders of .npy arrays that are never changed once written.
+"""A model on disk: a manifest, and folders of arrays that are never changed once written.
 
-A save writes any new folders, then replaces `model.json` in one step, then deletes the folders it no longer
-names. Readers take no lock: their memory maps outlive the files.
+A save writes any new folders and makes them durable, then replaces the manifest in one step, then deletes the
+folders it no longer names. Readers take no lock: their memory maps outlive the files.
 """
 
-import json
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, get_type_hints
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from alphaembed.atomic import replacing, sync
+from alphaembed.atomic import blamed, sync_folder, unwinding
 from alphaembed.embedding.model import Model, Tables
 from alphaembed.errors import InputError
+from alphaembed.progress import log
+from alphaembed.records.arrays import Arrays, read_arrays, verify, write_arrays
+from alphaembed.records.listing import Listing
+from alphaembed.records.manifest import MANIFEST, VERSION, Manifest, is_intact, read_manifest, write_manifest
+from alphaembed.records.migrations import READERS, read_earlier
+from alphaembed.records.part import Part, Removed
 from alphaembed.records.segment import Segment
 
-FORMAT, VERSION = "alphaembed-model", 1
-MANIFEST, _LOCK = "model.json", "writer.lock"
-_OWN_FILE = re.compile(r"(tables|segment)-[0-9a-f]{12}|\.[0-9a-f]{12}\.partial")
-Part = TypeVar("Part", Tables, Segment)
+__all__ = ["MANIFEST", "Origin", "check_destination", "load", "save", "writing"]
+
+_LOCK = "writer.lock"
+_OWN_FILE = re.compile(r"(tables|segment|removed)-[0-9a-f]{12}|\.[0-9a-f]{12}\.partial")
 
 
 class Origin(NamedTuple):
-    """Where an index was last loaded or saved, and its parts by folder name."""
+    """Where an index was last loaded or saved, and the arrays that are stored there, by folder name."""
 
     path: Path
-    manifest: dict[str, Any]
-    parts: dict[str, Tables | Segment]
-
-
-class Contents(NamedTuple):
-    model: Model
-    segments: list[Segment]
-    # How many rows were ever offered, so that row numbers are not reused.
-    rows: int
-
-
-def read_manifest(path: Path) -> dict[str, Any]:
-    if not (path / MANIFEST).is_file():
-        raise InputError(
-            f"{path} is not an alphaembed model: " + (f"it has no {MANIFEST}" if path.exists() else "it does not exist")
-        )
-    try:
-        manifest = json.loads((path / MANIFEST).read_bytes())
-    except ValueError as error:
-        raise InputError(f"{path} is damaged or not an alphaembed model: {MANIFEST} is not valid JSON") from error
-    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-        raise InputError(f"{path} is not an alphaembed model: its {MANIFEST} belongs to something else")
-    return manifest
+    manifest: Manifest
+    folders: dict[str, tuple[Any, ...]]
 
 
 def check_destination(path: Path) -> None:
@@ -77,74 +60,114 @@ def writing(path: Path) -> AbstractContextManager[Any]:
     return FileLock(path.resolve() / _LOCK, is_singleton=True)
 
 
-def load(path: Path) -> tuple[Contents, Origin]:
+def load(path: Path) -> tuple[Model, Listing, Origin]:
     while True:
         manifest = read_manifest(path)
-        if manifest.get("version") != VERSION:
-            raise InputError(
-                f"{path} has format version {manifest.get('version')}, newer than {VERSION}: upgrade alphaembed"
-            )
+        version = manifest.get("version")
+        if isinstance(version, int) and version > VERSION:
+            raise InputError(f"{path} has format version {version}, newer than {VERSION}: upgrade alphaembed")
         try:
-            tables = _read(Tables, path / manifest["tables"], "")
-            segments = {name: _read(Segment, path / name, "") for name in manifest["segments"]}
-            model = Model(manifest["id"], tables, manifest["coefficients"], manifest["training"])
-            origin = Origin(path.resolve(), manifest, {manifest["tables"]: tables, **segments})
-            return Contents(model, list(segments.values()), manifest["rows"]), origin
-        except (FileNotFoundError, EOFError, ValueError, KeyError, TypeError) as error:
-            if read_manifest(path) == manifest:  # otherwise a writer replaced it meanwhile
-                raise InputError(
-                    f"{path} is damaged, with a file cut short or missing ({error}): build it again"
-                ) from error
+            if version in READERS and "checksum" not in manifest:
+                return *read_earlier(path, manifest), Origin(path.resolve(), manifest, {})
+            return _read(path, manifest)
+        except (OSError, EOFError, ValueError, LookupError, TypeError) as error:
+            if read_manifest(path) != manifest:  # a writer replaced it meanwhile
+                continue
+            if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
+                raise
+            cause = f"{error.filename} is missing" if isinstance(error, FileNotFoundError) else error
+            raise InputError(f"{path} is damaged ({cause}): restore it or build it again") from error
 
 
-def save(path: Path, contents: Contents, origin: Origin | None) -> Origin:
+def _read(path: Path, manifest: Manifest) -> tuple[Model, Listing, Origin]:
+    if not is_intact(manifest):
+        raise ValueError(f"{MANIFEST} is altered")
+    verify(path, manifest["folders"])
+    folders: dict[str, tuple[Any, ...]] = {}
+
+    def read(kind: type[Arrays], name: str) -> Arrays:
+        folders[name] = arrays = read_arrays(kind, path / name)
+        return arrays
+
+    model = Model(manifest["id"], read(Tables, manifest["tables"]), manifest["tuning"], manifest["training"])
+    parts = tuple(Part(read(Segment, name), removed and read(Removed, removed)) for name, removed in manifest["parts"])
+    listing = Listing(parts, manifest["rows"], tuple(manifest["kept_columns"]), frozenset(manifest["ignored_keys"]))
+    return model, listing, Origin(path.resolve(), manifest, folders)
+
+
+def save(path: Path, model: Model, listing: Listing, origin: Origin | None) -> tuple[Model, Origin]:
+    """Also returns the model as saved: one that was never tuned takes over the tuning of the one it replaces."""
     check_destination(path)
-    with writing(path):
-        stored = {}
-        if origin and origin.path == path.resolve() and (path / MANIFEST).exists():
-            if read_manifest(path) != origin.manifest:
-                raise InputError(f"{path} changed since it was loaded; use alphaembed.update(path) to edit it safely")
-            stored = {id(part): name for name, part in origin.parts.items()}
-        model = contents.model
-        listed: list[Tables | Segment] = [model.tables, *contents.segments]
-        parts = {stored.get(id(part), f"{type(part).__name__.lower()}-{secrets.token_hex(6)}"): part for part in listed}
-        tables, *segments = parts
-        manifest = {"format": FORMAT, "version": VERSION, "id": model.id, "rows": contents.rows, "tables": tables}
-        manifest |= {"segments": segments, "training": model.training, "coefficients": model.tuning}
-        new = parts.keys() - stored.values()
+    with writing(path), unwinding():
+        if not (origin and origin.path == path.resolve() and (path / MANIFEST).exists()):
+            origin, model = None, model if model.tuning else _with_tuning_of(path, model)
+        elif read_manifest(path) != origin.manifest:
+            raise InputError(f"{path} changed since it was loaded; use alphaembed.update(path) to edit it safely")
+        before = {item.name for item in path.iterdir()}
         try:
-            for name in new:
-                _write(path / name, parts[name])
-            with replacing(path / MANIFEST) as scratch:
-                scratch.write_text(json.dumps(manifest, indent=1), "utf-8")
-        except OSError:
-            for name in new:
-                shutil.rmtree(path / name, ignore_errors=True)
+            saved = _write(path, model, listing, origin)
+        except BaseException as error:
+            # It may have been interrupted just after the manifest was replaced.
+            named = read_manifest(path).get("folders", ()) if _has_manifest(path) else ()
+            _sweep(path, [*before, *named])
+            if isinstance(error, OSError):
+                raise blamed(error, path) from error
             raise
-        for item in path.iterdir():
-            if _OWN_FILE.fullmatch(item.name) and item.name not in parts:
-                # Windows keeps a file that a reader has mapped; a later save removes it.
-                shutil.rmtree(item, ignore_errors=True) if item.is_dir() else item.unlink()
-        return Origin(path.resolve(), read_manifest(path), parts)
+        _sweep(path, saved.folders)
+        return model, saved
 
 
-def _arrays(part: Any, prefix: str) -> Iterator[tuple[str, Any]]:
-    for name, value in part._asdict().items():
-        yield from _arrays(value, f"{prefix}{name}.") if isinstance(value, tuple) else [(f"{prefix}{name}.npy", value)]
+def _write(path: Path, model: Model, listing: Listing, origin: Origin | None) -> Origin:
+    stored = {id(arrays): name for name, arrays in origin.folders.items()} if origin else {}
+    folders, checksums = {}, {}
+
+    def put(arrays: tuple[Any, ...]) -> str:
+        if origin and (name := stored.get(id(arrays))):
+            checksums[name] = origin.manifest["folders"][name]
+        else:
+            name = f"{type(arrays).__name__.lower()}-{secrets.token_hex(6)}"
+            checksums[name] = write_arrays(path / name, arrays)
+        folders[name] = arrays
+        return name
+
+    fields = {
+        "id": model.id,
+        "rows": listing.rows,
+        "kept_columns": listing.headers,
+        "ignored_keys": sorted(listing.ignored_keys),
+        "training": model.training,
+        "tuning": model.tuning,
+        "tables": put(model.tables),
+        "parts": [(put(part.segment), part.removed and put(part.removed)) for part in listing.parts],
+        "folders": checksums,
+    }
+    sync_folder(path)
+    sync_folder(path.resolve().parent)
+    return Origin(path.resolve(), write_manifest(path, fields), folders)
 
 
-def _write(folder: Path, part: Tables | Segment) -> None:
-    folder.mkdir()
-    for name, array in _arrays(part, ""):
-        np.save(folder / name, np.ascontiguousarray(array), allow_pickle=False)
-        sync(folder / name)
+def _has_manifest(path: Path) -> bool:
+    try:
+        return bool(read_manifest(path))
+    except InputError:
+        return False
 
 
-def _read(kind: type[Part], folder: Path, prefix: str) -> Part:
-    # Copy-on-write, because numba would compile every kernel a second time for read-only arrays.
-    return kind._make(
-        _read(field, folder, f"{prefix}{name}.")
-        if hasattr(field, "_fields")
-        else np.asarray(np.load(folder / f"{prefix}{name}.npy", mmap_mode="c", allow_pickle=False))
-        for name, field in get_type_hints(kind).items()
-    )
+def _with_tuning_of(path: Path, model: Model) -> Model:
+    manifest = read_manifest(path) if _has_manifest(path) else {}
+    if not (manifest.get("tuning") or manifest.get("coefficients")):
+        return model
+    if manifest.get("version") != VERSION or not is_intact(manifest):
+        log.warning(f"The tuning of the old {path} cannot carry over: run `alphaembed tune` again")
+        return model
+    log.info(f"Kept the tuning of the old {path}")
+    return replace(model, tuning=manifest["tuning"])
+
+
+def _sweep(path: Path, keep: Iterable[str]) -> None:
+    """Windows keeps a file that a reader has mapped or open; a later save removes it."""
+    for name in {item.name for item in path.iterdir()}.difference(keep):
+        if _OWN_FILE.fullmatch(name):
+            shutil.rmtree(path / name, ignore_errors=True)
+            with suppress(OSError):
+                (path / name).unlink()

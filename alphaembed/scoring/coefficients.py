@@ -6,12 +6,12 @@ from pathlib import Path
 
 from alphaembed.embedding.model import Model
 from alphaembed.scoring.confusion import CHANNELS, FEATURES
-from alphaembed.scoring.differences import Difference
+from alphaembed.scoring.differences import Feature
 from graphs.kernels import Floats
 from graphs.kernels.lanes import WIDTH, aligned_rows
 
 DEFAULTS_PATH = Path(__file__).with_name("coefficients.json")
-DIFFERENCES = tuple(difference.name.lower() for difference in Difference)
+DIFFERENCES = tuple(difference.name.lower() for difference in Feature)
 # The rows of the weight matrix, and what the columns of each mean.
 LAYOUT = {**dict.fromkeys(CHANNELS, FEATURES), "cost": DIFFERENCES, "doubt": DIFFERENCES}
 

@@ -35,7 +35,7 @@ from alphaembed.scoring.alignment import (
 from graphs.kernels import Floats, Ints, inline
 
 
-class Difference(IntEnum):
+class Feature(IntEnum):
     """MISSING is in the name only and EXTRA in the query only. FORMAL needs a full legal form in the query."""
 
     INEXACT = 0
@@ -102,7 +102,7 @@ class Difference(IntEnum):
     MEANT = auto()
 
 
-D = Difference
+D = Feature
 GROUP, STOCK, LIMITED, LIABILITY, COMPANY, PARTNERS, PRESENT = (1 << bit for bit in range(7))
 _FORM_CHARACTERS = tuple(map(ord, "团股限责司伙"))
 _COUNTED = tuple(map(ord, "局厂号期队建分处院所站矿冶"))

@@ -8,7 +8,6 @@ import scipy.optimize
 from scipy.special import expit, log_expit, log_softmax, logsumexp, softmax
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.lookup import Searcher, list_size
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.scoring.coefficients import (
@@ -21,6 +20,7 @@ from alphaembed.scoring.coefficients import (
 from alphaembed.scoring.confusion import CHANNELS, FEATURES, pair_features
 from alphaembed.scoring.differences import D
 from alphaembed.scoring.ranking import COST_ROW, DOUBT_ROW, NOWHERE, RIVALS
+from alphaembed.scoring.searcher import Searcher, list_size
 from graphs.kernels import Floats, Ints
 from graphs.kernels.lanes import WIDTH
 
@@ -69,7 +69,7 @@ def collect(model: Model, searchers: Sequence[Searcher], queries: Sequence[str],
     order = np.argsort(found["cost"], axis=1, kind="stable")[:, :CANDIDATES]
     found = np.take_along_axis(found, order, 1)
     differences = np.take_along_axis(np.hstack(list(features)), order[..., None], 1)[..., : len(DIFFERENCES)]
-    differences[..., D.LIST_SIZE] = list_size(sum(searcher.entries for searcher in searchers))
+    differences[..., D.LIST_SIZE] = list_size(sum(searcher.size for searcher in searchers))
     present = (found["cost"] < NOWHERE) & (differences[..., D.INEXACT] > 0)
     right = present & (found["identity"] == fingerprints(tokenise(answers, model.tables.lexicon))[0][:, None])
     slips = pair_features(model.tables.alphabet, differences[..., D.TYPED].ravel(), differences[..., D.MEANT].ravel())

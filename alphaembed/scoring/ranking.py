@@ -20,6 +20,8 @@ COST_ROW, DOUBT_ROW = 3, 4
 # Confidence is shared among this many distinct names, whatever k is.
 RIVALS = 8
 NOWHERE = 1e9
+# The score of a slot that holds no candidate.
+EMPTY = -1.0
 _LEAST_COST = 0.05
 _ALIAS_COST = 0.04
 
@@ -27,10 +29,6 @@ ENTRY = np.dtype(
     [
         # A hash of the record's own name, also on the entries of its aliases.
         ("identity", "i8"),
-        # Where its first record's text lies.
-        ("begin", "i8"),
-        ("size", "i4"),
-        ("records", "i4"),
         # From 0, for a company with thousands of branches, to 1 for one with none.
         ("obscurity", "f4"),
         ("alias", "i4"),
@@ -44,9 +42,6 @@ FOUND = np.dtype(
         # The log odds that the query means a company outside the list, before the list's size is counted.
         ("doubt", "f4"),
         ("identity", "i8"),
-        ("begin", "i8"),
-        ("size", "i4"),
-        ("records", "i4"),
         ("entry", "i4"),
         ("segment", "i4"),
     ]
@@ -111,6 +106,7 @@ def search(
     queries: Names,
     effort: tuple[int, int, bool],
     given: Ints,
+    hidden: Ints,
     scratch: Scratch,
     found: Ints,
     features: Floats,
@@ -118,14 +114,15 @@ def search(
     """Fill each query's row of `found` with its cheapest entries, in order.
 
     `effort` is an `Effort`. If `given` has columns, its rows are
-    the candidates. If `features` (queries, found, WIDTH) is not empty, it receives the differences.
+    the candidates. `hidden` is empty, or flags the entries to pass over.
+    If `features` (queries, found, WIDTH) is not empty, it receives the differences.
     """
     tokens, starts = entries.names
     chosen, keep, out = scratch.tally.touched, found.shape[1], scratch.features[0]
     for number in range(len(found)):
         query, best = queries.tokens[queries.starts[number] : queries.starts[number + 1]], found[number]
         for slot in range(keep):
-            best[slot]["cost"] = NOWHERE
+            best[slot]["cost"], best[slot]["score"] = NOWHERE, EMPTY
         if not len(query):
             continue
         terms = scratch.terms.terms[: make_terms(alphabet, query, scratch.terms, effort[2], False)]
@@ -134,7 +131,7 @@ def search(
             chosen[i] = given[number, i]
         if not count:
             count = gather(entries.postings, terms, scratch.tally, effort[0], keep, effort[1])
-            count = _pad(chosen, count, min(keep, len(entries.facts)))
+            count = _pad(chosen, count, keep, len(entries.facts), hidden)
         for i in range(count):
             prefetch(starts, chosen[i])
             prefetch(entries.facts, chosen[i])
@@ -163,17 +160,22 @@ def search(
             hit, loss = best[slot], cost / (information + 20)
             hit["cost"], hit["score"], hit["entry"] = cost, math.exp(-loss - loss * loss), entry
             hit["doubt"] = total(load(out, 0) * load(weights, DOUBT_ROW * WIDTH)) if out[D.INEXACT.value] else -NOWHERE
-            hit["identity"], hit["records"] = facts["identity"], facts["records"]
-            hit["begin"], hit["size"] = facts["begin"], facts["size"]
+            hit["identity"] = facts["identity"]
 
 
 @inline
-def _pad(chosen: Ints, count: int, wanted: int) -> int:
-    """A search always ranks, so make up the numbers with the best known entries."""
+def _pad(chosen: Ints, count: int, wanted: int, entries: int, hidden: Ints) -> int:
+    """Drop the hidden entries. A search always ranks, so make up the numbers with the best known ones."""
+    if len(hidden):
+        shown = 0
+        for i in range(count):
+            chosen[shown] = chosen[i]
+            shown += not hidden[chosen[i]]
+        count = shown
     entry, gathered = 0, count
-    while count < wanted:
+    while count < wanted and entry < entries:
         chosen[count] = entry
-        new = True
+        new = not (len(hidden) and hidden[entry])
         for i in range(gathered):
             new &= chosen[i] != entry
         count, entry = count + new, entry + 1
@@ -187,7 +189,7 @@ def _precedes(cost: float, identity: int, other: Ints) -> bool:
 
 
 @kernel
-def settle(found: Ints, size_doubt: float) -> None:
+def share_confidence(found: Ints, size_doubt: float) -> None:
     """Set the confidences of rows that are sorted by cost: a name's share of the likelihood, if any is meant."""
     for number in range(len(found)):
         best = found[number]

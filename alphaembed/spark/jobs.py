@@ -1,5 +1,6 @@
 """What runs on the driver: the plans of the three jobs, and the one training run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -7,22 +8,25 @@ import numpy as np
 import polars as pl
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sql
-from pyspark.sql.types import ArrayType, FloatType, StructField, StructType
+from pyspark.sql.types import ArrayType, DoubleType, FloatType, LongType, StringType, StructField, StructType
 
 from alphaembed.embedding.alphabet import CODE_POINTS
 from alphaembed.embedding.model import Model, Nodes, Parents
 from alphaembed.embedding.training import Recipe, train_model
 from alphaembed.errors import InputError, check_k
 from alphaembed.index import Index
+from alphaembed.matching.columns import result_schema
 from alphaembed.matching.results import MIN_CONFIDENCE, check_confidence
-from alphaembed.records.store import Contents
+from alphaembed.records.columns import SEPARATOR, Record
+from alphaembed.records.keys import placeholders
+from alphaembed.records.listing import Listing
 from alphaembed.spark import tasks
 from alphaembed.tables.table import input_renames
 from graphs.edges import Edges
 
 NAMES_PER_SHARD = 2_000_000
-_VERDICTS = "rank long, match string, match_id string, score double, confidence double, status string, nearest string"
-_TEXT = "alphaembed_query"
+_TYPES = {pl.Int64: LongType(), pl.Float64: DoubleType(), pl.String: StringType()}
+_NAMES_PER_KEY, _KEYS_SAMPLED = 200, 1000
 
 
 def train(
@@ -33,9 +37,9 @@ def train(
     census = names.select(_text(names, column)).mapInArrow(tasks.count, tasks.CENSUS)
     census = census.groupBy("word", "character", "parent").agg(sql.sum("count").alias("count")).persist()
     try:
-        counts = pl.DataFrame(census.filter("word is null").toArrow())
+        counts = _collect(census.filter("word is null"))
         words = census.filter("word is not null").select("word")
-        edges = words.mapInArrow(partial(tasks.link, recipe.style), tasks.EDGES).distinct().toArrow()
+        edges = _collect(words.mapInArrow(partial(tasks.link, recipe.style), tasks.EDGES).distinct())
     finally:
         census.unpersist()
     if counts.is_empty():
@@ -44,9 +48,9 @@ def train(
     in_brands = np.zeros(CODE_POINTS, np.int64)
     in_brands[characters["character"].to_numpy()] = characters["count"]
     kinds = (np.uint8, np.str_, np.uint8, np.str_, np.float32)
-    linked = Edges(*(column.to_numpy().astype(kind) for column, kind in zip(edges.columns, kinds, strict=True)))
+    linked = Edges(*(column.to_numpy().astype(kind) for column, kind in zip(edges, kinds, strict=True)))
     branches = Parents(parents["parent"].to_numpy().copy(), parents["count"].to_numpy().copy())
-    return Index(Contents(train_model(linked, in_brands, branches, recipe, seed, threads), [], 0))
+    return Index(train_model(linked, in_brands, branches, recipe, seed, threads))
 
 
 def encode(index: Index, names: DataFrame, column: str = "name") -> DataFrame:
@@ -67,56 +71,111 @@ def match(
     *,
     column: str = "name",
     id_column: str | None = None,
+    key_column: str | None = None,
+    alias_columns: Sequence[str] = (),
+    place_columns: Sequence[str] = (),
+    keep_columns: Sequence[str] = (),
     query_column: str = "query",
+    query_key_column: str | None = None,
+    query_place_columns: Sequence[str] = (),
     k: int = 1,
     min_confidence: float = MIN_CONFIDENCE,
+    explain: bool = False,
     shards: int | None = None,
 ) -> DataFrame:
     """`queries` with the columns of `alphaembed match`, matched against `names` by the index's model.
 
-    Each shard of the list is indexed by one task and answers every distinct query. Without `id_column`, a
-    name is its own id.
+    Each shard of the list is indexed by one task and shortlists records for every distinct query. Without
+    `id_column`, a name is its own id.
     """
     check_k(k)
     check_confidence(min_confidence)
+    if query_key_column and not key_column:
+        raise InputError("the list has no keys to compare: give key_column too")
     shards = -(-max(names.count(), 1) // NAMES_PER_SHARD) if shards is None else shards
     if shards < 1:
         raise InputError(f"shards must be at least 1, not {shards}")
-    context, text = names.sparkSession.sparkContext, _text(names, column)
-    model, asked = context.broadcast(_light(index)), _text(queries, query_column)
-    # Spare cores each take a copy of a shard, and a share of the queries.
-    copies = max(context.defaultParallelism // shards, 1)
+    records = names.select(
+        _text(names, column).alias("name"),
+        _text(names, id_column or column).alias("id"),
+        _joined(names, key_column).alias("key"),
+        _joined(names, alias_columns, ";").alias("aliases"),
+        _joined(names, place_columns).alias("place"),
+        _joined(names, keep_columns, SEPARATOR).alias("kept"),
+    )
+    asked = _text(queries, query_column), _joined(queries, query_key_column), _joined(queries, query_place_columns)
+    listing = Listing(
+        headers=_several(keep_columns), ignored_keys=_placeholders(records) if key_column else frozenset()
+    )
+    options = {"k": k, "min_confidence": min_confidence, "explain": explain}
+    job = names.sparkSession.sparkContext.broadcast(tasks.Job(_light(index), listing, options))
 
-    def spread(value: Column, parts: int, repeats: int) -> tuple[Column, Column]:
-        return sql.pmod(sql.xxhash64(value), sql.lit(parts)).cast("int"), sql.explode(
-            sql.sequence(sql.lit(0), sql.lit(repeats - 1))
-        )
-
-    own, every = spread(text, shards, copies)
-    listed = names.select(
-        text.alias("text"), _text(names, id_column or column).alias("id"), own.alias("part"), every.alias("copy")
+    work = _deal(records, queries.select(*asked).toDF(*tasks.ASKED).distinct(), shards)
+    found = work.mapInArrow(lambda batches: tasks.search_shards(job.value, batches), tasks.SHORTLISTS)
+    found = found.groupBy(*tasks.ASKED).agg(
+        sql.collect_list("records").alias("records"), sql.sum("spellings").alias("spellings")
     )
-    own, every = spread(sql.col("text"), copies, shards)
-    distinct = (
-        queries.select(asked.alias("text"))
-        .distinct()
-        .select("text", sql.lit("").alias("id"), every.alias("part"), own.alias("copy"))
-    )
-    work = listed.withColumn("is_query", sql.lit(False)).unionByName(distinct.withColumn("is_query", sql.lit(True)))
-    work = work.select("text", "id", "is_query", (sql.col("part") * copies + sql.col("copy")).alias("shard"))
-    work = work.repartitionById(shards * copies, "shard").sortWithinPartitions("shard", "is_query", "id")
-    found = work.mapInArrow(lambda batches: tasks.search_shards(model.value, k, batches), tasks.CANDIDATES)
-    found = found.groupBy("query").agg(
-        sql.sort_array(sql.collect_list(sql.struct("records", "found", "entries"))).alias("shards")
-    )
+    added = result_schema(listing.headers)
+    fields = [(field, StringType()) for field in tasks.ASKED] + [
+        (name, _TYPES[type(kind)]) for name, kind in added.items()
+    ]
     verdicts = found.mapInArrow(
-        lambda batches: tasks.decide(model.value, k, min_confidence, batches), f"query string, {_VERDICTS}"
+        lambda batches: tasks.decide(job.value, batches), StructType([StructField(*field) for field in fields])
     )
 
-    added = verdicts.columns[1:]
-    inputs = queries.withColumn(_TEXT, asked).withColumnsRenamed(input_renames(queries.columns, added))
-    joined = inputs.join(verdicts.withColumnRenamed("query", _TEXT), _TEXT, "left").drop(_TEXT)
-    return joined.fillna({"status": "none"})
+    on = [f"alphaembed_{field}" for field in tasks.ASKED]
+    inputs = queries.withColumns(dict(zip(on, asked, strict=True)))
+    inputs = inputs.withColumnsRenamed(input_renames(queries.columns, list(added)))
+    return inputs.join(verdicts.toDF(*on, *added), on, "left").drop(*on)
+
+
+def _deal(records: DataFrame, asked: DataFrame, shards: int) -> DataFrame:
+    """A partition for each shard, with its records and then its queries."""
+    spark = records.sparkSession
+    # Spare cores each take a copy of a shard, and a share of the queries.
+    copies = max(spark.sparkContext.defaultParallelism // shards, 1)
+
+    def own(parts: int) -> Column:
+        return sql.pmod(sql.xxhash64("name"), sql.lit(parts)).cast("int")
+
+    def every(parts: int) -> Column:
+        return sql.explode(sql.sequence(sql.lit(0), sql.lit(parts - 1)))
+
+    records = records.select(
+        "*", own(shards).alias("part"), every(copies).alias("copy"), sql.lit(False).alias("is_query")
+    )
+    asked = asked.select("*", every(shards).alias("part"), own(copies).alias("copy"), sql.lit(True).alias("is_query"))
+    # Spark places rows by hash, so each shard is labelled with a number that hashes to a partition of its own.
+    tasks_in_all = shards * copies
+    numbers = spark.range(64 * tasks_in_all, numPartitions=1).groupBy(sql.pmod(sql.hash("id"), sql.lit(tasks_in_all)))
+    labels = sql.array(*(sql.lit(row[1]).cast("long") for row in sorted(numbers.agg(sql.min("id")).collect())))
+    work = records.unionByName(asked, allowMissingColumns=True)
+    work = work.select(*Record._fields, "is_query", labels[sql.col("part") * copies + sql.col("copy")].alias("shard"))
+    return work.repartition(tasks_in_all, "shard").sortWithinPartitions("shard", "is_query", sql.length("id"), "id")
+
+
+def _placeholders(records: DataFrame) -> frozenset[str]:
+    """Judged from the keys that are words or are shared, and a sample of the others."""
+    keys = records.select("key", "name").mapInArrow(tasks.keys, tasks.KEYS).filter("key != ''").groupBy("key")
+    holders = keys.agg(sql.slice(sql.sort_array(sql.collect_set("name")), 1, _NAMES_PER_KEY).alias("name"))
+    doubtful = (sql.size("name") > 1) | ~sql.col("key").rlike("[0-9]")
+    sample = holders.filter(doubtful).union(holders.filter(~doubtful).orderBy("key").limit(_KEYS_SAMPLED))
+    rows = _collect(sample.select("key", sql.explode("name").alias("name")))
+    return frozenset(placeholders(rows["name"].to_list(), rows["key"].to_list()))
+
+
+def _collect(frame: DataFrame) -> pl.DataFrame:
+    parts = [pl.read_ipc_stream(bytes(row[0])) for row in frame.mapInArrow(tasks.pack, tasks.PACKED).collect()]
+    return pl.concat(parts) if parts else pl.DataFrame(schema=frame.columns)
+
+
+def _several(columns: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(columns or ()))
+
+
+def _joined(frame: DataFrame, columns: str | Sequence[str] | None, separator: str = " ") -> Column:
+    cells = (sql.translate(_text(frame, column), SEPARATOR, " ") for column in _several(columns))
+    return sql.concat_ws(separator, *cells) if columns else sql.lit("")
 
 
 def _text(frame: DataFrame, column: str) -> Column:

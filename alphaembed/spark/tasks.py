@@ -1,9 +1,10 @@
 """What runs on the executors: each function maps a partition's Arrow batches to new ones."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,20 +13,40 @@ import pyarrow
 from alphaembed.embedding.census import Census
 from alphaembed.embedding.model import Model
 from alphaembed.index import Index
-from alphaembed.matching.columns import match_table
-from alphaembed.matching.lookup import hits_of, merge, presence, size_doubt
-from alphaembed.matching.results import judge
+from alphaembed.jobs.match import match_frame
+from alphaembed.matching.lookup import shortlist
 from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.parser import tokenise
-from alphaembed.records.rows import as_texts
-from alphaembed.records.store import Contents
-from alphaembed.scoring.ranking import FOUND, NOWHERE, RIVALS, settle
+from alphaembed.records.columns import SEPARATOR, Record, Records
+from alphaembed.records.keys import clean_keys
+from alphaembed.records.listing import Listing
+from alphaembed.records.part import Part
+from alphaembed.records.rows import as_texts, prepare
+from alphaembed.records.segment import make_segment
 from graphs.edges import Style, word_edges
 
 Batches = Iterator[pyarrow.RecordBatch]
 CENSUS = "word string, character int, parent long, count long"
 EDGES = "source_kind int, source string, target_kind int, target string, similarity float"
-CANDIDATES = "query string, found binary, records string, entries long"
+KEYS = "key string, name string"
+# What a row is matched by. Rows that agree on all three get one verdict.
+ASKED = ("name", "key", "place")
+SHORTLISTS = "name string, key string, place string, records string, spellings long"
+PACKED = "batch binary"
+
+
+class Job(NamedTuple):
+    """What every task of one `match` needs."""
+
+    model: Model
+    # No records: the kept columns and placeholder keys of the whole list.
+    listing: Listing
+    # Keyword arguments of `match_frame`.
+    options: dict[str, Any]
+
+    def indexed(self, records: Records, spellings: int | None = None) -> Index:
+        parts = (Part(make_segment(self.model, records, 1)),) if records.size else ()
+        return Index(self.model, replace(self.listing, parts=parts, sampled_from=spellings))
 
 
 def _batch(schema: str, **columns: Any) -> pyarrow.RecordBatch:
@@ -36,6 +57,12 @@ def _batch(schema: str, **columns: Any) -> pyarrow.RecordBatch:
     return pyarrow.record_batch(
         {name: pyarrow.array(columns.get(name, [None] * size), kinds.get(kind, kind)) for name, kind in fields}
     )
+
+
+def pack(batches: Batches) -> Batches:
+    """A row for each batch, which the driver can collect quickly on any version of Spark."""
+    for batch in batches:
+        yield _batch(PACKED, batch=[pl.DataFrame(batch).write_ipc_stream(None).getvalue()])
 
 
 def count(batches: Batches) -> Batches:
@@ -54,11 +81,32 @@ def link(style: Style, batches: Batches) -> Batches:
 
 
 def encode(model: Model, column: int, batches: Batches) -> Batches:
-    index = Index(Contents(model, [], 0))
+    index = Index(model)
     for batch in batches:
         vectors = index.encode(batch.column(column), threads=1)
         starts = np.arange(len(vectors) + 1, dtype=np.int32) * vectors.shape[1]
-        yield batch.append_column("vector", pyarrow.ListArray.from_arrays(starts, vectors.ravel()))
+        column_of_vectors = pyarrow.ListArray.from_arrays(starts, vectors.ravel())
+        yield pyarrow.record_batch([*batch.columns, column_of_vectors], [*batch.schema.names, "vector"])
+
+
+def keys(batches: Batches) -> Batches:
+    for batch in batches:
+        yield _batch(KEYS, key=clean_keys(batch.column("key").to_pylist()), name=batch.column("name"))
+
+
+def as_records(job: Job, rows: pl.DataFrame) -> Records:
+    """From rows with the fields of `Record`, as the user wrote them."""
+    cells = rows["kept"].str.split(SEPARATOR)
+    return prepare(
+        rows["name"],
+        job.model.tables.lexicon,
+        1,
+        ids=rows["id"],
+        keys=rows["key"],
+        aliases=rows["aliases"],
+        places=rows["place"],
+        keep={header: cells.list.get(at) for at, header in enumerate(job.listing.headers)},
+    ).records
 
 
 def _runs(batches: Batches) -> Iterator[tuple[tuple[int, bool], pl.DataFrame]]:
@@ -66,57 +114,44 @@ def _runs(batches: Batches) -> Iterator[tuple[tuple[int, bool], pl.DataFrame]]:
         yield from pl.DataFrame(batch).group_by("shard", "is_query", maintain_order=True)
 
 
-def search_shards(model: Model, k: int, batches: Batches) -> Batches:
-    """Rows come sorted: a shard's names, then every query. Only the names are held in memory."""
-    index = Index(Contents(model, [], 0))
-    indexed = None
+def search_shards(job: Job, batches: Batches) -> Batches:
+    """Rows come sorted: a shard's records, then every query. Only the records are held in memory."""
+    indexed, listing = None, job.listing
     for (shard, is_query), run in groupby(_runs(batches), lambda item: item[0]):
         frames = (frame for _, frame in run)
         if not is_query:
-            names, index, indexed = pl.concat(frames), Index(Contents(model, [], 0)), shard
-            index.add(names["text"], ids=names["id"], threads=1)
-        elif indexed == shard and index.searchers:
-            searcher = index.searchers[0]
-            for frame in frames:
-                queries = frame["text"].to_list()
-                found = searcher.find(model, tokenise(queries, model.tables.lexicon), max(k, RIVALS))
-                # Only a shard's first k can be among the first k overall; the rest count towards confidence.
-                records = [
-                    json.dumps(
-                        {row[8]: searcher.members(row, k) for row in rows if row[0] < NOWHERE},
-                        ensure_ascii=False,
-                    )
-                    for rows in found[:, :k].tolist()
-                ]
-                entries = [searcher.entries] * len(queries)
-                yield _batch(
-                    CANDIDATES, query=queries, found=[row.tobytes() for row in found], records=records, entries=entries
-                )
+            indexed, listing = shard, job.indexed(as_records(job, pl.concat(frames))).listing
+            continue
+        listing = listing if indexed == shard else job.listing
+        for frame in frames:
+            asked = {field: frame[field].to_list() for field in ASKED}
+            known = listing.as_keys(clean_keys(asked["key"]))
+            found = shortlist(job.model, listing, asked["name"], known, job.options["k"])
+            records = iter(listing.records([number for numbers in found for number in numbers]))
+            texts = [json.dumps([next(records) for _ in numbers], ensure_ascii=False) for numbers in found]
+            yield _batch(SHORTLISTS, **asked, records=texts, spellings=[listing.spellings] * len(texts))
 
 
-def decide(model: Model, k: int, min_confidence: float, batches: Batches) -> Batches:
-    """Merge what the shards found for each query, and only then work out the confidence."""
+def decide(job: Job, batches: Batches) -> Batches:
+    """What the shards shortlisted is a small list with every record that matters: match against it as usual."""
     for batch in batches:
         if not batch.num_rows:
             continue
-        queries, answers = batch.column("query").to_pylist(), batch.column("shards").to_pylist()
-        found = np.frombuffer(bytearray().join(shard["found"] for shards in answers for shard in shards), FOUND)
-        found = found.reshape(len(queries), len(answers[0]), -1)
-        found["segment"] = np.arange(found.shape[1])[:, None]
-        found = merge(found.reshape(len(queries), -1))
-        settle(found, size_doubt(model, sum(shard["entries"] for shard in answers[0])))
-        verdicts = []
-        for query, shards, rows, present in zip(
-            queries, answers, found[:, : k + len(answers[0]) - 1].tolist(), presence(found), strict=True
-        ):
-
-            def members(row: tuple[Any, ...], most: int | None, shards: Any = shards) -> list[list[str]]:
-                return list(json.loads(shards[row[-1]]["records"]).get(str(row[8]), []))
-
-            verdicts.append(judge(hits_of(rows, members, query, k), present, min_confidence))
-        table = match_table(pl.DataFrame({"query": queries}), queries, verdicts).to_arrow()
+        frame = pl.DataFrame(batch)
+        records = {
+            Record(*cells) for texts in frame["records"].to_list() for text in texts for cells in json.loads(text)
+        }
+        index = job.indexed(
+            _packed(sorted(records, key=lambda record: (len(record.id), record.id, record))), frame["spellings"][0]
+        )
+        asked = frame.select(ASKED)
+        table = match_frame(index, asked, asked["name"], keys=asked["key"], threads=1, **job.options).to_arrow()
         plain = [
             (field.name, pyarrow.string() if field.type == pyarrow.large_string() else field.type)
             for field in table.schema
         ]
         yield from table.cast(pyarrow.schema(plain)).to_batches()
+
+
+def _packed(records: Sequence[Record]) -> Records:
+    return Records.pack(**dict(zip(Record._fields, zip(*records, strict=True), strict=False)))

@@ -77,7 +77,8 @@ def test_match_keeps_every_row_and_column(model_path, tmp_path):
     )
     run("match", model_path, queries, "-o", tmp_path / "out.csv")
     rows = read_csv(tmp_path / "out.csv")
-    assert ",".join(rows[0]) == "编号,公司名称,score_input,rank,match,match_id,score,confidence,status,nearest"
+    added = "rank,match,match_id,score,confidence,status,nearest,nearest_id,rivals,why,decision"
+    assert ",".join(rows[0]) == f"编号,公司名称,score_input,{added}"
     assert [(row["编号"], row["match"], row["status"], bool(row["nearest"])) for row in rows] == [
         ("007", TENCENT, "matched", False),
         ("008", "", "none", False),

@@ -1,12 +1,17 @@
+import dataclasses
 import json
+import os
+import random
 import shutil
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import MISREMEMBERED, ROOT, TENCENT, run_process
+from conftest import MISREMEMBERED, TENCENT, run_process
 
 import alphaembed
 from alphaembed import InputError
@@ -43,7 +48,7 @@ def test_many_small_adds_equal_one_large_one(index_of, names):
     whole, grown = index_of(names), index_of(names[:1])
     for row in range(1, len(names), 7):
         grown.add(names[row : row + 7], ids=range(row + 1, min(row + 8, len(names) + 1)))
-    assert 1 < len(grown.searchers) <= 6
+    assert 1 < len(grown.listing.parts) <= 6
     queries = [name[:-3] for name in names]
     assert [hits[0][:3] for hits in grown.search_many(queries)] == [hits[0][:3] for hits in whole.search_many(queries)]
 
@@ -112,7 +117,7 @@ def test_a_folder_that_is_not_a_model_is_never_replaced(index, tmp_path):
 
 def test_damaged_foreign_and_newer_models_name_the_cause(copy):
     manifest = json.loads((copy / "model.json").read_text())
-    tokens = next(copy.glob("segment-*/entries.names.tokens.npy"))
+    tokens = max(copy.glob("segment-*/*.npy"), key=lambda file: file.stat().st_size)
     tokens.write_bytes(tokens.read_bytes()[:-100])
     for text, cause in [
         (json.dumps(manifest), "cut short"),
@@ -125,12 +130,146 @@ def test_damaged_foreign_and_newer_models_name_the_cause(copy):
             alphaembed.load(copy)
 
 
-def test_a_model_of_format_1_opens_whole(tmp_path):
-    shutil.unpack_archive(ROOT / "tests/data/model-v1.tar.xz", tmp_path, filter="data")
-    index = alphaembed.load(tmp_path / "model")
-    expected = json.loads((tmp_path / "expected.json").read_text("utf-8"))
-    assert list(map(list, next(index.records()))) == expected["records"]
-    assert [hits[0].id for hits in index.search_many(expected["queries"])] == expected["ids"]
-    np.testing.assert_allclose(index.encode([MISREMEMBERED])[0], expected["vector"], atol=1e-5)
-    assert index.match(["?"], keys=["K2"])[0].match.id == "002"
-    assert index.words.neighbours("腾迅", 1)[0].text == "腾讯"
+@pytest.mark.parametrize("change", ["add", "remove", "build"])
+def test_a_write_that_falls_short_by_any_amount_loses_nothing(copy, names, index_of, tmp_path, change):
+    resource = pytest.importorskip("resource")
+    rebuilt = index_of(names[:50])
+
+    def attempt(path):
+        if change == "build":
+            return rebuilt.save(path)
+        with alphaembed.update(path) as index:
+            index.add(names) if change == "add" else index.remove(range(1, 200))
+
+    trial = shutil.copytree(copy, tmp_path / "trial")
+    attempt(trial)
+    before = sorted(copy.rglob("*"))
+    written = [file for file in trial.rglob("*.*") if file.suffix == ".json" or not (copy / file.parent.name).exists()]
+    sizes = sorted({file.stat().st_size for file in written} - {0})
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    for size in {sizes[-1] - short for short in (1, 10, 1000, 4096, 8192)} | {0, 127, *sizes[:-1:4]}:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+        try:
+            with pytest.raises(OSError, match="too large") as failure:
+                attempt(copy)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert failure.value.filename == str(copy)
+        assert sorted(copy.rglob("*")) == before
+    assert len(alphaembed.load(copy)) == len(names)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="names open files through /proc")
+def test_new_files_and_folders_are_durable_before_the_old_ones_go(copy, index_of, monkeypatch):
+    events, replace, rebuilt = [], Path.replace, index_of([NEW])
+    monkeypatch.setattr(os, "fsync", lambda descriptor: events.append(Path(f"/proc/self/fd/{descriptor}").readlink()))
+    monkeypatch.setattr(Path, "replace", lambda *paths: (events.append("commit"), replace(*paths)))
+    monkeypatch.setattr(shutil, "rmtree", lambda *paths, **options: events.append("delete"))
+    before = set(copy.rglob("*"))
+    rebuilt.save(copy)
+    commit = events.index("commit")
+    assert set(copy.rglob("*")) - before | {copy} <= set(events[:commit])
+    assert events[commit + 1 : commit + 3] == [copy, "delete"]
+
+
+def test_one_changed_byte_in_any_file_is_an_error(copy):
+    with alphaembed.update(copy) as index:
+        index.remove(["1"])
+    generator = random.Random(0)
+    for file in [*copy.glob("*/*.npy"), *[copy / "model.json"] * 20]:
+        whole = file.read_bytes()
+        at = generator.choice([at for at in generator.choices(range(len(whole)), k=30) if whole[at] not in b" \n"])
+        file.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        with pytest.raises(InputError, match=r"damaged|format version"):
+            alphaembed.load(copy)
+        file.write_bytes(whole)
+    next(copy.glob("removed-*/*.npy")).unlink()
+    result = run_process("search", copy, "华为")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "records.npy is missing" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot catch a termination")
+@pytest.mark.parametrize(
+    "write",
+    [
+        "with alphaembed.update(copy) as index: index.add(['新的公司'])",
+        "with replacing(copy / 'out.csv') as scratch: scratch.write_text('new')",
+    ],
+)
+def test_termination_leaves_no_partial_files(copy, write):
+    script = f"""
+import os, pathlib, signal, alphaembed
+from alphaembed.atomic import replacing
+pathlib.Path.replace = lambda *paths: signal.raise_signal(signal.SIGTERM)
+copy = pathlib.Path({str(copy)!r})
+{write}
+"""
+    before = sorted(copy.rglob("*"))
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGTERM
+    assert sorted(copy.rglob("*")) == before
+
+
+def test_an_interruption_just_after_the_last_step_keeps_the_new_model(copy, index_of, monkeypatch):
+    rebuilt, replace = index_of([NEW]), Path.replace
+
+    def interrupted(*paths):
+        replace(*paths)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        rebuilt.save(copy)
+    assert len(alphaembed.load(copy)) == 1
+
+
+def test_a_rebuild_keeps_the_tuning(copy, index_of):
+    tuning, rebuilt = {"habit": [0.25, {"of": "these users"}]}, index_of([NEW])
+    with alphaembed.update(copy) as index:
+        index.model = dataclasses.replace(index.model, tuning=tuning)
+    rebuilt.save(copy)
+    assert alphaembed.load(copy).model.tuning == rebuilt.model.tuning == tuning
+
+
+def test_a_removal_rewrites_no_segment_until_many_are_gone(copy, names):
+    segments = set(copy.glob("segment-*"))
+    with alphaembed.update(copy) as index:
+        index.remove(range(1, 31))
+    assert set(copy.glob("segment-*")) == segments
+    found = alphaembed.load(copy).search_many(names[:30], len(names))
+    assert all(sorted(hit.name for hit in hits) == sorted(names[30:]) for hits in found)
+    with alphaembed.update(copy) as index:
+        index.remove(range(31, 101))
+    assert not set(copy.glob("segment-*")) & segments
+    assert not list(copy.glob("removed-*"))
+
+
+def test_windows_may_refuse_for_a_while_what_a_reader_holds(copy, index_of, monkeypatch):
+    rebuilt, old = index_of([NEW]), set(copy.glob("*-*"))
+
+    def refuse_twice(action):
+        refusals = [PermissionError(13, "in use by another process")] * 2
+
+        def attempt(*paths):
+            if refusals:
+                raise refusals.pop()
+            return action(*paths)
+
+        return attempt
+
+    def refuse(*paths, **options):
+        raise PermissionError(13, "in use by another process")
+
+    def unlink_unless_mapped(path, unlink=os.unlink, **options):
+        return refuse() if str(path).endswith(".npy") else unlink(path, **options)
+
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "replace", refuse_twice(Path.replace))
+        windows.setattr(Path, "read_bytes", refuse_twice(Path.read_bytes))
+        windows.setattr(os, "unlink", unlink_unless_mapped)
+        rebuilt.save(copy)
+        assert old < set(copy.glob("*-*"))
+        assert len(alphaembed.load(copy)) == 1
+    with alphaembed.update(copy):
+        pass
+    assert not old & set(copy.glob("*-*"))

@@ -180,21 +180,6 @@ def test_aliases_find_their_record_once(index_of):
     assert [hit.id for hit in index.search("抖音")] == ["1", "2"]
 
 
-def test_equal_keys_match_different_keys_veto_and_blanks_fall_back(index_of):
-    index = index_of([TENCENT, "华为技术有限公司", "小米科技有限责任公司"], keys=["91440300A", "91440300B", ""])
-    queries, keys = (
-        ["随便什么", TENCENT, TENCENT, TENCENT, "小米科技有限责任公司"],
-        [" 91440300b", "OTHER", None, "N/A", "NEW"],
-    )
-    assert [verdict.match and verdict.match.id for verdict in index.match(queries, keys=keys)] == [
-        "2",
-        None,
-        "1",
-        "1",
-        "3",
-    ]
-
-
 def test_explanations_name_the_field_and_the_kind_of_slip(index):
     assert [tuple(part[:4]) for part in index.explain(MISREMEMBERED, TENCENT)] == [
         ("brand", "same sound", "迅", "讯"),

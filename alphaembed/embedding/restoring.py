@@ -1,0 +1,26 @@
+"""A model from a graph that an earlier release trained."""
+
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+
+from alphaembed.embedding.census import Census
+from alphaembed.embedding.model import Model, Nodes, Parents
+from alphaembed.embedding.training import make_model
+from alphaembed.names.tokens import Names
+from graphs.edges import Kind
+from graphs.kernels import Floats
+
+
+def restore_model(names: Names, nodes: Nodes, characters: Floats, old_id: str, training: dict[str, object]) -> Model:
+    """Keep the trained vectors, and learn the rest from the names as `build` does. The same input gives the same bits.
+
+    `characters` has a full-precision vector for each character node, in the nodes' order.
+    """
+    census, vectors = Census.of(names), nodes.vectors.astype(np.float32)
+    vectors[nodes.kinds == Kind.CHARACTER] = characters
+    parents = Parents(*np.unique(census.parents, return_counts=True))
+    model = make_model(nodes.graph(), vectors, census.characters, parents, training, 1)
+    identity = hashlib.sha256(f"{old_id} {model.id}".encode()).hexdigest()[:16]
+    return replace(model, id=identity, tables=model.tables._replace(nodes=nodes))

@@ -1,0 +1,47 @@
+"""`model.json`: what a model folder holds, in which format, with the checksum of every file and of itself."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+from alphaembed.atomic import patiently, replacing
+from alphaembed.errors import InputError
+
+FORMAT, VERSION = "alphaembed-model", 2
+MANIFEST = "model.json"
+Manifest = dict[str, Any]
+
+
+def read_manifest(path: Path) -> Manifest:
+    """Of any version, and not yet checked for damage."""
+    if not (path / MANIFEST).is_file():
+        raise InputError(
+            f"{path} is not an alphaembed model: " + (f"it has no {MANIFEST}" if path.exists() else "it does not exist")
+        )
+    try:
+        manifest = json.loads(patiently((path / MANIFEST).read_bytes))
+    except ValueError as error:
+        raise InputError(f"{path} is damaged or not an alphaembed model: {MANIFEST} is not valid JSON") from error
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise InputError(f"{path} is damaged or not an alphaembed model: its {MANIFEST} belongs to something else")
+    return manifest
+
+
+def write_manifest(path: Path, fields: Manifest) -> Manifest:
+    """Returns it as a reader will see it."""
+    manifest: Manifest = json.loads(json.dumps({"format": FORMAT, "version": VERSION, **fields}))
+    manifest["checksum"] = _checksum(manifest)
+    with replacing(path / MANIFEST) as scratch:
+        scratch.write_text(json.dumps(manifest, indent=1), "utf-8")
+    return manifest
+
+
+def is_intact(manifest: Manifest) -> bool:
+    return manifest.get("checksum") == _checksum(manifest)
+
+
+def _checksum(manifest: Manifest) -> str:
+    fields = {name: value for name, value in manifest.items() if name != "checksum"}
+    return xxhash.xxh3_64_hexdigest(json.dumps(fields, sort_keys=True).encode())
