@@ -104,7 +104,7 @@ def read_records(text: str, separator: str, troubles: Troubles) -> Iterator[tupl
                 yield line, row
         except csv.Error as error:
             reread += start + reader.line_num - done
-            if reread > 10 * len(lines) or "NUL" in str(error):
+            if reread > 10 * len(lines):
                 raise InputError(f"line {done + 1} is not CSV: {error}") from None
             done += 1
             row = lines[done - 1].rstrip("\r\n").split(separator)

@@ -4,6 +4,7 @@ calamine reads the values. It tells nothing of number formats or formulas, and a
 rectangle does not fit in memory, so those are looked up here.
 """
 
+import inspect
 import io
 import re
 import zipfile
@@ -24,11 +25,15 @@ from alphaembed.tables.source import BLOCK_BYTES
 
 ZIP_MAGIC = b"PK\x03\x04"
 XLS_MAGIC = b"\xd0\xcf\x11\xe0"
-DAMAGE = (CalamineError, zipfile.BadZipFile, ElementTree.ParseError)
+DAMAGE = (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, ValueError, NotImplementedError)
 
 _REFERENCE = re.compile(rb' r="([A-Z]+)([0-9]+)"')
 _FORMULA_OR_LONG_NUMBER = re.compile(rb"[<:]f[ >/]|v>[0-9]{16}")
 _LONG_NUMBER = re.compile("[0-9]{15,}[1-9]")
+# Newer releases warn without this option, and those for Python 3.10 lack it.
+_NO_MERGES: dict[str, Any] = dict.fromkeys(
+    inspect.signature(CalamineWorkbook.get_sheet_by_name).parameters.keys() & {"load_merged_cells"}, False
+)
 
 
 def open_workbook(data: bytes, limits: Limits) -> Workbook:
@@ -46,7 +51,7 @@ def open_workbook(data: bytes, limits: Limits) -> Workbook:
 
 
 def _values(book: CalamineWorkbook, name: str) -> list[list[Any]]:
-    return book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+    return book.get_sheet_by_name(name, **_NO_MERGES).to_python(skip_empty_area=False)
 
 
 def _load_xls(data: bytes, book: CalamineWorkbook, name: str) -> Sheet:

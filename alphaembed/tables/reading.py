@@ -122,8 +122,6 @@ def _checked(table: Table, limits: Limits) -> Table:
     cells = pl.concat([column.alias("") for column in texts], rechunk=False)
     if (overlong := (cells.str.len_chars() > MAX_CHARACTERS).arg_true() % frame.height).len():
         raise InputError(f"a cell of data row {overlong[0] + 1} passes the limit of {MAX_CHARACTERS:,} characters")
-    with_nul = (cells.str.contains("\0", literal=True).arg_true() % frame.height + 1).unique().sort()
-    warn_rows(table.source, "data row", with_nul, "a cell holds NUL bytes; kept as it is")
     if cells.gather_every(frame.height, frame.height - 1).str.contains(_TOTAL).any():
         warn_rows(table.source, "data row", [frame.height], "this looks like a total; kept as it is")
     return table

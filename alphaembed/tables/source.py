@@ -18,7 +18,8 @@ from alphaembed.tables.limits import MAX_CHARACTERS, Limits
 STANDARD_STREAM = Path("-")
 GZIP_MAGIC = b"\x1f\x8b"
 BLOCK_BYTES = 2**20
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs"]
+_SAMPLE_BYTES = 2**17
+ENCODINGS = ["utf-8", "utf-8-sig", "gb18030", "big5hkscs"]
 AS_WINDOWS = "alphaembed.windows"
 
 
@@ -80,24 +81,26 @@ def decompress(data: bytes, limits: Limits) -> bytes:
 
 
 def detect_encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
     # chardet reads only a sample, and ASCII tells it nothing.
     if not (beyond_ascii := re.search(rb"[\x80-\xff]", data)):
         return "utf-8"
-    start = beyond_ascii.start()
-    sample = data[data.rfind(b"\n", 0, start) + 1 : start + BLOCK_BYTES // 8]
-    if not sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        if len(data) > start + BLOCK_BYTES // 8:  # half a character at the end would rule out the right encoding
-            sample = sample[: sample.rfind(b"\n") + 1] or sample
-        # So would a Windows euro sign. Other characters are stepped over, as they may hold its bytes.
-        if "\ufffd" in sample.decode(errors="replace")[:-1]:
-            sample = re.sub(rb"(?s)\x80|\xa3\xe1|([\x81-\xfe].)", rb"\1", sample)
+    end = beyond_ascii.start() + _SAMPLE_BYTES
+    sample = data[data.rfind(b"\n", 0, beyond_ascii.start()) + 1 : end]
+    if len(data) > end:  # half a character at the end would rule out the right encoding
+        sample = sample[: sample.rfind(b"\n") + 1] or sample
+    # So would a Windows euro sign. Other characters are stepped over, as they may hold its bytes.
+    if "\ufffd" in sample.decode(errors="replace")[:-1]:
+        sample = re.sub(rb"(?s)\x80|\xa3\xe1|([\x81-\xfe].)", rb"\1", sample)
     return chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
 
 
 def decode(data: bytes, encoding: str | None) -> str:
     encoding = encoding or detect_encoding(data)
     try:
-        text = data.decode(encoding, AS_WINDOWS).lstrip("\ufeff").rstrip("\x1a")
+        # Fixed-width exports pad with NULs, and DOS programs end with Ctrl-Z.
+        text = data.decode(encoding, AS_WINDOWS).lstrip("\ufeff").replace("\0", "").rstrip("\x1a")
     except LookupError:
         raise InputError(f"--encoding {encoding} is not a known encoding; try utf-8, gb18030 or big5") from None
     except UnicodeDecodeError as error:

@@ -88,7 +88,7 @@ def test_txt_keeps_line_numbers_commas_and_quotes(read):
         ('9,甲"公司,x', ("9", '甲"公司', "x"), ""),
         ("9,甲", ("9", "甲", None), "line 3: fewer cells"),
         ("9,甲,x,y,z", ("9", "甲", "x", "y,z"), "line 3: more cells"),
-        ("9,甲\0,x", ("9", "甲\0", "x"), "row 2: a cell holds NUL"),
+        ("9,甲\0,x", ("9", "甲", "x"), ""),
         (f"9,{'甲' * 200_000},x", ("9", "甲" * 200_000, "x"), ""),
         ('9,"甲,乙" ,x', ("9", "甲,乙 ", "x"), ""),
     ],
@@ -99,7 +99,7 @@ def test_a_junk_row_is_kept_and_reported(read, caplog, line, row, warning):
     assert frame["id"].to_list() == ["1", "9", "2", "3"]
     assert frame.row(1) == row
     assert frame["name"][3] == C
-    assert warning in caplog.text
+    assert warning in caplog.text if warning else not caplog.text
 
 
 def test_two_stray_quotes_that_pair_up_are_reported(read, caplog):
