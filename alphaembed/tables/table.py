@@ -49,10 +49,15 @@ class Table:
     def names_besides(self, *taken: str | None) -> str:
         """As `name_column`, when the columns `taken` are known to hold ids, keys or the like."""
         candidates = self.name_candidates(*taken)
-        if len(candidates) != 1:
+        if not candidates:
+            raise InputError(
+                f"{self.source} has no column of names, only {_listing(self.frame.columns)}; "
+                "if one of those holds them, give it with --column"
+            )
+        if len(candidates) > 1:
             raise InputError(
                 f"cannot tell which column of {self.source} holds the names; "
-                f"choose one of {_listing(candidates or self.frame.columns)} with --column"
+                f"choose one of {_listing(candidates)} with --column"
             )
         header = candidates[0]
         if self.frame.width > 1:
