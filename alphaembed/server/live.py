@@ -1,7 +1,10 @@
 """A model folder that is reloaded whenever a writer replaces it."""
 
 import asyncio
+import hashlib
+import time
 from pathlib import Path
+from typing import NamedTuple
 
 from alphaembed.errors import InputError
 from alphaembed.index import Index, load
@@ -9,6 +12,13 @@ from alphaembed.progress import log
 from alphaembed.records.store import MANIFEST
 
 _POLL_SECONDS = 0.5
+_LONGEST_RETRY_SECONDS = 60
+
+
+class Served(NamedTuple):
+    source: Index
+    # Unlike the model's id, this changes with every `add`, `remove` and `tune`. A restart keeps it.
+    revision: str
 
 
 class LiveIndex:
@@ -16,31 +26,47 @@ class LiveIndex:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._stamp = self._read_stamp()
-        self.current = self._open()
+        self.current = self._open(self._read_revision())
+        # Why the model on disk is not the one being served.
+        self.trouble: str | None = None
 
-    def _read_stamp(self) -> tuple[int, int] | None:
+    def _read_revision(self) -> str:
         try:
-            status = (self._path / MANIFEST).stat()
+            return hashlib.blake2b((self._path / MANIFEST).read_bytes(), digest_size=8).hexdigest()
         except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns
+            return ""  # `load` will say what is wrong
 
-    def _open(self) -> Index:
+    def _open(self, revision: str) -> Served:
         index = load(self._path)
         # Load every kernel and the scratch space now, so that no request pays for them.
-        index.match(["腾迅科技"], keys=["1"])
+        index.match(["腾迅科技"], keys=["91440300708461136T"])
         index.explain("腾迅科技", "腾讯科技")
         index.encode(["腾迅科技"])
-        return index
+        return Served(index, revision)
 
     async def follow(self) -> None:
+        """A model that failed is tried again, ever more seldom, since it may be repaired under the same manifest."""
+        tried, pause, retry_at = self.current.revision, _POLL_SECONDS, 0.0
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            if (stamp := self._read_stamp()) != self._stamp:
-                self._stamp = stamp
-                try:
-                    self.current = await asyncio.to_thread(self._open)
-                    log.info(f"Now serving {len(self.current):,} names")
-                except (InputError, OSError) as error:
-                    log.warning(f"Still serving the previous model: {error}")
+            revision = self._read_revision()
+            if revision != tried:
+                tried, pause, self.trouble = revision, _POLL_SECONDS, None
+            elif not self.trouble or time.monotonic() < retry_at:
+                continue
+            await self._reload(revision)
+            pause = min(2 * pause, _LONGEST_RETRY_SECONDS)
+            retry_at = time.monotonic() + pause
+
+    async def _reload(self, revision: str) -> None:
+        try:
+            self.current = await asyncio.to_thread(self._open, revision)
+        except Exception as error:  # whatever is wrong with this model, the next one must still be loaded
+            expected = isinstance(error, InputError | OSError)
+            trouble = str(error) if expected else repr(error)
+            if trouble != self.trouble:
+                log.warning(f"Still serving the previous model: {trouble}", exc_info=not expected)
+            self.trouble = trouble
+        else:
+            self.trouble = None
+            log.info(f"Now serving {len(self.current.source):,} names")

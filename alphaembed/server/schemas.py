@@ -2,8 +2,10 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+import polars as pl
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from alphaembed.matching.columns import result_schema
 from alphaembed.matching.results import MIN_CONFIDENCE, Status
 from alphaembed.names.tokens import MAX_NAME_LENGTH
 
@@ -28,6 +30,7 @@ class SearchRequest(BaseModel):
     q: Name
     k: int = Field(10, ge=1, le=MAX_K)
     explain: bool = False
+    details: bool = Field(False, description="Add each record's other cells, and the verdict that `/match` would give.")
 
 
 class MatchRequest(BaseModel):
@@ -58,26 +61,33 @@ class Hit(BaseModel):
     score: float
     confidence: float
     differences: list[Difference] | None = Field(None, description="Only with `explain`.")
+    key: str = Field("", description="This and the next two only with `details`.")
+    place: str = ""
+    kept: dict[str, str] = {}
+
+
+class Verdict(BaseModel):
+    status: Status
+    decision: str
+    reason: str
+    why: str
+    candidates: list[Hit] = Field(description="The match; or else the nearest record, and then any rivals.")
 
 
 class Hits(BaseModel):
     hits: list[Hit]
+    verdict: Verdict | None = Field(None, description="Only with `details`.")
 
 
-class Match(BaseModel):
-    query: str
-    rank: int | None
-    match: str | None
-    match_id: str | None
-    score: float | None
-    confidence: float | None
-    status: Status
-    nearest: str | None
-    why: str | None = Field(None, description="Only with `explain`.")
+def _match_model() -> type[BaseModel]:
+    schema = pl.Schema({"query": pl.String, **result_schema()}).to_python()
+    fields: dict[str, Any] = {name: (kind | None, ...) for name, kind in schema.items()}
+    fields |= {"query": (str, ...), "status": (Status, ...)}
+    about = "The result columns, then `match_<header>` for each column that the list keeps."
+    return create_model("Match", __doc__=about, __config__=ConfigDict(extra="allow"), **fields)
 
 
-class Matches(BaseModel):
-    matches: list[Match]
+Matches = create_model("Matches", matches=(list[_match_model()], ...))  # type: ignore[misc]
 
 
 class Vectors(BaseModel):
@@ -89,3 +99,6 @@ class Health(BaseModel):
     status: str
     model: str
     names: int
+    revision: str = Field(description="Changes whenever the list or its tuning does.")
+    stale: bool = Field(description="True if the model on disk could not be loaded, so an earlier one is served.")
+    keys: bool = Field(description="Whether the list has keys to compare.")

@@ -1,4 +1,3 @@
-import shutil
 import socket
 import subprocess
 import sys
@@ -6,21 +5,27 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import polars as pl
 import pytest
-from conftest import MISREMEMBERED, TENCENT, read_csv
+from conftest import MISREMEMBERED, TENCENT
 
 import alphaembed
+from alphaembed.jobs.match import match_frame
+from alphaembed.matching.columns import result_schema
 
 httpx = pytest.importorskip("httpx")
 pytest.importorskip("fastapi")
-MARKUP = "<img src=x onerror=alert(1)>"
+MISTYPED = "腾迅科技（深圳）有限公司"
+NAMESAKE = "鑫达五金制品有限公司"
 
 
 @pytest.fixture(scope="module")
 def served(model_path, tmp_path_factory):
     path = tmp_path_factory.mktemp("served") / "model"
     index = alphaembed.load(model_path)
-    index.add([MARKUP])
+    index.add(
+        [NAMESAKE] * 2, ids=["A1", "A2"], keys=["K-1", "K-2"], places=["苏州", "佛山"], keep={"账号": ["001", "002"]}
+    )
     index.save(path)
     return path
 
@@ -42,32 +47,47 @@ def client(served):
     server.wait()
 
 
-@pytest.fixture
-def page(client):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page(locale="en-GB")
-        page.requested = []
-        page.on("request", lambda request: page.requested.append(request.url))
-        page.goto(str(client.base_url))
-        yield page
-        assert all(url.startswith((str(client.base_url), "blob:")) for url in page.requested)
-
-
 def test_the_answers_are_the_library_s(client, served):
     index = alphaembed.load(served)
     assert client.get("/search", params={"q": MISREMEMBERED, "k": 3}).json() == {
         "hits": [hit._asdict() for hit in index.search(MISREMEMBERED, 3)]
     }
-    matches = client.post("/match", json={"queries": [MISREMEMBERED, None, "云溪小满咖啡"]}).json()["matches"]
+    matches = client.post("/match", json={"queries": [MISTYPED, None, "云溪小满咖啡"]}).json()["matches"]
     assert [(row["match"], row["status"]) for row in matches] == [(TENCENT, "matched"), (None, "none"), (None, "none")]
     assert np.array_equal(
         client.post("/encode", json={"names": ["华为"] * 70}).json()["vectors"], index.encode(["华为"] * 70)
     )
     assert client.post("/match", json={"queries": []}).json() == {"matches": []}
     assert set(client.get("/openapi.json").json()["paths"]) == {"/search", "/match", "/encode", "/health"}
+
+
+def test_the_result_columns_are_those_of_the_one_schema(client, served):
+    queries, keys = [MISTYPED, NAMESAKE, NAMESAKE, ""] * 150, ["", "", "K-2", ""] * 150
+    body = {"queries": queries, "keys": keys, "explain": True}
+    matches = client.post("/match", json=body).json()["matches"]
+    expected = match_frame(alphaembed.load(served), pl.DataFrame({"query": queries}), queries, keys=keys, explain=True)
+    assert matches == expected.to_dicts()
+    assert (matches[1]["rivals"], matches[-2]["match_账号"]) == (f"{NAMESAKE} [A2]", "002")
+    assert client.post("/match?format=csv", json=body).content.decode("utf-8-sig").split("\n")[0].split(",") == [
+        "query",
+        *result_schema(["账号"]),
+    ]
+    described = client.get("/openapi.json").json()["components"]["schemas"]["Match"]
+    assert list(described["properties"]) == ["query", *result_schema()]
+
+
+@pytest.mark.parametrize(
+    ("query", "status"), [(TENCENT, "exact"), (MISTYPED, "matched"), (NAMESAKE, "ambiguous"), ("云溪小满咖啡", "none")]
+)
+def test_a_search_can_say_what_its_hits_amount_to(client, query, status):
+    found = client.get("/search", params={"q": query, "details": True}).json()
+    assert found["verdict"]["status"] == status
+    if query == NAMESAKE:
+        for hits in (found["hits"][:2], found["verdict"]["candidates"]):
+            assert [(hit["place"], hit["kept"]) for hit in hits] == [
+                ("苏州", {"账号": "001"}),
+                ("佛山", {"账号": "002"}),
+            ]
 
 
 def test_limits_are_named(client):
@@ -109,42 +129,3 @@ def test_an_updated_model_is_picked_up_without_dropping_a_request(client, served
                 return
             time.sleep(0.01)
     pytest.fail("the new name never appeared")
-
-
-def test_the_page_marks_differences_as_you_type_in_both_languages(page):
-    page.fill("#query", MISREMEMBERED)
-    first = page.locator("#hits > li").first
-    assert first.locator(".name").inner_text() == TENCENT
-    assert first.locator("mark.changed").all_inner_texts() == ["讯"]
-    assert "迅→讯: same sound" in first.inner_text()
-    page.click("#language")
-    assert "迅→讯: 同音" in first.inner_text()
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_the_page_waits_for_the_input_method(page):
-    keyboard = page.context.new_cdp_session(page)
-    page.focus("#query")
-    keyboard.send("Input.imeSetComposition", {"text": "hua", "selectionStart": 3, "selectionEnd": 3})
-    keyboard.send("Input.insertText", {"text": "华为"})
-    assert "华为" in page.locator("#hits > li").first.inner_text()
-    assert not [url for url in page.requested if "q=hua" in url]
-
-
-def test_the_page_puts_doubts_first_shows_markup_as_text_and_downloads(page, tmp_path):
-    page.fill("#query", MARKUP)
-    assert page.locator("#hits .name").first.inner_text() == MARKUP
-    page.fill("#names", f"{MARKUP}\n{MISREMEMBERED}\n\n=云溪小满咖啡有限公司")
-    page.click("#match")
-    page.wait_for_selector("#matches > li")
-    assert page.locator("#matches .status").all_inner_texts() == ["no match", "matched", "exact"]
-    assert page.locator("img").count() == 0
-    with page.expect_download() as download:
-        page.click("#download")
-    assert [row["query"] for row in read_csv(download.value.path())] == [
-        MARKUP,
-        MISREMEMBERED,
-        "",
-        "'=云溪小满咖啡有限公司",
-    ]

@@ -1,0 +1,51 @@
+"""Hits and verdicts with all that a person needs to judge them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from alphaembed.index import Index
+from alphaembed.matching.results import Hit, Match
+from alphaembed.scoring.explanation import Difference, describe, explain
+
+
+def differences_of(index: Index, queries: Sequence[str], hits: Sequence[Hit]) -> Iterator[list[Difference]]:
+    return explain(index.model, queries, [hit.name for hit in hits])
+
+
+def records_of(index: Index, hits: Sequence[Hit]) -> list[dict[str, Any]]:
+    """Each hit with its record's key, place and kept cells, which are what tells namesakes apart."""
+    listing, numbers = index.listing, []
+    for hit, holders in zip(hits, listing.with_ids([hit.id for hit in hits]), strict=True):
+        numbers.append(holders[listing.cells("name", holders).index(hit.name) if holders[1:] else 0])
+    kept = listing.kept(numbers) if listing.headers else [{}] * len(hits)
+    return [
+        {**hit._asdict(), "key": key, "place": place, "kept": cells}
+        for hit, key, place, cells in zip(
+            hits, listing.cells("key", numbers), listing.cells("place", numbers), kept, strict=True
+        )
+    ]
+
+
+def verdicts_of(index: Index, queries: Sequence[str], matches: Sequence[Match]) -> list[dict[str, Any]]:
+    """In the form of `schemas.Verdict`."""
+    shown = [[hit for hit in (match.match or match.nearest, *match.rivals) if hit] for match in matches]
+    hits = [hit for each in shown for hit in each]
+    asked = [query for query, each in zip(queries, shown, strict=True) for _ in each]
+    explained = zip(records_of(index, hits), differences_of(index, asked, hits), strict=True)
+    verdicts = []
+    for match, each in zip(matches, shown, strict=True):
+        own = list(islice(explained, len(each)))
+        verdicts.append(
+            {
+                "status": match.status,
+                "decision": match.decision,
+                "reason": match.reason,
+                "why": "; ".join(filter(None, (match.reason, describe(own[0][1]) if own else ""))),
+                "candidates": [
+                    {**record, "differences": [difference._asdict() for difference in differences]}
+                    for record, differences in own
+                ],
+            }
+        )
+    return verdicts
