@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from alphaembed.jobs.dedupe import dedupe
     from alphaembed.jobs.evaluate import evaluate
     from alphaembed.jobs.export import export
+    from alphaembed.jobs.join import join
     from alphaembed.jobs.tune import tune
+    from alphaembed.matching.decisions import Decisions
     from alphaembed.matching.results import Hit, Match
     from alphaembed.names.parser import Fields, normalise, parse
     from alphaembed.scoring.explanation import Difference
@@ -28,9 +30,12 @@ _MODULES = {
     "index": ["Index", "load", "update"],
     "matching.results": ["Hit", "Match"],
     "embedding.training": ["Recipe"],
+    "jobs.join": ["join"],
+    "matching.decisions": ["Decisions"],
     "jobs.tune": ["tune"],
 }
 __all__ = [
+    "Decisions",
     "Difference",
     "Fields",
     "Hit",
@@ -42,6 +47,7 @@ __all__ = [
     "dedupe",
     "evaluate",
     "export",
+    "join",
     "load",
     "normalise",
     "parse",

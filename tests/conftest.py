@@ -4,8 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import alphaembed
+from alphaembed.cli import app
 
 ROOT = Path(__file__).parents[1]
 COMPANIES = ROOT / "examples/companies.csv"
@@ -16,6 +18,17 @@ MISREMEMBERED = "腾迅科技集团股份有限责任公司"
 def read_csv(path):
     with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def run(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def write(path, *lines):
+    path.write_text("\n".join(lines) + "\n", "utf-8")
+    return path
 
 
 def run_process(*arguments, **options):

@@ -1,6 +1,5 @@
 """From files and column options to the library's arguments."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,24 +23,54 @@ def open_index(path: Path) -> "alphaembed.Index":
     return alphaembed.build(table.texts(table.name_column))
 
 
-def record_columns(table: "Table", ids: str | None, keys: str | None, aliases: list[str] | None) -> dict[str, Any]:
+def record_columns(
+    table: "Table",
+    ids: str | None,
+    keys: str | None,
+    aliases: list[str] | None = None,
+    places: list[str] | None = None,
+    keep: list[str] | None = None,
+) -> dict[str, Any]:
     """The arguments that `build` and `add` share."""
-    cells = zip(*map(table.texts, aliases or []), strict=True)
     return {
-        "names": table.texts(table.names_besides(ids, keys, *aliases or [])),
+        "names": table.texts(table.names_besides(ids, keys, *aliases or [], *places or [], *keep or [])),
         "ids": table.texts(ids) if ids else None,
         "keys": table.texts(keys) if keys else None,
-        "aliases": [re.split(r"\s*[;；|、\n]\s*", ";".join(row)) for row in cells] if aliases else None,
+        "aliases": joined(table, aliases, ";"),
+        "places": joined(table, places),
+        "keep": {table.find(header): table.texts(header) for header in keep} if keep else None,
     }
 
 
+def joined(table: "Table", headers: list[str] | None, separator: str = " ") -> list[str] | None:
+    """The cells of several columns, as one."""
+    return list(map(separator.join, zip(*map(table.texts, headers), strict=True))) if headers else None
+
+
 def read_pairs(
-    path: Path, column: str | None, answer_column: str | None, encoding: str | None, sheet: str | None
+    index: "alphaembed.Index",
+    paths: list[Path],
+    column: str | None,
+    answer_column: str | None,
+    encoding: str | None,
+    sheet: str | None,
 ) -> tuple[list[str], list[str]]:
+    """Queries and answers. Of results that have decisions, only the decided rows count."""
+    from alphaembed.jobs.match import read_decisions
+    from alphaembed.matching.questions import texts_or_blank
     from alphaembed.tables import read_table
+
+    tables = [read_table(path, column=column, encoding=encoding, sheet=sheet, text_column="column_1") for path in paths]
+    decided = [table for table in tables if not answer_column and any(texts_or_blank(table, "decision"))]
+    parts = [_listed_pairs(table, column, answer_column) for table in tables if table not in decided]
+    if decided:
+        parts.append(read_decisions(index, decided, column, None, []).pairs())
+    return [query for part in parts for query in part[0]], [answer for part in parts for answer in part[1]]
+
+
+def _listed_pairs(table: "Table", column: str | None, answer_column: str | None) -> tuple[list[str], list[str]]:
     from alphaembed.tables.labels import header_key
 
-    table = read_table(path, column=column, encoding=encoding, sheet=sheet, text_column="column_1")
     headers = table.frame.columns
     by_key = {header_key(header): header for header in headers}
     queries = table.find(column) if column else by_key.get("query", headers[0])
@@ -50,7 +79,7 @@ def read_pairs(
     answers = answer_column or next(iter(named or others), None)
     if len(others) > 1 and not (answer_column or named):
         raise InputError(
-            f"cannot tell which column of {path} holds the answers; choose one of {others} with --answer-column"
+            f"cannot tell which column of {table.source} holds the answers; choose one of {others} with --answer-column"
         )
     log.info("%s: reading queries from the column %r and answers from %r", table.source, queries, answers)
     return table.texts(queries), table.texts(answers) if answers else [""] * table.frame.height

@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 
 import alphaembed
 from alphaembed.cli import options as o
-from alphaembed.cli.inputs import open_index
+from alphaembed.cli.inputs import joined, open_index
 from alphaembed.cli.printing import print_json, print_table
 from alphaembed.errors import InputError, check_k, require
 from alphaembed.matching.results import MIN_CONFIDENCE, check_confidence
@@ -57,6 +57,8 @@ def match(
     output: o.Output = Path("-"),
     column: o.Column = None,
     key_column: o.KeyColumn = None,
+    place_column: o.PlaceColumns = None,
+    decisions: o.Decisions = None,
     k: o.K = 1,
     min_confidence: Annotated[
         float, Option(help="Below this, `match` stays empty; 0 always fills it.")
@@ -72,19 +74,25 @@ def match(
     """
     import polars as pl
 
-    from alphaembed.jobs.match import match_frame
+    from alphaembed.jobs.match import match_frame, read_decisions
     from alphaembed.records.rows import report_unusable
     from alphaembed.tables import check_output, read_table, write_table
     from graphs.kernels import spans
 
     check_k(k)
     check_confidence(min_confidence)
-    check_output(output, model, queries)
+    check_output(output, model, queries, *decisions or [])
     table = read_table(queries, column=column, encoding=encoding, sheet=sheet, text_column="query")
-    texts, keys = table.texts(table.name_column), table.texts(key_column) if key_column else None
+    header = table.names_besides(key_column, *place_column or [])
+    texts, keys, places = (
+        table.texts(header),
+        table.texts(key_column) if key_column else None,
+        joined(table, place_column),
+    )
     index = open_index(model)
     if keys and not index.listing.has("key"):
         raise InputError(f"{model} has no keys to compare: build it with --key-column")
+    decided = read_decisions(index, decisions or [], header, key_column, place_column or [])
     statuses: Counter[str] = Counter()
     unanswered: list[bool] = []
 
@@ -96,13 +104,15 @@ def match(
                     table.frame[rows],
                     texts[rows],
                     keys=keys and keys[rows],
+                    places=places and places[rows],
+                    decisions=decided,
                     k=k,
                     min_confidence=min_confidence,
                     explain=explain,
                     threads=threads,
                 )
-                firsts = frame.select("rank", "status").filter(pl.col("rank").fill_null(1) == 1)
-                statuses.update(firsts["status"])
+                firsts = frame.select("rank", "status", "decision").filter(pl.col("rank").fill_null(1) == 1)
+                statuses.update(firsts["status"].to_list(), decided=firsts["decision"].count())
                 unanswered.extend(firsts["rank"].is_null())
                 yield frame
                 bar.update(firsts.height)
@@ -112,6 +122,7 @@ def match(
     log.info(
         f"{len(texts):,} rows: "
         + ", ".join(f"{statuses[status]:,} {status}" for status in ("exact", "matched", "ambiguous", "none"))
+        + (f"; {statuses['decided']:,} of them as decided" if decisions else "")
     )
 
 

@@ -26,6 +26,8 @@ def build(
     id_column: o.IdColumn = None,
     key_column: o.KeyColumn = None,
     alias_column: o.AliasColumns = None,
+    place_column: o.PlaceColumns = None,
+    keep_column: o.KeepColumns = None,
     encoding: o.Encoding = None,
     sheet: o.Sheet = None,
     style: Annotated[Literal["fasttext", "combination"], Option(help="How words link to their parts.")] = "fasttext",
@@ -53,9 +55,8 @@ def build(
         raise InputError(
             f"--weight takes KIND=X, with X from 0 to 1e6 and KIND in {', '.join(vars(Weights()))}"
         ) from error
-    records = record_columns(
-        read_table(names, column=column, encoding=encoding, sheet=sheet), id_column, key_column, alias_column
-    )
+    table = read_table(names, column=column, encoding=encoding, sheet=sheet)
+    records = record_columns(table, id_column, key_column, alias_column, place_column, keep_column)
     recipe = Recipe(style, walk, weights, **(ARTICLE if article else {}))
     index = alphaembed.build(**records, recipe=recipe, seed=seed, threads=threads)
     index.save(output)
@@ -70,6 +71,8 @@ def add(
     id_column: o.IdColumn = None,
     key_column: o.KeyColumn = None,
     alias_column: o.AliasColumns = None,
+    place_column: o.PlaceColumns = None,
+    keep_column: o.KeepColumns = None,
     encoding: o.Encoding = None,
     sheet: o.Sheet = None,
 ) -> None:
@@ -79,9 +82,8 @@ def add(
     """
     from alphaembed.tables import read_table
 
-    records = record_columns(
-        read_table(names, column=column, encoding=encoding, sheet=sheet), id_column, key_column, alias_column
-    )
+    table = read_table(names, column=column, encoding=encoding, sheet=sheet)
+    records = record_columns(table, id_column, key_column, alias_column, place_column, keep_column)
     with alphaembed.update(model) as index:
         added = index.add(**records)
     log.info(f"Added {added:,} names; {model} now has {len(index):,}")
@@ -172,9 +174,9 @@ def evaluate(
     from alphaembed.tables import check_output, write_table
 
     if misses:
-        check_output(misses, model, pairs)
-    queries, answers = read_pairs(pairs, column, answer_column, encoding, sheet)
+        check_output(misses, model, *pairs)
     index = open_index(model)
+    queries, answers = read_pairs(index, pairs, column, answer_column, encoding, sheet)
     result = alphaembed.evaluate(index, queries, answers, k)
     if json:
         print_json(_figures(result) | {"thresholds": [row._asdict() for row in result.thresholds]})
@@ -213,8 +215,8 @@ def tune(
 
     Example: alphaembed tune model checked.csv
     """
-    queries, answers = read_pairs(pairs, column, answer_column, encoding, sheet)
     with alphaembed.update(model) as index:
+        queries, answers = read_pairs(index, pairs, column, answer_column, encoding, sheet)
         result = alphaembed.tune(index, queries, answers)
     before, after = _figures(result.before), _figures(result.after)
     print_table(

@@ -13,7 +13,8 @@ Names = Annotated[
     Path, Argument(metavar="NAMES", help="A txt, CSV, TSV, Excel, Parquet or JSON Lines file; - for stdin.")
 ]
 Pairs = Annotated[
-    Path, Argument(metavar="PAIRS", help="A table of queries and the right name or id; empty for no match.")
+    list[Path],
+    Argument(metavar="PAIRS...", help="Results with decisions, or tables of queries and the right name or id."),
 ]
 Output = Annotated[Path, Option("--output", "-o", help="Where to write; the extension chooses the format.")]
 Column = Annotated[str | None, Option(help="The column of names, if it is not obvious.")]
@@ -24,6 +25,16 @@ KeyColumn = Annotated[
 ]
 AliasColumns = Annotated[
     list[str] | None, Option("--alias-column", help="A column of other or former names, split at ; or |.")
+]
+PlaceColumns = Annotated[
+    list[str] | None, Option("--place-column", help="A column of provinces, cities or addresses; may be repeated.")
+]
+KeepColumns = Annotated[
+    list[str] | None, Option("--keep-column", help="A column for matches to carry as match_<header>; may be repeated.")
+]
+Decisions = Annotated[
+    list[Path] | None,
+    Option("--decisions", help="An earlier output whose `decision` cells were filled in; may be repeated."),
 ]
 Encoding = Annotated[str | None, Option(help="The text encoding, such as gb18030, if it is not detected.")]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]

@@ -1,11 +1,20 @@
 """Matches the rows of a table."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
 import polars as pl
 
+from alphaembed.errors import InputError
 from alphaembed.index import Index
 from alphaembed.matching.columns import match_table
+from alphaembed.matching.decisions import Decisions
+from alphaembed.matching.questions import as_table, has_column
 from alphaembed.matching.results import MIN_CONFIDENCE
-from alphaembed.records.rows import Column, as_texts
+from alphaembed.progress import log
+from alphaembed.records.rows import Column, as_texts, beside
+from alphaembed.tables import Table
 
 
 def match_frame(
@@ -14,12 +23,39 @@ def match_frame(
     queries: Column,
     *,
     keys: Column | None = None,
+    places: Column | None = None,
     k: int = 1,
     min_confidence: float = MIN_CONFIDENCE,
     explain: bool = False,
+    decisions: Decisions | None = None,
     threads: int | None = None,
 ) -> pl.DataFrame:
     """`frame`, which has a row for each query, with the result columns added."""
     texts = as_texts(queries)
+    keys = None if keys is None else beside(texts, keys, "keys")
+    places = None if places is None else beside(texts, places, "places")
     verdicts = index.match_ranks(texts, k, keys=keys, min_confidence=min_confidence, threads=threads)
+    if decisions:
+        verdicts = decisions.apply(texts, keys, places, verdicts)
     return match_table(frame, texts, verdicts, index.model if explain else None, index.kept_columns)
+
+
+def decision_tables(sources: Any, column: str | None) -> list[Table]:
+    """From one or several files or frames, each of which must have a `decision` column."""
+    tables = list(map(as_table, sources if isinstance(sources, list | tuple) else [sources]))
+    for table in tables:
+        if not has_column(table, "decision"):
+            raise InputError(f"{table.source} has no `decision` column: give a file of results that was reviewed")
+    return [replace(table, column=column) for table in tables]
+
+
+def read_decisions(
+    index: Index, sources: Any, column: str | None, key_column: str | None, place_columns: Sequence[str]
+) -> Decisions:
+    """Read earlier results, and warn of each row that cannot be followed."""
+    decisions = Decisions(index)
+    for table in decision_tables(sources, column):
+        decisions.read(table, key_column, place_columns)
+    for problem in decisions.problems:
+        log.warning(problem)
+    return decisions

@@ -73,4 +73,6 @@ def match_table(
         *([(match.kept or {}).get(header) or None for match in matches] for header in kept),
     ]
     added = pl.DataFrame(columns, result_schema(kept), orient="col").with_columns(pl.col(pl.Float64).round(4))
+    if not inputs.width:
+        return added
     return with_columns(inputs if len(rows) == len(verdicts) else inputs[rows], added)

@@ -5,24 +5,11 @@ import sys
 
 import numpy as np
 import pytest
-from conftest import COMPANIES, MISREMEMBERED, ROOT, TENCENT, read_csv, run_process
+from conftest import COMPANIES, MISREMEMBERED, ROOT, TENCENT, read_csv, run, run_process, write
 from rich.cells import cell_len
-from typer.testing import CliRunner
 
 import alphaembed
-from alphaembed.cli import app
 from alphaembed.word2vec import Vectors
-
-
-def run(*arguments):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
-
-
-def write(path, *lines):
-    path.write_text("\n".join(lines) + "\n", "utf-8")
-    return path
 
 
 def test_the_main_job_as_a_process():
@@ -205,6 +192,8 @@ def test_the_plot_has_chinese_labels_that_render(model_path, tmp_path):
 )
 def test_bad_input_gets_one_line_and_a_failing_exit(model_path, tmp_path, arguments, cause):
     result = run_process(*(model_path if item == "MODEL" else item for item in arguments), cwd=tmp_path)
-    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
-    assert cause in result.stderr
+    *before, last = result.stderr.splitlines()
+    assert (result.returncode, result.stdout) == (1, "")
+    assert cause in last
+    assert all("reading the column" in line for line in before)
     assert not list(tmp_path.iterdir())

@@ -1,0 +1,69 @@
+"""What a person's decision is about, and the words it is given in. Matching and deduplicating share these."""
+
+import unicodedata
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.lexicon import default_lexicon
+from alphaembed.names.parser import tokenise
+from alphaembed.records.keys import clean_keys
+from alphaembed.tables import Table, read_table
+from alphaembed.tables.labels import header_key
+
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "是", "是的", "对", "對", "√", "✓", "✔"), True)
+_ANSWERS |= dict.fromkeys(("no", "n", "false", "否", "不", "不是", "不对", "不對", "x", "×", "✗"), False)
+
+
+class Question(NamedTuple):
+    """Equal for rows that differ only in script, width, case, spacing or punctuation."""
+
+    name: int | str
+    key: str
+    place: int | str
+
+
+def questions(
+    names: Sequence[str], keys: Sequence[str] | None = None, places: Sequence[str] | None = None
+) -> list[Question]:
+    blank = [""] * len(names)
+    return list(
+        map(Question, spellings(names), clean_keys(keys) if keys else blank, spellings(places) if places else blank)
+    )
+
+
+def spellings(texts: Sequence[str]) -> list[int | str]:
+    """A hash of each text's normal form, or the text itself if it has none."""
+    hashes = fingerprints(tokenise(texts, default_lexicon()))[0].tolist()
+    return [number or text.strip() for number, text in zip(hashes, texts, strict=True)]
+
+
+def yes_or_no(cell: str) -> bool | None:
+    return _ANSWERS.get(unicodedata.normalize("NFKC", cell).strip(" .。!").casefold())
+
+
+def as_table(source: Any) -> Table:
+    """From a table, the path of one, or a data frame."""
+    if isinstance(source, Table):
+        return source
+    if isinstance(source, str | PathLike):
+        return read_table(Path(source))
+    import narwhals
+
+    return Table(narwhals.from_native(source, eager_only=True).to_polars())
+
+
+def has_column(table: Table, header: str) -> bool:
+    return header_key(header) in map(header_key, table.frame.columns)
+
+
+def texts_or_blank(table: Table, *headers: str | None) -> list[str]:
+    """The cells of those of these columns that the table has, joined by a space."""
+    columns = [table.texts(header) for header in headers if header and has_column(table, header)]
+    return [" ".join(filter(None, cells)) for cells in zip(*columns, strict=True)] or [""] * table.frame.height
+
+
+def where(table: Table, row: int) -> str:
+    return f"{table.source}, data row {row + 1}"
