@@ -1,15 +1,14 @@
-"""Turns sentences into gradient steps: subsampling, windows, and the outputs that each objective predicts."""
+"""What skip-gram and CBOW have in common: subsampling, windows, and the outputs that each objective predicts."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.word2vec.update import Block, add_row, update
 from graphs.kernels import Floats, Ints, inline, kernel, mix, prefetch, prefetch_to_write
-from graphs.kernels.lanes import WIDTH, spread, store
+from graphs.kernels.lanes import WIDTH
 from walks.alias import COIN, pick_item, pick_slot
 
-_LOOKAHEAD = 3
+_LOOKAHEAD = 4
 
 
 class Network(NamedTuple):
@@ -26,9 +25,12 @@ class Network(NamedTuple):
     crown: int
     window: int
     negative: int
-    cbow: bool
     # How many neighbouring centre words share one draw of negatives.
     sharing: int
+
+    def most_outputs(self) -> int:
+        """How many output rows one prediction can have."""
+        return self.negative + 1 + int(np.diff(self.path_starts).max())
 
 
 @kernel
@@ -49,105 +51,38 @@ def draw(network: Network, tokens: Ints, starts: Ints, stream: int, kept: Ints, 
 
 
 @inline
-def _prefetch_row(matrix: Floats, row: int) -> None:
-    for column in range(0, matrix.shape[1], 16):
-        prefetch_to_write(matrix, row * matrix.shape[1] + column)
+def window_reach(window: int, stream: int, position: int) -> int:
+    """As in the original word2vec, each centre's window shrinks at random to between 1 and `window`."""
+    return 1 + pick_slot(mix(stream + 2, position), window)
 
 
 @inline
-def _add_output(block: Block, column: int, row: int, label: float, hiddens: int, pairs: Floats, centre: int) -> int:
-    block.output_rows[column] = row
-    for i in range(hiddens):
-        block.labels[np.uint64(column * hiddens + i)] = np.float32(label) * pairs[np.uint64(centre), i]
-    return column + 1
+def path_step(step: int, crown: int, own_crown: int) -> tuple[int, int]:
+    """An entry of `paths` as this thread's output row, and a label of 1 or -1."""
+    sign = step >> 31
+    row = step ^ sign
+    return row + (row >= crown) * (own_crown - crown), sign | 1
 
 
-@kernel
-def learn(
-    network: Network,
-    words: Ints,
-    ends: Ints,
-    noise: Ints,
-    stream: int,
-    own_crown: int,
-    rates: tuple[float, float],
-    block: Block,
-    scratch: tuple[Floats, Floats, Ints],
-) -> tuple[float, float]:
-    """Train on what `draw` kept. Returns the summed loss and the number of predictions it is summed over.
+@inline
+def prefetch_row(matrix: Floats, row: int) -> None:
+    for lane in range(0, matrix.shape[1], WIDTH):
+        for line in range(0, WIDTH, 16):
+            prefetch_to_write(matrix, row * matrix.shape[1] + lane + line)
 
-    `pairs[c, i]` is 1 where hidden row `i` predicts the block's centre `c`; its last row sums the others.
-    """
-    inputs, outputs, window, sharing = network.inputs, network.outputs, network.window, network.sharing
-    pairs, mean, reach = scratch
-    loss = predictions = 0.0
-    drawn = end = 0
-    for sentence in range(len(ends)):
-        begin, end = end, ends[sentence]
-        for first in range(begin, end, sharing):
-            centres = min(sharing, end - first)
-            for position in range(first + _LOOKAHEAD, min(first + _LOOKAHEAD + centres, ends[-1])):
-                _prefetch_row(inputs, words[position])
-                if network.negative:
-                    _prefetch_row(outputs, words[position])
-                if len(network.paths):
-                    prefetch(network.path_starts, words[min(position + 2 * _LOOKAHEAD, ends[-1] - 1)])
-                    prefetch(network.paths, network.path_starts[words[min(position + _LOOKAHEAD, ends[-1] - 1)]])
-                for step in range(network.path_starts[words[position]], network.path_starts[words[position] + 1]):
-                    row = network.paths[step] ^ network.paths[step] >> 31
-                    if row >= network.crown:
-                        break
-                    _prefetch_row(outputs, row)
-            drawn += network.negative
-            for number in range(drawn, drawn + network.negative):
-                _prefetch_row(outputs, noise[number])
 
-            # As in the original word2vec, each centre's window shrinks at random to between 1 and `window`.
-            low, high = end, begin
-            for centre in range(centres):
-                reach[centre] = 1 + pick_slot(mix(stream + 2, first + centre), window)
-                low, high = min(low, first + centre - reach[centre]), max(high, first + centre + reach[centre] + 1)
-            contexts = 0
-            for position in range(max(begin, low), min(end, high)):
-                uses, column = 0, np.uint64(contexts)
-                for centre in range(centres):
-                    distance = abs(position - first - centre)
-                    within = (distance > 0) & (distance <= reach[centre])
-                    pairs[centre, column] = within
-                    uses += within
-                pairs[np.uint64(sharing), column] = uses
-                block.hidden_rows[column] = words[np.uint64(position)]
-                contexts += uses > 0
-            if not contexts:
-                continue
-
-            hiddens, word = contexts, block.hidden_rows[0]
-            if network.cbow:
-                for lane in range(0, mean.shape[1], WIDTH):
-                    store(mean, lane, spread(0.0))
-                for i in range(contexts):
-                    add_row(mean, 0, inputs, block.hidden_rows[i], 1 / contexts)
-                hiddens, block.hidden_rows[0] = 1, 0
-
-            columns = 0
-            for centre in range(centres):
-                target = words[first + centre]
-                if network.negative:
-                    columns = _add_output(block, columns, target, 1, hiddens, pairs, centre)
-                for step in range(network.path_starts[target], network.path_starts[target + 1]):
-                    sign = network.paths[step] >> 31
-                    row = network.paths[step] ^ sign
-                    row += (row >= network.crown) * (own_crown - network.crown)
-                    columns = _add_output(block, columns, row, sign | 1, hiddens, pairs, centre)
-            for number in range(drawn - network.negative, drawn):
-                if noise[number] != words[first]:
-                    columns = _add_output(block, columns, noise[number], -1, hiddens, pairs, sharing)
-
-            rate = rates[0] + (rates[1] - rates[0]) * first / ends[-1]
-            loss += update(mean if network.cbow else inputs, hiddens, outputs, columns, block, rate)
-            for i in range(hiddens):
-                predictions += pairs[sharing, i]
-            block.hidden_rows[0] = word
-            for i in range(contexts):
-                add_row(inputs, block.hidden_rows[i], block.gradients, 0 if network.cbow else i, 1.0)
-    return loss, predictions
+@inline
+def prefetch_ahead(network: Network, words: Ints, position: int, last: int) -> None:
+    """Ask for what the words after `position` will need. A path is found in three hops, each a few words apart."""
+    word = np.uint64(words[np.uint64(min(position + _LOOKAHEAD, last))])
+    prefetch_row(network.inputs, word)
+    if network.negative:
+        prefetch_row(network.outputs, word)
+    if len(network.paths):
+        prefetch(network.path_starts, words[np.uint64(min(position + 3 * _LOOKAHEAD, last))])
+        prefetch(network.paths, network.path_starts[words[np.uint64(min(position + 2 * _LOOKAHEAD, last))]])
+        for step in range(network.path_starts[word], network.path_starts[word + np.uint64(1)]):
+            row = path_step(network.paths[np.uint64(step)], 0, 0)[0]
+            if row >= network.crown:
+                break
+            prefetch_row(network.outputs, row)

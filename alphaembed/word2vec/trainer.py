@@ -10,9 +10,9 @@ import numpy as np
 
 from alphaembed.errors import InputError
 from alphaembed.progress import progress
+from alphaembed.word2vec import cbow, skipgram
 from alphaembed.word2vec.huffman import huffman_paths
-from alphaembed.word2vec.objectives import Network, draw, learn
-from alphaembed.word2vec.update import Block, new_block
+from alphaembed.word2vec.objectives import Network, draw
 from graphs.kernels import Floats, Ints, parallel, thread_count
 from graphs.kernels.lanes import aligned_rows
 from walks.alias import COIN, alias_table
@@ -92,8 +92,9 @@ def train(
     vectors = network.inputs[:, : settings.size]
     if initial:
         initial(vectors)
-    outputs = _most_outputs(network)
-    scratches = [new_scratch(network) for _ in range(workers + 1)]
+    outputs = network.most_outputs()
+    model = cbow if settings.cbow else skipgram
+    scratches = [model.new_scratch(network) for _ in range(workers + 1)]
     rates = np.linspace(settings.alpha, min(settings.min_alpha, settings.alpha), settings.epochs * batches + 1)
 
     def run(epoch: int, number: int) -> tuple[float, float]:
@@ -115,7 +116,7 @@ def train(
         worker = idle.pop()
         crowns[worker] = crowns[0]
         own_crown = network.crown + worker * crowns.shape[1]
-        result = learn(
+        result = model.learn(
             network, words, ends, noise, stream, own_crown, (rates[done], rates[done + 1]), *scratches[worker]
         )
         crowns[0] = crowns[worker]
@@ -155,28 +156,5 @@ def make_network(counts: Ints, settings: Settings, workers: int) -> Network:
     ratio = settings.sample * counts.sum() / counts
     keep = (np.minimum(np.sqrt(ratio) + ratio, 1) * COIN).astype(np.int32)[: words if settings.sample else 0]
     noise = alias_table(np.array([0, words]), np.arange(words, dtype=np.int32), (counts**NOISE_POWER).astype("f4"))
-    sharing = 1 if settings.cbow else settings.sharing
-    return Network(
-        inputs,
-        outputs,
-        keep,
-        noise,
-        path_starts,
-        paths,
-        crown,
-        settings.window,
-        settings.negative,
-        settings.cbow,
-        sharing,
-    )
-
-
-def _most_outputs(network: Network) -> int:
-    return network.negative + 1 + int(np.diff(network.path_starts).max())
-
-
-def new_scratch(network: Network) -> tuple[Block, tuple[Floats, Floats, Ints]]:
-    contexts, width = 2 * network.window + network.sharing + 1, network.inputs.shape[1]
-    pairs = aligned_rows(network.sharing + 1, contexts)
-    block = new_block(contexts, network.sharing * _most_outputs(network), width)
-    return block, (pairs, aligned_rows(1, width), np.empty(network.sharing + 8, np.int64))
+    sharing = cbow.SHARING if settings.cbow else settings.sharing
+    return Network(inputs, outputs, keep, noise, path_starts, paths, crown, settings.window, settings.negative, sharing)

@@ -1,7 +1,6 @@
-"""The one gradient step behind skip-gram and CBOW, with negative sampling or hierarchical softmax.
+"""The parts of a gradient step. Every objective is a sum of logistic losses between hidden rows and output rows.
 
-Every objective is a sum of logistic losses between a few hidden rows and a few output rows. A step scores
-all those pairs at once, so each row is fetched once however many pairs it is in.
+A step covers a few neighbouring centre words, so that one pass of SIMD lanes turns all their scores into errors.
 """
 
 from typing import Any, NamedTuple
@@ -17,14 +16,15 @@ class Block(NamedTuple):
 
     hidden_rows: Ints
     output_rows: Ints
-    # (outputs, hiddens) flattened: how often a pair was seen; negative where its label is 0.
+    # For each pair of a hidden and an output row: how often it was seen, negative where its label is 0.
     labels: Floats
+    # Each pair's score, and then its error.
     errors: Floats
     gradients: Floats
 
 
-def new_block(hiddens: int, outputs: int, size: int) -> Block:
-    labels, errors = aligned_rows(2, hiddens * outputs + WIDTH)
+def new_block(hiddens: int, outputs: int, pairs: int, size: int) -> Block:
+    labels, errors = aligned_rows(2, pairs + WIDTH)
     return Block(np.zeros(hiddens, np.int64), np.zeros(outputs, np.int64), labels, errors, aligned_rows(hiddens, size))
 
 
@@ -45,48 +45,29 @@ def _logistic(margins: Any) -> tuple[Any, Any]:
 
 
 @inline
-def update(hidden: Floats, hiddens: int, output: Floats, outputs: int, block: Block, rate: float) -> float:
-    """Step the block's output rows, leave the hidden rows' steps in `block.gradients`, and return the loss."""
-    width = hidden.shape[1]
-    for j in range(outputs):
-        target = block.output_rows[j] * width
-        for i in range(hiddens):
-            source = block.hidden_rows[i] * width
-            products = load(hidden, source) * load(output, target)
-            for lane in range(WIDTH, width, WIDTH):
-                products = products + load(hidden, source + lane) * load(output, target + lane)
-            block.errors[np.uint64(j * hiddens + i)] = total(products)
+def dot(left: Floats, left_row: int, right: Floats, right_row: int) -> Any:
+    width = left.shape[1]
+    products = load(left, left_row * width) * load(right, right_row * width)
+    lane = WIDTH
+    while lane < width:
+        products = products + load(left, left_row * width + lane) * load(right, right_row * width + lane)
+        lane += WIDTH
+    return total(products)
 
+
+@inline
+def scores_to_errors(errors: Floats, labels: Floats, pairs: int, rate: float) -> float:
+    """Replace each pair's score by the size of its step, and return the summed loss."""
     zero = loss = spread(0.0)
-    store(block.labels, hiddens * outputs, zero)
-    for lane in range(0, hiddens * outputs, WIDTH):
-        labels, scores = load(block.labels, lane), load(block.errors, lane)
-        errors, losses = _logistic(where_negative(labels, zero - scores, scores))
-        store(block.errors, lane, errors * labels * spread(rate))
-        loss = loss + losses * where_negative(labels, zero - labels, labels)
-
-    for lane in range(0, width, WIDTH):
-        for i in range(hiddens):
-            step = zero
-            for j in range(outputs):
-                step = step + spread(block.errors[np.uint64(j * hiddens + i)]) * load(
-                    output, block.output_rows[j] * width + lane
-                )
-            store(block.gradients, i * width + lane, step)
-        for j in range(outputs):
-            target = block.output_rows[j] * width + lane
-            step = load(output, target)
-            for i in range(hiddens):
-                step = step + spread(block.errors[np.uint64(j * hiddens + i)]) * load(
-                    hidden, block.hidden_rows[i] * width + lane
-                )
-            store(output, target, step)
+    store(labels, pairs, zero)
+    for lane in range(0, pairs, WIDTH):
+        counts, scores = load(labels, lane), load(errors, lane)
+        slopes, losses = _logistic(where_negative(counts, zero - scores, scores))
+        store(errors, lane, slopes * counts * spread(rate))
+        loss = loss + losses * where_negative(counts, zero - counts, counts)
     return np.float64(total(loss))
 
 
 @inline
-def add_row(target: Floats, row: int, source: Floats, source_row: int, factor: float) -> None:
-    width = target.shape[1]
-    for lane in range(0, width, WIDTH):
-        added = spread(factor) * load(source, source_row * width + lane)
-        store(target, row * width + lane, load(target, row * width + lane) + added)
+def add_lanes(matrix: Floats, position: int, step: Any) -> None:
+    store(matrix, position, load(matrix, position) + step)

@@ -7,19 +7,19 @@ import pytest
 from scipy.special import expit, log_expit
 
 from alphaembed import InputError
-from alphaembed.word2vec import Settings, train_graph
+from alphaembed.word2vec import Settings, cbow, skipgram, train_graph
 from alphaembed.word2vec.huffman import huffman_paths
-from alphaembed.word2vec.objectives import draw, learn
-from alphaembed.word2vec.trainer import Sentences, make_network, new_scratch, train
+from alphaembed.word2vec.objectives import draw
+from alphaembed.word2vec.trainer import Sentences, make_network, train
 
 COUNTS = np.array([50.0, 40, 20, 12, 9, 7, 4, 3, 2, 1])
 
 
-def reference(network, inputs, outputs, sentence, noise, rate):
+def reference(model, network, inputs, outputs, sentence, noise, rate):
     """word2vec with a window of 1, in plain numpy: one step for each run of centres that shares its negatives."""
     loss = 0
     for block, first in enumerate(range(0, len(sentence), network.sharing)):
-        negatives = [word for word in noise[block * network.negative :][: network.negative] if word != sentence[first]]
+        negatives = noise[block * network.negative :][: network.negative]
         input_steps, output_steps = np.zeros_like(inputs), np.zeros_like(outputs)
         for at in range(first, min(first + network.sharing, len(sentence))):
             centre, context = (
@@ -28,8 +28,9 @@ def reference(network, inputs, outputs, sentence, noise, rate):
             )
             path = network.paths[network.path_starts[centre] : network.path_starts[centre + 1]]
             targets = [(row, 1) if row >= 0 else (~row, 0) for row in path]
-            targets += [(centre, 1)] * bool(network.negative) + [(word, 0) for word in negatives]
-            for words in [context] if network.cbow else [[word] for word in context]:
+            spared = centre if model is cbow else sentence[first]
+            targets += [(centre, 1)] * bool(network.negative) + [(word, 0) for word in negatives if word != spared]
+            for words in [context] if model is cbow else [[word] for word in context]:
                 hidden = inputs[words].mean(axis=0)
                 for row, label in targets:
                     score = hidden @ outputs[row]
@@ -42,17 +43,19 @@ def reference(network, inputs, outputs, sentence, noise, rate):
 
 
 @pytest.mark.parametrize("size", [10, 100])
-@pytest.mark.parametrize(("cbow", "sharing"), [(False, 1), (False, 4), (True, 1)])
+@pytest.mark.parametrize(("model", "sharing"), [(skipgram, 1), (skipgram, 4), (cbow, 1)])
 @pytest.mark.parametrize(("hs", "negative"), [(False, 3), (True, 0), (True, 3)])
-def test_each_objective_steps_along_the_numpy_gradient(size, cbow, sharing, hs, negative):
-    settings = Settings(size, window=1, cbow=cbow, hs=hs, negative=negative, sharing=sharing)
+def test_each_objective_steps_along_the_numpy_gradient(size, model, sharing, hs, negative):
+    settings = Settings(size, window=1, cbow=model is cbow, hs=hs, negative=negative, sharing=sharing)
     network, generator = make_network(COUNTS, settings, 0), np.random.default_rng(0)
     for matrix in (network.inputs, network.outputs):
         matrix[:, :size] = generator.normal(0, 2 / size**0.25, (len(matrix), size))
     sentence, noise = np.array([3, 0, 7, 0, 9, 1, 4], np.int32), generator.integers(10, size=40, dtype=np.int32)
     inputs, outputs = network.inputs.astype(float), network.outputs.astype(float)
-    expected = reference(network, inputs, outputs, sentence, noise, 0.02)
-    loss, _ = learn(network, sentence, np.array([7]), noise, 0, network.crown, (0.02, 0.02), *new_scratch(network))
+    expected = reference(model, network, inputs, outputs, sentence, noise, 0.02)
+    loss, _ = model.learn(
+        network, sentence, np.array([7]), noise, 0, network.crown, (0.02, 0.02), *model.new_scratch(network)
+    )
     assert loss == pytest.approx(expected, rel=1e-3)
     np.testing.assert_allclose(network.inputs, inputs, atol=1e-4)
     np.testing.assert_allclose(network.outputs, outputs, atol=1e-4)
@@ -74,8 +77,15 @@ def test_noise_and_subsampling_follow_the_original_formulas():
 def test_the_window_shrinks_at_random_from_its_size_to_one():
     network = make_network(COUNTS, Settings(window=5), 0)
     words = np.zeros(20_000, np.int32)
-    _, pairs = learn(
-        network, words, np.array([len(words)]), np.ones(100_005, np.int32), 0, 0, (0.0, 0.0), *new_scratch(network)
+    _, pairs = skipgram.learn(
+        network,
+        words,
+        np.array([len(words)]),
+        np.ones(100_005, np.int32),
+        0,
+        0,
+        (0.0, 0.0),
+        *skipgram.new_scratch(network),
     )
     assert pairs / len(words) == pytest.approx(2 * np.mean([1, 2, 3, 4, 5]), abs=0.1)
 
@@ -106,6 +116,14 @@ def test_one_thread_is_reproducible_and_the_loss_falls():
     first, second, other = map(train_on_a_cycle, [settings, settings, replace(settings, seed=1)])
     assert first.vectors.tobytes() == second.vectors.tobytes() != other.vectors.tobytes()
     assert first.losses[-1] < first.losses[0]
+
+
+@pytest.mark.parametrize("hs", [False, True])
+def test_cbow_is_stable_on_runs_of_one_word(hs):
+    tokens = np.repeat(np.random.default_rng(0).integers(50, size=3000), 30)
+    sentences = Sentences(tokens, np.arange(0, len(tokens) + 1, 30))
+    settings = Settings(cbow=True, hs=hs, negative=0 if hs else 5, sample=0, epochs=3)
+    assert train(np.bincount(tokens), lambda epoch, number: sentences, 1, settings, threads=1).losses[-1] < 0.1
 
 
 def test_divergence_is_an_error():
