@@ -133,6 +133,8 @@ def dedupe(
     review: Annotated[Path | None, Option(help="Write the doubtful pairs, with reasons, to this table.")] = None,
     column: o.Column = None,
     key_column: o.KeyColumn = None,
+    place_column: o.PlaceColumns = None,
+    decisions: o.Decisions = None,
     encoding: o.Encoding = None,
     sheet: o.Sheet = None,
     threads: o.Threads = None,
@@ -143,30 +145,31 @@ def dedupe(
     """
     import polars as pl
 
-    from alphaembed.jobs.dedupe import Doubt
+    from alphaembed.jobs.dedupe.rulings import read_rulings, review_table
     from alphaembed.tables import check_output, read_table, with_columns, write_table
 
     for path in filter(None, (output, review)):
-        check_output(path, names)
+        check_output(path, names, *decisions or [])
     if review and review.resolve() == output.resolve():
         raise InputError("--review and --output must be different files")
     table = read_table(names, column=column, encoding=encoding, sheet=sheet)
+    header = table.names_besides(key_column, *place_column or [])
     found = alphaembed.dedupe(
-        table.texts(table.name_column), keys=table.texts(key_column) if key_column else None, threads=threads
+        table.texts(header),
+        keys=table.texts(key_column) if key_column else None,
+        places=joined(table, place_column),
+        decisions=[ruling for path in decisions or [] for ruling in read_rulings(path, key_column, place_column or [])],
+        threads=threads,
     )
     added = pl.DataFrame(
-        {"group": found.groups, "canonical": found.canonical}, {"group": pl.Int64, "canonical": pl.String}
+        [found.groups, found.canonical, found.head_office],
+        {"group": pl.Int64, "canonical": pl.String, "head_office": pl.String},
+        orient="col",
     )
     write_table(output, [with_columns(table.frame, added)])
     if review:
-        write_table(
-            review,
-            [
-                pl.DataFrame(found.review, dict(Doubt.__annotations__), orient="row").with_columns(
-                    pl.col("score").round(4)
-                )
-            ],
-        )
+        others = pl.DataFrame([cells for cells in table.frame if cells.name != header])
+        write_table(review, [review_table(found.review, found.review_rows, others)])
     where = f" in {review}" if review else " (--review FILE lists them)"
     log.info(f"{added.height:,} rows in {len(set(found.groups)):,} groups; {len(found.review):,} doubtful pairs{where}")
 

@@ -86,7 +86,7 @@ def join(
 
 def _frame(native: Any, side: str) -> Frame:
     try:
-        return narwhals.from_native(native, eager_only=True)
+        return cast(Frame, narwhals.from_native(native, eager_only=True))
     except TypeError as error:
         raise InputError(
             f"{side} must be a pandas, polars or Arrow table in memory, not {type(native).__name__}"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,13 +16,16 @@ from alphaembed.embedding.model import Model, Nodes, Parents
 from alphaembed.embedding.training import Recipe, train_model
 from alphaembed.errors import InputError, check_k
 from alphaembed.index import Index
+from alphaembed.jobs.match import decision_tables, read_decisions
 from alphaembed.matching.columns import result_schema
+from alphaembed.matching.decisions import mentioned_in
+from alphaembed.matching.questions import spellings
 from alphaembed.matching.results import MIN_CONFIDENCE, check_confidence
 from alphaembed.records.columns import SEPARATOR, Record
 from alphaembed.records.keys import placeholders
 from alphaembed.records.listing import Listing
 from alphaembed.spark import tasks
-from alphaembed.tables.table import input_renames
+from alphaembed.tables.table import Table, input_renames
 from graphs.edges import Edges
 
 NAMES_PER_SHARD = 2_000_000
@@ -78,6 +82,7 @@ def match(
     query_column: str = "query",
     query_key_column: str | None = None,
     query_place_columns: Sequence[str] = (),
+    decisions: Any = (),
     k: int = 1,
     min_confidence: float = MIN_CONFIDENCE,
     explain: bool = False,
@@ -86,7 +91,7 @@ def match(
     """`queries` with the columns of `alphaembed match`, matched against `names` by the index's model.
 
     Each shard of the list is indexed by one task and shortlists records for every distinct query. Without
-    `id_column`, a name is its own id.
+    `id_column`, a name is its own id. `decisions` are reviewed results: paths on the driver, or local frames.
     """
     check_k(k)
     check_confidence(min_confidence)
@@ -107,8 +112,14 @@ def match(
     listing = Listing(
         headers=_several(keep_columns), ignored_keys=_placeholders(records) if key_column else frozenset()
     )
-    options = {"k": k, "min_confidence": min_confidence, "explain": explain}
-    job = names.sparkSession.sparkContext.broadcast(tasks.Job(_light(index), listing, options))
+    options: dict[str, Any] = {"k": k, "min_confidence": min_confidence, "explain": explain}
+    plan = tasks.Job(_light(index), listing, options)
+    if tables := decision_tables(decisions, query_column):
+        mentioned = _mentioned(plan, records, tables)
+        options["decisions"] = read_decisions(
+            mentioned, tables, query_column, query_key_column, _several(query_place_columns)
+        )
+    job = names.sparkSession.sparkContext.broadcast(plan)
 
     work = _deal(records, queries.select(*asked).toDF(*tasks.ASKED).distinct(), shards)
     found = work.mapInArrow(lambda batches: tasks.search_shards(job.value, batches), tasks.SHORTLISTS)
@@ -154,6 +165,15 @@ def _deal(records: DataFrame, asked: DataFrame, shards: int) -> DataFrame:
     return work.repartition(tasks_in_all, "shard").sortWithinPartitions("shard", "is_query", sql.length("id"), "id")
 
 
+def _mentioned(job: tasks.Job, records: DataFrame, tables: Sequence[Table]) -> Index:
+    """An index of just the records that these decisions could be about."""
+    references = {reference for table in tables for reference in mentioned_in(table)}
+    names, ids = set(spellings([each.name for each in references])), {each.id for each in references}
+    rows = _collect(records.mapInArrow(partial(tasks.select, names, ids), records.schema))
+    job = job._replace(listing=replace(job.listing, rows=records.count()))
+    return job.indexed(tasks.as_records(job, rows))
+
+
 def _placeholders(records: DataFrame) -> frozenset[str]:
     """Judged from the keys that are words or are shared, and a sample of the others."""
     keys = records.select("key", "name").mapInArrow(tasks.keys, tasks.KEYS).filter("key != ''").groupBy("key")
@@ -166,7 +186,7 @@ def _placeholders(records: DataFrame) -> frozenset[str]:
 
 def _collect(frame: DataFrame) -> pl.DataFrame:
     parts = [pl.read_ipc_stream(bytes(row[0])) for row in frame.mapInArrow(tasks.pack, tasks.PACKED).collect()]
-    return pl.concat(parts) if parts else pl.DataFrame(schema=frame.columns)
+    return pl.concat(parts) if parts else pl.DataFrame(schema=dict.fromkeys(frame.columns, pl.String))
 
 
 def _several(columns: str | Sequence[str] | None) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from alphaembed.embedding.model import Model
 from alphaembed.index import Index
 from alphaembed.jobs.match import match_frame
 from alphaembed.matching.lookup import shortlist
+from alphaembed.matching.questions import spellings
 from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.parser import tokenise
 from alphaembed.records.columns import SEPARATOR, Record, Records
@@ -44,9 +45,9 @@ class Job(NamedTuple):
     # Keyword arguments of `match_frame`.
     options: dict[str, Any]
 
-    def indexed(self, records: Records, spellings: int | None = None) -> Index:
+    def indexed(self, records: Records, sampled_from: int | None = None) -> Index:
         parts = (Part(make_segment(self.model, records, 1)),) if records.size else ()
-        return Index(self.model, replace(self.listing, parts=parts, sampled_from=spellings))
+        return Index(self.model, replace(self.listing, parts=parts, sampled_from=sampled_from))
 
 
 def _batch(schema: str, **columns: Any) -> pyarrow.RecordBatch:
@@ -92,6 +93,13 @@ def encode(model: Model, column: int, batches: Batches) -> Batches:
 def keys(batches: Batches) -> Batches:
     for batch in batches:
         yield _batch(KEYS, key=clean_keys(batch.column("key").to_pylist()), name=batch.column("name"))
+
+
+def select(names: set[int | str], ids: set[str], batches: Batches) -> Batches:
+    """The records that have one of these `spellings` or ids."""
+    for batch in batches:
+        rows = zip(spellings(batch.column("name").to_pylist()), batch.column("id").to_pylist(), strict=True)
+        yield batch.filter(pyarrow.array([name in names or label in ids for name, label in rows], "bool"))
 
 
 def as_records(job: Job, rows: pl.DataFrame) -> Records:
@@ -145,7 +153,9 @@ def decide(job: Job, batches: Batches) -> Batches:
             _packed(sorted(records, key=lambda record: (len(record.id), record.id, record))), frame["spellings"][0]
         )
         asked = frame.select(ASKED)
-        table = match_frame(index, asked, asked["name"], keys=asked["key"], threads=1, **job.options).to_arrow()
+        table = match_frame(
+            index, asked, asked["name"], keys=asked["key"], places=asked["place"], threads=1, **job.options
+        ).to_arrow()
         plain = [
             (field.name, pyarrow.string() if field.type == pyarrow.large_string() else field.type)
             for field in table.schema

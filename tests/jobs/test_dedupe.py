@@ -1,8 +1,9 @@
 import random
 from collections import defaultdict
 
+import polars as pl
 import pytest
-from conftest import TENCENT
+from conftest import TENCENT, read_csv, run, write
 
 import alphaembed
 
@@ -87,3 +88,54 @@ def test_keys_merge_veto_and_fall_back():
 @pytest.mark.parametrize(("rows", "groups"), [([], []), (["", None], [1, 2]), ([TENCENT] * 3, [1, 1, 1])])
 def test_lists_with_nothing_to_compare(rows, groups):
     assert alphaembed.dedupe(rows).groups == groups
+
+
+A, B, C, D = (f"上海{brand}达实业有限公司" for brand in "敬竞静靖")
+
+
+def test_a_yes_merges_and_a_decided_pair_is_not_asked_again():
+    found = alphaembed.dedupe([A, B, C, f"{A} "], decisions=[(A, B, True), (C, B, False), (A, D, True)])
+    assert partition("ABCa", found.groups) == {frozenset("ABa"), frozenset("C")}
+    assert found.review == []
+    assert found.problems == [f"decision 3: {D} is not in the list, with that key and place"]
+
+
+def test_a_no_holds_through_a_chain_of_yes_and_through_a_safe_merge():
+    decisions = [(A, B, True), (B, C, True), (C, A, False), (*SAME[2], False)]
+    found = alphaembed.dedupe([A, B, C, *SAME[2]], decisions=decisions)
+    assert len(set(found.groups)) == 5
+    assert found.problems == [
+        f"decision {row}: this yes is not followed, as it contradicts decision 3" for row in (1, 2)
+    ]
+
+
+def test_a_chain_of_yes_never_joins_two_keys():
+    found = alphaembed.dedupe(
+        [A, A, A], keys=["K1", "", "K2"], decisions=[(A, A, True, "", key) for key in ("K1", "K2")]
+    )
+    assert len(set(found.groups)) == 3
+    assert "different keys" in found.problems[0]
+
+
+def test_a_branch_names_its_head_office(result):
+    heads = dict(zip(ROWS, result.head_office, strict=True))
+    assert (heads["浙商银行上海分行"], heads["招商银行台州分行"], heads[TENCENT]) == (
+        "浙商银行股份有限公司",
+        "招商银行",
+        None,
+    )
+    rows = [TENCENT, "騰訊科技(深圳)有限責任公司（北京分公司）", "腾讯科技（深圳）股份有限公司上海分公司"]
+    assert alphaembed.dedupe(rows).head_office == [None, TENCENT, "腾讯科技（深圳）股份有限公司"]
+
+
+def test_the_review_file_comes_back_as_decisions(tmp_path):
+    names = write(tmp_path / "in.csv", "名称,税号,联系人", f"{A},K1,王", f"{B},,李", f"{TENCENT},K2,张")
+    review, options = tmp_path / "review.csv", ["-o", tmp_path / "out.csv", "--key-column", "税号"]
+    run("dedupe", names, *options, "--review", review)
+    (pair,) = read_csv(review)
+    sides = {(pair[name], pair[f"税号_{side}"], pair[f"联系人_{side}"]) for side, name in ((1, "name"), (2, "other"))}
+    assert (sides, pair["decision"]) == ({(A, "K1", "王"), (B, "", "李")}, "")
+    pl.DataFrame([pair | {"decision": "是"}]).write_csv(review)
+    run("dedupe", names, *options, "--decisions", review, "--review", tmp_path / "left.csv")
+    assert [row["group"] for row in read_csv(tmp_path / "out.csv")] == ["1", "1", "2"]
+    assert read_csv(tmp_path / "left.csv") == []

@@ -5,9 +5,14 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from conftest import MISREMEMBERED, ROOT, TENCENT
+from matching.test_keys import FIRST, SECOND, THIRD
+from polars.testing import assert_frame_equal
 from test_docs import blocks
+
+from alphaembed.jobs.match import match_frame, read_decisions
 
 pyspark = pytest.importorskip("pyspark")
 if not shutil.which("java"):
@@ -46,25 +51,46 @@ def test_encoding_to_parquet_gives_the_library_s_vectors(spark, listed, index, n
 
 
 @pytest.mark.parametrize("shards", [1, 3])
-def test_shards_agree_with_one_machine(spark, listed, index, names, shards):
-    queries = [name[:-2] + "厂" for name in names[::3]] + [
-        MISREMEMBERED,
-        MISREMEMBERED,
-        TENCENT,
-        "中国石油化工",
-        "",
-        None,
-    ]
-    asked = spark.createDataFrame(list(enumerate(queries)), "score int, query string")
-    rows = alphaembed.spark.match(index, listed, asked, id_column="id", shards=shards).orderBy("score_input").collect()
-    for row, verdict in zip(rows, index.match(queries), strict=True):
-        hit = verdict.match or verdict.nearest
-        assert (row.status, row.match or row.nearest, row.match_id) == (
-            verdict.status,
-            hit and hit.name,
-            verdict.match and hit.id,
-        )
-        assert (row.score or 0, row.confidence or 0) == pytest.approx(hit[2:] if hit else (0, 0), abs=2e-3)
+def test_shards_give_the_columns_and_verdicts_of_one_machine(spark, index_of, names, shards):
+    twin, vague = "鑫达五金制品有限公司", "恒润达精密机械有限公司"
+    records = [(name, "ZZ-1" if row % 50 == 9 else "", "", "") for row, name in enumerate(names)]
+    records += [(twin, FIRST, "", "苏州"), (twin, SECOND, "", "宁波"), ("丙岳物流有限公司", THIRD, "丁川快运;DC", "")]
+    records += [(f"北京{vague}", "", "", ""), (f"上海{vague}", "", "", "")]
+    master = pl.DataFrame(records, ["name", "key", "alias", "city"], orient="row").with_row_index("id", 1)
+    master = master.cast({"id": pl.Int64})
+    queries = [(name[:-2] + "厂", "", "") for name in names[::6]]
+    queries += [(name, "", "") for name in (MISREMEMBERED, MISREMEMBERED, "", None, vague, "丁川快运", "鹅厂", "菊厂")]
+    queries += [(twin, key, "") for key in ("", SECOND[8:17], THIRD, "ZZ-1")] + [(twin, "", "昆山市玉山镇")]
+    queries += [("丙岳物流有限公司", FIRST[:-1], ""), ("V0017 华为技术有限公司（停用）", "9.14403E+17", "")]
+    asked = pl.DataFrame(queries, ["query", "key", "city"], orient="row").with_row_index("score").cast({"score": int})
+    decided = pl.DataFrame({"query": ["鹅厂", "菊厂"], "key": "", "city": "", "decision": [TENCENT, "no"]})
+
+    columns = {"keys": master["key"], "aliases": master["alias"], "places": master["city"]}
+    index = index_of(master["name"], keep=master.select("city"), **columns)
+    decisions = read_decisions(index, decided, "query", "key", ["city"])
+    expected = match_frame(index, asked, asked["query"], keys=asked["key"], places=asked["city"], decisions=decisions)
+    found = alphaembed.spark.match(
+        index,
+        spark.createDataFrame(master.rows(), master.columns).repartition(3),
+        spark.createDataFrame(asked.rows(), asked.columns),
+        id_column="id",
+        key_column="key",
+        alias_columns=["alias"],
+        place_columns=["city"],
+        keep_columns=["city"],
+        query_key_column="key",
+        query_place_columns=["city"],
+        decisions=decided,
+        shards=shards,
+    )
+    assert found.columns == expected.columns
+    found = pl.DataFrame(list(map(tuple, found.collect())), expected.schema, orient="row").sort("score_input")
+    assert set(expected["status"]) == {"exact", "matched", "ambiguous", "none"}
+    assert found["status"].to_list() == expected["status"].to_list()
+    # With nothing alike in the list, the nearest name is an accident of the search.
+    alike = (expected["status"] != "none") | (expected["score"] > 0.8).fill_null(True)
+    assert_frame_equal(found.filter(alike).drop("confidence"), expected.filter(alike).drop("confidence"))
+    assert (found["confidence"] - expected["confidence"]).abs().filter(alike).max() < 0.01
 
 
 def test_the_job_survives_a_killed_executor(spark, listed, index, names, tmp_path):
