@@ -90,4 +90,6 @@ def _balance(sources: Ints, targets: Ints, similarity: Any, kinds: Ints, weights
     for kind, factor in {Kind.PINYIN: 1, Kind.SUBWORD: weights.sequence / 2}.items():
         chosen = (source_kind == kind) & (target_kind == kind) & (sources != targets)
         result[chosen] = factor * similarity[chosen] * np.minimum(load[sources[chosen]], load[targets[chosen]])
+    load, chosen = carried(), (source_kind == Kind.WORD) & (target_kind == Kind.WORD)
+    result[chosen] = weights.exchange * similarity[chosen] * np.minimum(load[sources[chosen]], load[targets[chosen]])
     return result

@@ -94,7 +94,7 @@ def _combination_edges(codes: Ints) -> Iterable[Edges]:
     """Word to each ordered choice of two or more of its characters, and each of those to its whole pinyin."""
     length = codes.shape[1]
     distinct, numbers = np.unique(codes, return_inverse=True)
-    spoken = np.array([(sounds_of(chr(code)) or [chr(code)])[0] for code in distinct.tolist()])[numbers]
+    spoken = np.array([(sounds_of(chr(code)) or [chr(code)])[0] for code in distinct.tolist()])[numbers.reshape(codes.shape)]
     if length <= _ALL_COMBINATIONS_UP_TO:
         choices = [list(choice) for size in range(2, length + 1) for choice in combinations(range(length), size)]
     else:

@@ -28,6 +28,8 @@ class Weights:
     # A subword's edges to its words, and to the subwords before and after it, against those to its characters.
     composition: float = 1.0
     sequence: float = 0.5
+    # A word's edges to the words that replace or shorten it in the list's names, against those to its parts.
+    exchange: float = 4.0
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

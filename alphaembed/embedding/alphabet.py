@@ -60,6 +60,8 @@ class Alphabet(NamedTuple):
     relations: Ints
     # A trie of pinyin spellings, (states, 28): the next state for each letter, the syllable, and its blurred form.
     spellings: Ints
+    # The letters that may start a syllable with each blurred form, as bit sets.
+    initials: Ints
     usage: Usage
 
 
@@ -110,7 +112,9 @@ def make_alphabet(
     counts += 20_000 * general / general.sum()
     traits["rarity"] = np.minimum(-np.log(counts / counts.sum()), 13)
     neighbours = codes[_nearest(vectors, vectors[: len(known)], traits["rarity"][: len(known)], threads)]
-    return Alphabet(rows, traits, vectors, shapes, neighbours.astype(np.int32), _relations(), _spellings(), usage())
+    return Alphabet(
+        rows, traits, vectors, shapes, neighbours.astype(np.int32), _relations(), _spellings(), _initials(), usage()
+    )
 
 
 def _nearest(vectors: Floats, choices: Floats, rarity: Floats, threads: int | None) -> Ints:
@@ -166,6 +170,13 @@ def _traits(described: list[tuple[Character, list[str]]]) -> Ints:
         for plane in range(5):
             traits[name][:, plane + 1] = (letters >> plane & 1) @ (1 << np.arange(30))
     return traits
+
+
+def _initials() -> Ints:
+    initials, blurred = np.zeros(len(syllables()) + 1, np.int32), _blurred_numbers()
+    for syllable, number in syllables().items():
+        initials[blurred[number]] |= 1 << ord(syllable[0]) - ord("a")
+    return initials
 
 
 def _relations() -> Ints:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alphaembed.embedding.alphabet import Alphabet
+from alphaembed.embedding.statistics import Statistics
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.texts import Texts
 from graphs.graph import Graph
@@ -46,6 +47,7 @@ class Nodes(NamedTuple):
 class Tables(NamedTuple):
     lexicon: Lexicon
     alphabet: Alphabet
+    statistics: Statistics
     parents: Parents
     nodes: Nodes
 

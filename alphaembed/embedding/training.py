@@ -8,16 +8,18 @@ import numpy as np
 
 from alphaembed.embedding.alphabet import make_alphabet
 from alphaembed.embedding.model import Model, Nodes, Parents, Tables
+from alphaembed.embedding.statistics import Counted, Statistics, count, exchange_edges, make_statistics, word_units
 from alphaembed.errors import InputError
-from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.texts import Texts
+from alphaembed.names.tokens import Names
+from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.word2vec.nodes import embed_nodes
 from alphaembed.word2vec.trainer import Settings, Trained
 from graphs.builder import assemble, label_prefix
 from graphs.edges import Edges, Kind, Style
 from graphs.graph import Graph
 from graphs.kernels import Floats, Ints
-from graphs.kernels.lanes import WIDTH
+from graphs.kernels.lanes import WIDTH, aligned_rows
 from graphs.weights import Weights
 from walks.walker import Walker
 
@@ -62,11 +64,14 @@ ARTICLE: dict[str, Any] = {"walks": 30, "character_walks": 30, "window": 5, "epo
 
 
 def train_model(
-    edges: Edges, in_brands: Ints, parents: Parents, recipe: Recipe, seed: int, threads: int | None
+    edges: Edges, in_brands: Ints, parents: Parents, names: Names, recipe: Recipe, seed: int, threads: int | None
 ) -> Model:
-    graph = assemble(edges, recipe.weights)
+    """`edges`, `in_brands` and `parents` are of the whole list. `names` may be a sample of `statistics.SAMPLE`."""
+    counted = count(names, threads)
+    graph = assemble(Edges.join([edges, exchange_edges(counted, edges)]), recipe.weights)
     vectors, losses = embed(graph, recipe, seed, threads)
-    return make_model(graph, vectors, in_brands, parents, asdict(recipe) | {"seed": seed, "losses": losses}, threads)
+    training = asdict(recipe) | {"seed": seed, "losses": losses}
+    return make_model(graph, vectors, in_brands, parents, counted, training, threads)
 
 
 def embed(graph: Graph, recipe: Recipe, seed: int, threads: int | None) -> Trained:
@@ -77,23 +82,47 @@ def embed(graph: Graph, recipe: Recipe, seed: int, threads: int | None) -> Train
 def walks_per_start(graph: Graph, walker: Walker, recipe: Recipe) -> Ints:
     # A character that several metapaths start from shares its walks among them.
     routes = np.bincount(walker.starts)[walker.starts]
-    return np.where(graph.kinds[walker.starts] == Kind.CHARACTER, -(-recipe.character_walks // routes), recipe.walks)
+    central = (graph.kinds == Kind.CHARACTER) | _exchanged_words(graph)
+    return np.where(central[walker.starts], -(-recipe.character_walks // routes), recipe.walks)
+
+
+def _exchanged_words(graph: Graph) -> Ints:
+    is_word = graph.kinds == Kind.WORD
+    linked = np.bincount(graph.indices[np.repeat(is_word, np.diff(graph.indptr))], minlength=len(graph))
+    return np.asarray(is_word & (linked > 0))
+
+
+def _statistics(graph: Graph, vectors: Floats, counted: Counted) -> Statistics:
+    nodes = np.flatnonzero(_exchanged_words(graph))
+    rows = aligned_rows(len(nodes) + 1, WIDTH)
+    if len(nodes) > 1:
+        centred = vectors[nodes] - vectors[nodes].mean(axis=0)
+        rows[1:] = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9)
+    return make_statistics(counted, word_units(np.array([graph.labels[node] for node in nodes], np.str_)), rows)
 
 
 def make_model(
-    graph: Graph, vectors: Floats, in_brands: Ints, parents: Parents, training: dict[str, object], threads: int | None
+    graph: Graph,
+    vectors: Floats,
+    in_brands: Ints,
+    parents: Parents,
+    counted: Counted,
+    training: dict[str, object],
+    threads: int | None,
 ) -> Model:
     def of_kind(kind: Kind) -> dict[str, Floats]:
         nodes = np.flatnonzero(graph.kinds == kind).tolist()
         return {graph.labels[node].removeprefix(label_prefix(kind)): vectors[node] for node in nodes}
 
     alphabet = make_alphabet(of_kind(Kind.CHARACTER), of_kind(Kind.PINYIN), in_brands, threads)
-    vectors = convolve(graph, vectors)
+    statistics, vectors = _statistics(graph, vectors, counted), convolve(graph, vectors)
     nodes = Nodes(
         Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, vectors.astype(np.float16)
     )
-    identity = hashlib.sha256(alphabet.vectors.tobytes() + alphabet.traits["rarity"].tobytes()).hexdigest()[:16]
-    return Model(identity, Tables(default_lexicon(), alphabet, parents, nodes), {}, training)
+    identity = hashlib.sha256(
+        alphabet.vectors.tobytes() + alphabet.traits["rarity"].tobytes() + statistics.counts.tobytes()
+    ).hexdigest()[:16]
+    return Model(identity, Tables(default_lexicon(), alphabet, statistics, parents, nodes), {}, training)
 
 
 def convolve(graph: Graph, vectors: Floats) -> Floats:

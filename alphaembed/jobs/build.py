@@ -7,8 +7,8 @@ from alphaembed.embedding.model import Model, Parents
 from alphaembed.embedding.training import Recipe, train_model
 from alphaembed.errors import InputError
 from alphaembed.index import Index
-from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.tokens import Names
+from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.progress import log
 from alphaembed.records.listing import Listing
 from alphaembed.records.rows import Aliases, Column, Kept, prepare
@@ -52,4 +52,6 @@ def learn(names: Names, recipe: Recipe, seed: int, threads: int | None) -> Model
 
     census = Census.sum(parallel(count, spans(len(names.starts) - 1, 1 << 17), threads))
     parents = Parents(*np.unique(census.parents, return_counts=True))
-    return train_model(word_edges(list(census.words), recipe.style), census.characters, parents, recipe, seed, threads)
+    return train_model(
+        word_edges(list(census.words), recipe.style), census.characters, parents, names, recipe, seed, threads
+    )

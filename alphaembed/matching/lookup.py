@@ -38,7 +38,7 @@ class Ranking(NamedTuple):
 
 def search(model: Model, listing: Listing, texts: Sequence[str], k: int) -> list[list[Hit]]:
     found = find(model, listing, texts, k)
-    settle(model, found, listing.spellings)
+    settle(found)
     return rank(listing, texts, found, k).hits(listing)
 
 

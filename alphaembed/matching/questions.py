@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from alphaembed.names.fingerprints import fingerprints
-from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.parser import tokenise
+from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.keys import clean_keys
 from alphaembed.tables import Table, read_table
 from alphaembed.tables.labels import header_key

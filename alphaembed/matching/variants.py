@@ -9,6 +9,7 @@ from collections import defaultdict
 import numpy as np
 
 from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.kinds import SAME_FORM
 from alphaembed.names.tokens import BRANCH, CODE, FIELD_SHIFT, FORM, OPTIONAL, PLACE, Names
 from graphs.kernels import Ints
 
@@ -51,7 +52,7 @@ def _details(tokens: list[int], omissible: list[bool]) -> dict[int, str]:
             details[position if token & PLACE else _FORM_SLOT] += chr(token & CODE)
         position += not skipped
     if _FORM_SLOT in details:
-        details[_FORM_SLOT] = details[_FORM_SLOT].replace("有限责任", "有限")
+        details[_FORM_SLOT] = details[_FORM_SLOT].replace(*SAME_FORM)
     elif position < _SHORTEST_WITHOUT_FORM and tokens[-1] >> FIELD_SHIFT & 7 != BRANCH:
         details[_FORM_SLOT] = ""
     return details

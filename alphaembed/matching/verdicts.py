@@ -80,7 +80,7 @@ def _by_name(
     vetoed: dict[int, Judged] = {}
     if listing.has("key") and any(key.text for key in keys):
         found, barred, vetoed = _veto(listing, keys, found)
-    settle(model, found, listing.spellings)
+    settle(found)
     ranking = rank(listing, texts, found, k, barred)
     judged = list(_by_confidence(listing, ranking, min_confidence))
 

@@ -8,21 +8,23 @@ import numpy as np
 
 from alphaembed.errors import InputError
 from alphaembed.names.fields import COLUMNS, tag_fields
-from alphaembed.names.lexicon import Lexicon, default_lexicon
+from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.tokens import (
     AFTER_BREAK,
     BRAND,
+    EXCHANGE,
     FIELD_NAMES,
     FIELD_SHIFT,
     FULL_FIELD,
     GENERIC,
+    LATIN,
     MAX_NAME_LENGTH,
-    OPTIONAL,
-    PLACE,
     TRADE,
     Names,
+    is_letter,
     text_of,
 )
+from alphaembed.names.vocabulary import default_lexicon
 from graphs.kernels import Ints, kernel, offsets, parallel, spans
 
 _BANK_FIELD_BYTES = 30
@@ -46,7 +48,7 @@ def parse(name: str) -> Fields:
     lexicon = default_lexicon()
     parts, previous, end = [""] * len(FIELD_NAMES), -1, 0
     for token, at in zip(tokenise([name], lexicon).tokens.tolist(), origins(name, lexicon), strict=False):
-        if at >= end and token & (OPTIONAL | PLACE) != OPTIONAL:
+        if at >= end and not token & EXCHANGE:
             field = token >> FIELD_SHIFT & 7
             field = TRADE if field == BRAND and token & GENERIC else field
             between = name[end:at] if field == previous and not set(name[end:at]) & _BRACKETS else ""
@@ -81,7 +83,7 @@ def tokenise(names: Sequence[str], lexicon: Lexicon, threads: int | None = 1) ->
     texts = [
         unicodedata.normalize("NFKC", name).replace("\0", "") if len(name) <= MAX_NAME_LENGTH else "" for name in names
     ]
-    tokens = np.frombuffer(bytearray("\0".join([*texts, ""]), "utf-32-le", "surrogatepass"), np.int32)
+    tokens = np.frombuffer("\0".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), np.int32).astype(np.int64)
     starts = np.zeros(len(names) + 1, np.int64)
     size = _tokenise(lexicon.folds, lexicon.trie, tokens, starts, np.empty((MAX_NAME_LENGTH + 1, COLUMNS), np.int64))
     return Names(tokens[:size], starts)
@@ -91,6 +93,7 @@ def tokenise(names: Sequence[str], lexicon: Lexicon, threads: int | None = 1) ->
 def _tokenise(folds: Ints, trie: Ints, tokens: Ints, starts: Ints, words: Ints) -> int:
     """Rewrite NUL-terminated code points as tokens, in place."""
     size = name = narrow = wide = flags = 0
+    letters = chinese = False
     for position in range(len(tokens)):
         code = tokens[position]
         if code:
@@ -100,12 +103,14 @@ def _tokenise(folds: Ints, trie: Ints, tokens: Ints, starts: Ints, words: Ints) 
             if folded:
                 tokens[size] = folded | flags
                 size += 1
+                letters, chinese = letters | is_letter(folded), chinese | (folded > 127)
             flags = 0 if folded else AFTER_BREAK
             continue
         begin = starts[name]
         if size - begin > MAX_NAME_LENGTH:
             size = begin
         if size > begin:
+            tokens[begin] |= LATIN * (letters and not chinese)
             tag_fields(trie, tokens[begin:size], words)
             # In GBK and in UTF-8. NFKC has narrowed any full-width brackets, so those count either way.
             for width in (2, 3):
@@ -114,4 +119,5 @@ def _tokenise(folds: Ints, trie: Ints, tokens: Ints, starts: Ints, words: Ints) 
         name += 1
         starts[name] = size
         narrow = wide = flags = 0
+        letters = chinese = False
     return size

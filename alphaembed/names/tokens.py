@@ -1,4 +1,4 @@
-"""A token is one normalised character, with what the parser knows about it in its high bits."""
+"""A token is one normalised character, with what is known about it in its high bits."""
 
 from typing import NamedTuple
 
@@ -8,17 +8,27 @@ from graphs.kernels import Ints, inline, take_rows
 
 MAX_NAME_LENGTH = 256
 
-CODE = (1 << 21) - 1
+CODE = (1 << 18) - 1
 REGION, BRAND, TRADE, FORM, BRANCH = range(5)
 FIELD_NAMES = ("region", "brand", "trade", "legal_form", "branch")
-FIELD_SHIFT = 21
-AFTER_BREAK = 1 << 24  # follows a bracket, a space or other punctuation
-WORD_START = 1 << 25
-PLACE = 1 << 26  # in a place name, whether in the region or the branch
-OPTIONAL = 1 << 27  # people leave it out: 省, 市, 县, or an exchange mark such as ST
-GENERIC = 1 << 28  # a trade that stands in for a missing brand (中国银行), a branch's 支行, or a guessed place
-COUNTRY = 1 << 29
-FULL_FIELD = 1 << 30  # on a name's first token: the text just fills a 30-byte field, so it may be cut off
+FIELD_SHIFT = 18
+AFTER_BREAK = 1 << 21  # follows a bracket, a space or other punctuation
+WORD_START = 1 << 22
+PLACE = 1 << 23  # in a place name, whether in the region or the branch
+OPTIONAL = 1 << 24  # people leave it out: 省, 市, 第, "and", or an exchange mark
+GENERIC = 1 << 25  # a trade that stands in for a missing brand (中国银行), a branch's 支行, or a guessed place
+COUNTRY = 1 << 26
+NUMBER = 1 << 27
+EXCHANGE = 1 << 28  # a stock exchange's mark, such as ST
+KNOWN = 1 << 29  # in a word of the vocabulary
+# These three are on a name's first token.
+FULL_FIELD = 1 << 30  # the text just fills a 30-byte field, so it may be cut off
+LATIN = 1 << 31  # it has no Chinese
+ENGLISH = 1 << 32  # it is Latin, and has a word that is English rather than pinyin
+# A place's row in `Lexicon.places`, a number's value, or else the word's kind of organisation.
+MEANING_SHIFT, MEANINGS = 33, 1 << 13
+# The parser leaves the bits from here on to `embedding.statistics.annotate`.
+ANNOTATION_SHIFT = 46
 
 
 class Names(NamedTuple):
@@ -42,8 +52,34 @@ def field_of(token: int) -> int:
 
 
 @inline
+def meaning_of(token: int) -> int:
+    return token >> MEANING_SHIFT & MEANINGS - 1
+
+
+@inline
+def kind_of(token: int) -> int:
+    """The number of its word's kind in `names.kinds`, or 0."""
+    return 0 if token & (PLACE | NUMBER) else meaning_of(token)
+
+
+@inline
 def is_letter(token: int) -> bool:
     return 97 <= token & CODE <= 122
+
+
+@inline
+def word_end(name: Ints, begin: int) -> int:
+    end = begin + 1
+    while end < len(name) and not name[end] & WORD_START:
+        end += 1
+    return end
+
+
+@inline
+def tag(name: Ints, begin: int, end: int, field: int, flags: int) -> None:
+    """Make these tokens a word of the field."""
+    for i in range(begin, end):
+        name[i] |= field << FIELD_SHIFT | flags | WORD_START * (i == begin)
 
 
 def text_of(tokens: Ints) -> str:

@@ -7,16 +7,19 @@ import numpy as np
 
 from alphaembed.embedding.alphabet import Alphabet
 from alphaembed.errors import InputError
+from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.tokens import Names
 from alphaembed.retrieval.terms import MAX_TERMS, WEIGHT_BITS, TermScratch, make_terms, new_term_scratch
 from graphs.kernels import Ints, inline, kernel, parallel, prefetch, spans, thread_count
 
 # Entries are numbered best known first, so the start of a list too long to read is still worth a look.
-_GLANCE = 32
-_LEVELS = 8192
+_PEEK = 32
+LEVELS = 8192
 # A posting is an entry's number above a few more bits of its term, which tell apart terms that share a bucket.
 _CHECK_BITS = 5
 _CHECK = (1 << _CHECK_BITS) - 1
+# The most that a name is filed under.
+_TERMS_PER_TOKEN, _TERMS_PER_NAME = 10, 32
 MAX_ENTRIES = 1 << 26
 
 
@@ -37,11 +40,11 @@ class Tally(NamedTuple):
 
 
 def new_tally(entries: int, budget: int) -> Tally:
-    touched = np.empty(budget + _GLANCE * MAX_TERMS + 1, np.int64)
-    return Tally(np.zeros(entries, np.uint16), touched, np.empty(MAX_TERMS, np.int64), np.empty(_LEVELS, np.int32))
+    touched = np.empty(budget + _PEEK * MAX_TERMS + 1, np.int64)
+    return Tally(np.zeros(entries, np.uint16), touched, np.empty(MAX_TERMS, np.int64), np.empty(LEVELS, np.int32))
 
 
-def make_postings(alphabet: Alphabet, names: Names, famous: Ints, threads: int | None) -> Postings:
+def make_postings(alphabet: Alphabet, lexicon: Lexicon, names: Names, famous: Ints, threads: int | None) -> Postings:
     count = len(names.starts) - 1
     if count > MAX_ENTRIES:
         raise InputError(f"one machine indexes at most {MAX_ENTRIES:,} distinct names: use alphaembed.spark")
@@ -49,9 +52,9 @@ def make_postings(alphabet: Alphabet, names: Names, famous: Ints, threads: int |
 
     def file(rows: slice) -> tuple[int, Ints, Ints]:
         starts = names.starts[rows.start : rows.stop + 1]
-        terms = np.empty(8 * (starts[-1] - starts[0]) + 28 * len(starts), np.int32)
+        terms = np.empty(_TERMS_PER_TOKEN * (starts[-1] - starts[0]) + _TERMS_PER_NAME * len(starts), np.int32)
         ends = np.empty(len(starts) - 1, np.int32)
-        _file_names(alphabet, names.tokens, starts, famous[rows], new_term_scratch(), mask, terms, ends)
+        _file_names(alphabet, lexicon, names.tokens, starts, famous[rows], new_term_scratch(), mask, terms, ends)
         return rows.start, terms[: ends[-1]].copy(), ends
 
     parts = parallel(file, spans(count, 1 << 14), threads)
@@ -84,6 +87,7 @@ def make_postings(alphabet: Alphabet, names: Names, famous: Ints, threads: int |
 @kernel
 def _file_names(
     alphabet: Alphabet,
+    lexicon: Lexicon,
     tokens: Ints,
     starts: Ints,
     famous: Ints,
@@ -94,7 +98,9 @@ def _file_names(
 ) -> None:
     size = 0
     for name in range(len(ends)):
-        for term in range(make_terms(alphabet, tokens[starts[name] : starts[name + 1]], scratch, False, famous[name])):
+        text = tokens[starts[name] : starts[name + 1]]
+        made = make_terms(alphabet, lexicon, text, scratch, False, famous[name])
+        for term in range(min(made, _TERMS_PER_TOKEN * len(text) + _TERMS_PER_NAME)):
             terms[size] = (scratch.terms[term] >> WEIGHT_BITS & mask) << _CHECK_BITS | scratch.terms[term] >> 58
             size += 1
         ends[name] = size
@@ -120,8 +126,8 @@ def _sort_terms(
 
 
 @inline
-def gather(postings: Postings, terms: Ints, tally: Tally, budget: int, least: int, most: int) -> int:
-    """Leave the best voted entries at the start of `tally.touched`, and return their number.
+def gather(postings: Postings, terms: Ints, hidden: Ints, tally: Tally, budget: int, least: int, most: int) -> int:
+    """Leave the best voted entries at the start of `tally.touched`, below their votes, and return their number.
 
     Lists are read shortest first, until `budget` entries are seen. A rarer term gives a stronger vote.
     """
@@ -145,10 +151,15 @@ def gather(postings: Postings, terms: Ints, tally: Tally, budget: int, least: in
     seen = 0
     for slot in range(count):
         size, term = lists[slot] >> 16, terms[lists[slot] & 0xFFFF]
-        reading = min(size, max(budget, _GLANCE))
+        earlier = slot - 1
+        while earlier >= 0 and lists[earlier] >> 16 == size and (terms[lists[earlier] & 0xFFFF] ^ term) >> WEIGHT_BITS:
+            earlier -= 1
+        if earlier >= 0 and lists[earlier] >> 16 == size:  # the same term again
+            continue
+        reading = min(size, max(budget, _PEEK))
         # Squared, because the terms of one common word come in a crowd. A list read in part mostly breaks ties.
         vote = 1 + int((term & (1 << WEIGHT_BITS) - 1) * (math.log(8 + len(votes) / size) * reading / size) ** 2 / 10)
-        vote = _LEVELS if lists[slot] & 0xFFFF == 0 else min(vote, _LEVELS // 8)  # the first term is the whole name
+        vote = LEVELS if lists[slot] & 0xFFFF == 0 else min(vote, LEVELS // 8)  # the first term is the whole name
         begin = np.int64(postings.buckets[term >> WEIGHT_BITS & mask])
         budget -= reading
         for position in range(begin, begin + reading):
@@ -157,7 +168,7 @@ def gather(postings: Postings, terms: Ints, tally: Tally, budget: int, least: in
             prefetch(votes, postings.entries[np.uint64(min(position + 24, begin + reading - 1))] >> _CHECK_BITS)
             touched[np.uint64(seen)] = entry
             seen += 1
-            votes[entry] = min(votes[entry] + vote * counts, _LEVELS - 1)
+            votes[entry] = min(votes[entry] + vote * counts, LEVELS - 1)
 
     # Repeats are dropped only now: deciding it above would make each cache miss wait for the last.
     top = highest = 0
@@ -165,9 +176,11 @@ def gather(postings: Postings, terms: Ints, tally: Tally, budget: int, least: in
     for i in range(postings_read):
         entry = np.uint32(touched[i])
         level, votes[entry] = int(votes[entry]), 0
+        if len(hidden):
+            level *= not hidden[entry]
         touched[np.uint64(seen)] = level << 32 | entry
         seen += level > 0
-        highest, top = max(highest, level), max(top, level * (level < _LEVELS - 1))
+        highest, top = max(highest, level), max(top, level * (level < LEVELS - 1))
     levels[: highest + 1] = 0
     for i in range(seen):
         levels[np.uint64(touched[i] >> 32)] += 1
@@ -181,6 +194,6 @@ def gather(postings: Postings, terms: Ints, tally: Tally, budget: int, least: in
         level = touched[i] >> 32
         if level > cutoff or (level == cutoff and ties > 0):
             ties -= level == cutoff
-            touched[kept] = touched[i] & 0xFFFFFFFF
+            touched[kept] = touched[i]
             kept += 1
     return kept

@@ -1,6 +1,6 @@
 """Lines a query up with a name, and marks what became of each character.
 
-The costs here only choose the alignment. `differences` prices it.
+The costs here only choose the alignment. The ranker prices it.
 """
 
 from typing import NamedTuple
@@ -8,31 +8,39 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.alphabet import BLURRED_SYLLABLE, MAX_SYLLABLE_LENGTH, SYLLABLE, Alphabet, row_of
+from alphaembed.embedding.statistics import sound_of
+from alphaembed.names.synonyms import BEGIN, END, LIST, synonym_end
 from alphaembed.names.tokens import (
     BRANCH,
     BRAND,
+    ENGLISH,
     FORM,
     GENERIC,
+    KNOWN,
+    LATIN,
     MAX_NAME_LENGTH,
+    NUMBER,
     OPTIONAL,
     PLACE,
     WORD_START,
     code_of,
     field_of,
     is_letter,
+    meaning_of,
+    word_end,
 )
-from graphs.kernels import Ints, inline, mix
+from graphs.kernels import Ints, inline
 
 # Marks. GAP is a character that only one side has; LOOSE is pinyin for another or a blurred reading.
-SAME, SPELLED, LOOSE, INITIAL, RESPELLED, SWAPPED, MOVED, TYPO, GAP = range(9)
-# Rows of `Alignment.query` and `Alignment.name`.
-MARK, PARTNER, _SOUND, _GAP_COST, _CODE = range(5)
+SAME, SPELLED, LOOSE, INITIAL, REWORDED, RESPELLED, SWAPPED, MOVED, TYPO, GAP = range(10)
+_HELD = -GAP - 1
+# Rows of `Alignment.query` and `Alignment.name`. REASON is a worded `Feature`, or 0; `measuring` sets it.
+MARK, PARTNER, REASON, CHANGED, _AT, _CODE, _SOUND, _GAP_COST = range(8)
 
 # A table cell is its cost times 16 plus its last step. Steps from _SPELL on take 1 to 6 letters for a character.
 _PAIR, _SKIP_NAME, _SKIP_QUERY, _INITIAL, _SPELL = range(5)
 _OPEN, _HOMOPHONE, _REPLACE, _LOOSE_COST, _INITIAL_COST = 3 * 16, 7 * 16, 12 * 16, 3 * 16, 5 * 16
 _NAME_GAP_COSTS = (2, 6, 3, 1, 3)  # by field
-_NUMERALS = tuple(map(ord, "零一二三四五六七八九十"))
 
 
 class Alignment(NamedTuple):
@@ -43,59 +51,140 @@ class Alignment(NamedTuple):
 
 def new_alignment() -> Alignment:
     size = MAX_NAME_LENGTH + 1
-    return Alignment(np.empty((5, size), np.int32), np.empty((5, size), np.int32), np.empty(size * size, np.int32))
+    return Alignment(np.empty((8, size), np.int32), np.empty((8, size), np.int32), np.empty(size * size, np.int32))
 
 
 @inline
-def prepare_query(alphabet: Alphabet, query: Ints, side: Ints) -> None:
+def _pair(asked: Ints, named: Ints, i: int, j: int, mark: int) -> None:
+    asked[MARK, i] = named[MARK, j] = mark
+    asked[PARTNER, i], named[PARTNER, j] = j, i
+
+
+@inline
+def _pair_words(asked: Ints, named: Ints, i: int, typed: int, j: int, listed: int, mark: int) -> None:
+    """Pair runs of unequal length, spreading the shorter over the longer."""
+    steps = max(typed, listed)
+    for step in range(steps):
+        _pair(asked, named, i + step * typed // steps, j + step * listed // steps, mark)
+
+
+@inline
+def _find_free(name: Ints, named: Ints, text: Ints, begin: int, end: int) -> int:
+    """Where the unpaired part of the name first has `text[begin:end]`, or -1."""
+    for j in range(len(name) - end + begin + 1):
+        size = 0
+        while (
+            begin + size < end
+            and code_of(name[j + size]) == code_of(text[begin + size])
+            and named[MARK, j + size] == GAP
+        ):
+            size += 1
+        if begin + size == end:
+            return j
+    return -1
+
+
+@inline
+def _pair_synonyms(texts: Ints, synonyms: Ints, query: Ints, name: Ints, asked: Ints, named: Ints) -> None:
+    row = 0
+    while synonyms[row, LIST]:
+        begin, end, at = synonyms[row, BEGIN], synonyms[row, END], synonyms[row, LIST]
+        row += 1
+        if asked[MARK, begin] != GAP or asked[MARK, end - 1] != GAP:
+            continue
+        found = size = 0
+        while texts[at]:
+            last = synonym_end(texts, at)
+            j = _find_free(name, named, texts, at, last) if last - at > size else -1
+            if j >= 0:
+                found, size = j, last - at
+            at = last + 1
+        if size and _find_free(name, named, query, begin, end) < 0:
+            _pair_words(asked, named, begin, end - begin, found, size, REWORDED)
+
+
+@inline
+def _pair_numbers(query: Ints, name: Ints, asked: Ints, named: Ints) -> None:
+    starts = NUMBER | WORD_START
     for i in range(len(query)):
-        token = query[i]
-        side[_SOUND, i] = alphabet.traits[row_of(alphabet, token)]["blurred"][0] or -1
-        side[_GAP_COST, i] = 16 * (1 if token & OPTIONAL or field_of(token) == FORM else 3 if token & PLACE else 8)
+        for j in range(len(name) if query[i] & starts == starts and asked[MARK, i] == GAP else 0):
+            if name[j] & starts == starts and named[MARK, j] == GAP and meaning_of(name[j]) == meaning_of(query[i]):
+                typed, listed = word_end(query, i) - i, word_end(name, j) - j
+                same = typed == listed and code_of(query[i]) == code_of(name[j])
+                _pair_words(asked, named, i, typed, j, listed, SAME if same else RESPELLED)
+                break
 
 
 @inline
-def _pair(alignment: Alignment, i: int, j: int, mark: int) -> None:
-    alignment.query[MARK, i] = alignment.name[MARK, j] = mark
-    alignment.query[PARTNER, i], alignment.name[PARTNER, j] = j, i
+def _remark_numbers(name: Ints, side: Ints, old: int, new: int) -> bool:
+    """Returns whether any number had the old mark."""
+    found = False
+    for i in range(len(name)):
+        if name[i] & NUMBER and side[MARK, i] == old:
+            side[MARK, i], found = new, True
+    return found
 
 
 @inline
-def _shortest_path(
-    alphabet: Alphabet,
-    query: Ints,
-    name: Ints,
-    syllables: Ints,
-    alignment: Alignment,
-    begin: int,
-    rows: int,
-    columns: int,
-) -> None:
-    """Align `rows` query characters with `columns` name characters, both from `begin`."""
+def _trim(query: Ints, name: Ints, asked: Ints, named: Ints) -> None:
+    """Pair the name's first and last words while the query has them whole, which spares most of the search."""
+    size, same = min(len(query), len(name)), 0
+    while (
+        same < size
+        and code_of(query[same]) == code_of(name[same])
+        and asked[MARK, same] + named[MARK, same] in (0, 2 * GAP)
+    ):
+        same += 1
+    # The 苏 of 苏宁 must not be taken for that of 苏州.
+    while 0 < same < len(name) and not name[same] & (WORD_START | OPTIONAL):
+        same -= 1
+    for i in range(same):
+        _pair(asked, named, i, i, SAME)
+    i, j, kept = len(query) - 1, len(name) - 1, len(name)
+    while min(i, j) >= same and code_of(query[i]) == code_of(name[j]) and asked[MARK, i] + named[MARK, j] == 2 * GAP:
+        kept = j if name[j] & WORD_START else kept
+        i, j = i - 1, j - 1
+    for j in range(kept, len(name)):
+        _pair(asked, named, j + len(query) - len(name), j, SAME)
+
+
+@inline
+def _shortest_path(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints, alignment: Alignment) -> None:
+    """Align what is still unpaired."""
     asked, named, table = alignment
+    translated = query[0] & ENGLISH and not name[0] & LATIN
+    rows = columns = table[0] = 0
+    for i in range(len(query)):
+        asked[_AT, rows] = i
+        # An English word that has no translation here is not pinyin either.
+        rows += asked[MARK, i] == GAP and not (translated and query[i] & (KNOWN | OPTIONAL) and not query[i] & PLACE)
+    for j in range(len(name)):
+        token = name[j]
+        if named[MARK, j] == GAP and not (translated and field_of(token) == FORM):
+            named[_AT, columns], named[_CODE, columns], named[_SOUND, columns] = j, code_of(token), sound_of(token)
+            named[_GAP_COST, columns] = 16 * (1 if token & OPTIONAL else _NAME_GAP_COSTS[field_of(token)])
+            table[columns + 1] = (
+                (table[columns] & ~15) + named[_GAP_COST, columns] + _OPEN * (columns == 0) + _SKIP_NAME
+            )
+            columns += 1
     width = columns + 1
-    table[0] = _PAIR
-    for j in range(columns):
-        token = name[begin + j]
-        named[_CODE, j] = code_of(token)
-        named[_SOUND, j] = alphabet.traits[row_of(alphabet, token)]["blurred"][0]
-        named[_GAP_COST, j] = 16 * (1 if token & OPTIONAL else _NAME_GAP_COSTS[field_of(token)])
-        table[j + 1] = (table[j] & ~15) + named[_GAP_COST, j] + _OPEN * (j == 0) + _SKIP_NAME
 
-    for i in range(rows):
-        above, row = np.uint64(i * width), np.uint64((i + 1) * width)
-        code, sound, skip = code_of(query[begin + i]), asked[_SOUND, begin + i], asked[_GAP_COST, begin + i]
+    for i in range(rows if columns else 0):
+        token, above, row = query[asked[_AT, i]], np.uint64(i * width), np.uint64((i + 1) * width)
+        code, sound, letter = code_of(token), sound_of(token) or -1, is_letter(token) and not name[0] & LATIN
+        skip = 16 * (1 if token & OPTIONAL or field_of(token) == FORM else 3 if token & PLACE or translated else 8)
+        replace = _REPLACE * (4 if letter else 1)
         corner = np.int64(table[above])
         left = table[row] = (corner & ~15) + skip + _OPEN * (i == 0) + _SKIP_QUERY
         for column in range(columns):
             at, cell = np.uint64(column), np.uint64(column + 1)
             over = np.int64(table[above + cell])
-            change = (named[_CODE, at] != code) * (_HOMOPHONE if named[_SOUND, at] == sound else _REPLACE)
+            change = (named[_CODE, at] != code) * (_HOMOPHONE if named[_SOUND, at] == sound else replace)
             best = min((corner & ~15) + change, (over & ~15) + skip + _OPEN * (over & 15 != _SKIP_QUERY) + _SKIP_QUERY)
             left = min(best, (left & ~15) + named[_GAP_COST, at] + _OPEN * (left & 15 != _SKIP_NAME) + _SKIP_NAME)
             table[row + cell], corner = left, over
-        if is_letter(code):
-            _spell_row(alphabet, name[begin : begin + columns], syllables[begin:], code, i + 1, alignment)
+        if letter:
+            _spell_row(alphabet, name, syllables, token, i + 1, width, alignment)
 
     i, j = rows, columns
     while i and j:
@@ -103,54 +192,46 @@ def _shortest_path(
         taken = 0 if step == _SKIP_NAME else max(step - _SPELL + 1, 1)
         i, j = i - taken, j - (step != _SKIP_QUERY)
         if step == _PAIR:
-            _pair(alignment, begin + i, begin + j, SAME if code_of(query[begin + i]) == named[_CODE, j] else TYPO)
+            typed = asked[_AT, i]
+            _pair(asked, named, typed, named[_AT, j], SAME if code_of(query[typed]) == named[_CODE, j] else TYPO)
         elif step >= _INITIAL:
-            first = alphabet.traits[row_of(alphabet, name[begin + j])]["sounds"][0]
-            exact = alphabet.spellings[syllables[begin + i, taken], SYLLABLE] == first
-            for letter in range(i + taken - 1, i - 1, -1):
-                _pair(
-                    alignment, begin + letter, begin + j, INITIAL if step == _INITIAL else SPELLED if exact else LOOSE
-                )
+            typed, listed = asked[_AT, i], named[_AT, j]
+            first = alphabet.traits[row_of(alphabet, name[listed])]["sounds"][0]
+            exact = alphabet.spellings[syllables[typed, taken], SYLLABLE] == first
+            for letter in range(typed + taken - 1, typed - 1, -1):
+                _pair(asked, named, letter, listed, INITIAL if step == _INITIAL else SPELLED if exact else LOOSE)
 
 
 @inline
-def _spell_row(alphabet: Alphabet, name: Ints, syllables: Ints, letter: int, i: int, alignment: Alignment) -> None:
+def _spell_row(
+    alphabet: Alphabet, name: Ints, syllables: Ints, token: int, i: int, width: int, alignment: Alignment
+) -> None:
     """Improve row `i` by reading the letters that end there as a character's pinyin or its initial."""
-    table, width = alignment.table, len(name) + 1
-    for j in range(len(name)):
-        traits = alphabet.traits[row_of(alphabet, name[j])]
+    asked, named, table = alignment
+    letter, end = code_of(token) - ord("a"), asked[_AT, i - 1] + 1
+    for j in range(width - 1):
+        traits = alphabet.traits[row_of(alphabet, name[named[_AT, j]])]
         left, best = table[i * width + j], np.int64(table[i * width + j + 1])
-        best = min(best, (left & ~15) + alignment.name[_GAP_COST, j] + _OPEN * (left & 15 != _SKIP_NAME) + _SKIP_NAME)
-        if traits["initials"] >> letter - ord("a") & 1:
+        best = min(best, (left & ~15) + named[_GAP_COST, j] + _OPEN * (left & 15 != _SKIP_NAME) + _SKIP_NAME)
+        if traits["initials"] >> letter & 1 and not token & PLACE:
             best = min(best, (table[(i - 1) * width + j] & ~15) + _INITIAL_COST + _INITIAL)
-        if traits["finals"] >> letter - ord("a") & 1:
-            for length in range(1, min(i, MAX_SYLLABLE_LENGTH) + 1):
-                state = syllables[i - length, length]
-                blurred = alphabet.spellings[state, BLURRED_SYLLABLE]
-                if state and (
-                    blurred == traits["blurred"][0]
-                    or blurred == traits["blurred"][1]
-                    or blurred == traits["blurred"][2]
-                ):
-                    cost = _LOOSE_COST * (alphabet.spellings[state, SYLLABLE] != traits["sounds"][0])
-                    best = min(best, (table[(i - length) * width + j] & ~15) + cost + _SPELL + length - 1)
+        for size in range(1, min(i, MAX_SYLLABLE_LENGTH) + 1 if traits["finals"] >> letter & 1 else 0):
+            state, readings = syllables[end - size, size], traits["blurred"]
+            blurred = alphabet.spellings[state, BLURRED_SYLLABLE]
+            if state and asked[_AT, i - size] == end - size and blurred in (readings[0], readings[1], readings[2]):
+                cost = _LOOSE_COST * (alphabet.spellings[state, SYLLABLE] != traits["sounds"][0])
+                best = min(best, (table[(i - size) * width + j] & ~15) + cost + _SPELL + size - 1)
         table[i * width + j + 1] = best
 
 
 @inline
-def _repair(alignment: Alignment, i: int, j: int, mark: int) -> None:
-    """Pair two characters, freeing any that they were taken to be typos for."""
-    if alignment.query[MARK, i] == TYPO:
-        alignment.name[MARK, alignment.query[PARTNER, i]] = GAP
-    if alignment.name[MARK, j] == TYPO:
-        alignment.query[MARK, alignment.name[PARTNER, j]] = GAP
-    _pair(alignment, i, j, mark)
+def _unpair(asked: Ints, named: Ints, i: int) -> None:
+    named[MARK, asked[PARTNER, i]] = asked[MARK, i] = GAP
 
 
 @inline
-def _find_moves(query: Ints, name: Ints, alignment: Alignment) -> None:
+def _find_moves(query: Ints, name: Ints, asked: Ints, named: Ints) -> None:
     """Pair what is left over on both sides: two or more characters anywhere, or one that jumped its neighbour."""
-    asked, named = alignment.query, alignment.name
     for i in range(len(query)):
         if asked[MARK, i] < TYPO or field_of(query[i]) == FORM:
             continue
@@ -168,107 +249,79 @@ def _find_moves(query: Ints, name: Ints, alignment: Alignment) -> None:
             swapped = (i + 1 < len(query) and j > 0 and code_of(query[i + 1]) == code_of(name[j - 1])) or (
                 i > 0 and j + 1 < len(name) and code_of(query[i - 1]) == code_of(name[j + 1])
             )
-            if run > 1 or swapped:
+            moved = run > (2 if is_letter(query[i]) else 1)
+            if moved or swapped:
                 for step in range(run):
-                    _repair(alignment, i + step, j + step, MOVED if run > 1 else SWAPPED)
+                    if asked[MARK, i + step] == TYPO:
+                        _unpair(asked, named, i + step)
+                    if named[MARK, j + step] == TYPO:
+                        _unpair(asked, named, named[PARTNER, j + step])
+                    _pair(asked, named, i + step, j + step, MOVED if moved else SWAPPED)
                 break
 
 
 @inline
-def _drop_false_typos(alphabet: Alphabet, query: Ints, name: Ints, alignment: Alignment) -> None:
-    """Another word, place or legal form is not a typo, even if it stands in the same position."""
-    named, end = alignment.name, 0
-    while end < len(name):
-        begin, end = end, word_end(name, end)
-        anchored = (
-            field_of(name[begin]) == BRAND
-            or (field_of(name[begin]) == BRANCH and not name[begin] & PLACE)
-            or end - begin == 1
-        )
-        for j in range(begin, end):
-            anchored |= named[MARK, j] < TYPO and not name[j] & OPTIONAL
-        for j in range(begin, end):
-            if named[MARK, j] == TYPO:
-                typed = query[named[PARTNER, j]]
-                forms = field_of(typed) == FORM and field_of(name[j]) == FORM
-                places = name[j] & PLACE and typed & (PLACE | GENERIC) == PLACE
-                places = (
-                    places
-                    and alphabet.traits[row_of(alphabet, name[j])]["blurred"][0]
-                    != alignment.query[_SOUND, named[PARTNER, j]]
-                )
-                if forms or places or (is_letter(typed) and code_of(name[j]) > 127) or not anchored:
-                    named[MARK, j] = alignment.query[MARK, named[PARTNER, j]] = GAP
+def word_begin(name: Ints, at: int) -> int:
+    while at and not name[at] & WORD_START:
+        at -= 1
+    return at
 
 
 @inline
-def word_end(name: Ints, begin: int) -> int:
-    end = begin + 1
-    while end < len(name) and not name[end] & WORD_START:
-        end += 1
-    return end
+def _anchored(name: Ints, side: Ints, at: int) -> bool:
+    """Whether some of this character's word is on the other side too, or the word is free to be anything."""
+    begin, end, token = word_begin(name, at), word_end(name, at), name[at]
+    anchored = end - begin == 1 or (field_of(token) in (BRAND, BRANCH) and not token & (PLACE | KNOWN))
+    for j in range(begin, end):
+        anchored |= side[MARK, j] < TYPO and not name[j] & OPTIONAL
+    return anchored
 
 
 @inline
-def digit_of(token: int) -> int:
-    """0 to 10 for a numeral in either script, else -1."""
-    code = code_of(token)
-    value = code - ord("0") if ord("0") <= code <= ord("9") else -1
-    for digit in range(11):
-        value = digit if code == _NUMERALS[digit] else value
-    return value
-
-
-@inline
-def numbers_hash(name: Ints) -> int:
-    """The same for 58, 五八 and 五十八."""
-    digest, before = 0, -1
-    for i in range(len(name)):
-        digit = digit_of(name[i])
-        if digit == 10:
-            if before < 0:
-                digest = mix(digest, 1)
-            if i + 1 == len(name) or digit_of(name[i + 1]) < 0:
-                digest = mix(digest, 0)
-        elif digit >= 0:
-            digest = mix(digest, digit)
-        before = digit
-    return digest
-
-
-@inline
-def _find_respelled_numbers(query: Ints, name: Ints, alignment: Alignment) -> None:
-    differs = False
+def _drop_false_typos(query: Ints, name: Ints, asked: Ints, named: Ints) -> None:
+    """Another word, number, place or legal form is not a typo, even if it stands in the same position."""
+    unlike = False
     for i in range(len(query)):
-        differs |= alignment.query[MARK, i] >= TYPO and digit_of(query[i]) >= 0
-    if differs and numbers_hash(query) == numbers_hash(name):
-        for tokens, own, other in ((query, alignment.query, alignment.name), (name, alignment.name, alignment.query)):
-            for i in range(len(tokens)):
-                if own[MARK, i] >= TYPO and digit_of(tokens[i]) >= 0:
-                    if own[MARK, i] == TYPO:
-                        other[MARK, own[PARTNER, i]] = GAP
-                    own[MARK, i] = RESPELLED
+        after_unlike, unlike = unlike, False
+        if asked[MARK, i] != TYPO:
+            continue
+        j = asked[PARTNER, i]
+        typed, listed = query[i], name[j]
+        unlike = sound_of(typed) != sound_of(listed) or not sound_of(typed)
+        both = typed & listed
+        if after_unlike and unlike and asked[MARK, i - 1] == TYPO:
+            _unpair(asked, named, i - 1)
+        if (
+            (after_unlike and unlike)
+            or (unlike and listed & OPTIONAL and typed & NUMBER)
+            or (field_of(typed) == FORM and field_of(listed) == FORM)
+            or (both & PLACE and not typed & GENERIC and (unlike or both & OPTIONAL))
+            or is_letter(typed) != is_letter(listed)
+            and max(code_of(typed), code_of(listed)) > 127
+            or (unlike and (typed & OPTIONAL or not _anchored(name, named, j)))
+            or (unlike and typed & (KNOWN | PLACE) and not _anchored(query, asked, i))
+        ):
+            _unpair(asked, named, i)
 
 
 @inline
-def align(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints, alignment: Alignment) -> bool:
-    """Mark both sides, after `prepare_query` and `find_syllables`. Returns whether they are the same text."""
+def align(
+    alphabet: Alphabet, texts: Ints, query: Ints, syllables: Ints, synonyms: Ints, name: Ints, alignment: Alignment
+) -> None:
+    """Mark both sides, given the query's syllables and synonyms. `texts` is `Lexicon.synonyms`."""
+    asked, named = alignment.query, alignment.name
     for i in range(len(query)):
-        alignment.query[MARK, i], alignment.query[PARTNER, i] = GAP, -1
+        asked[MARK, i] = GAP
     for j in range(len(name)):
-        alignment.name[MARK, j], alignment.name[PARTNER, j] = GAP, -1
-    begin, rows, columns = 0, len(query), len(name)
-    while rows and columns and code_of(query[begin]) == code_of(name[begin]):
-        _pair(alignment, begin, begin, SAME)
-        begin, rows, columns = begin + 1, rows - 1, columns - 1
-    if not rows and not columns:
-        return True
-    while rows and columns and code_of(query[begin + rows - 1]) == code_of(name[begin + columns - 1]):
-        rows, columns = rows - 1, columns - 1
-        _pair(alignment, begin + rows, begin + columns, SAME)
-    if rows and columns:
-        _shortest_path(alphabet, query, name, syllables, alignment, begin, rows, columns)
-        _find_moves(query, name, alignment)
-        _drop_false_typos(alphabet, query, name, alignment)
-        _find_respelled_numbers(query, name, alignment)
-    return False
+        named[MARK, j] = GAP
+    _pair_synonyms(texts, synonyms, query, name, asked, named)
+    _pair_numbers(query, name, asked, named)
+    # If each side still has a number, they differ whole: 十五 is no part of 三十五.
+    rivals = _remark_numbers(query, asked, GAP, GAP) and _remark_numbers(name, named, GAP, _HELD)
+    _remark_numbers(query, asked, GAP, _HELD if rivals else GAP)
+    _trim(query, name, asked, named)
+    _shortest_path(alphabet, query, name, syllables, alignment)
+    _find_moves(query, name, asked, named)
+    _remark_numbers(query, asked, _HELD, GAP)
+    _remark_numbers(name, named, _HELD, GAP)
+    _drop_false_typos(query, name, asked, named)

@@ -1,15 +1,26 @@
 """The distinct spellings of a list, numbered and indexed for search."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from alphaembed.embedding.model import Model
+from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.tokens import Names
-from alphaembed.retrieval.postings import make_postings
-from alphaembed.scoring.ranking import ENTRY, Entries
-from graphs.kernels import Ints
+from alphaembed.retrieval.postings import Postings, make_postings
+from graphs.kernels import Floats, Ints
 
-__all__ = ["Entries", "make_entries"]
+
+class Entries(NamedTuple):
+    # Annotated.
+    names: Names
+    # A hash of the record's own name, also on the entries of its aliases.
+    identities: Ints
+    is_alias: Ints
+    # From 0, for a company with thousands of branches, to 1 for one with none.
+    obscurity: Floats
+    postings: Postings
 
 
 def make_entries(
@@ -19,6 +30,7 @@ def make_entries(
 
     A name's identity is its `text_hash`, and an alias's is that of the name it stands for.
     """
+    tables = model.tables
     spellings, parents, is_branch = fingerprints(names)
     usable = np.flatnonzero((spellings != 0) & ~(is_alias & (spellings == identities)))
     _, firsts, spelling_of = np.unique(
@@ -27,17 +39,16 @@ def make_entries(
     firsts = usable[firsts]
 
     # Head offices first, the best known and then the shortest: what a query too vague to decide most likely means.
-    obscurity = model.tables.parents.obscurity(parents[firsts])
+    obscurity = tables.parents.obscurity(parents[firsts])
     prior = is_branch[firsts] << 14 | (obscurity * 31).astype(np.int64) << 9 | np.diff(names.starts)[firsts]
     order = np.argsort(prior.astype(np.uint16), kind="stable")
     rank = np.empty_like(order)
     rank[order] = np.arange(len(order))
-    firsts, entry_of = firsts[order], np.full(len(spellings), -1)
+    firsts, obscurity, entry_of = firsts[order], obscurity[order], np.full(len(spellings), -1)
     entry_of[usable] = rank[spelling_of]
 
-    facts = np.zeros(len(firsts), ENTRY)
-    facts["identity"], facts["alias"], facts["obscurity"] = identities[firsts], is_alias[firsts], obscurity[order]
-    distinct = names.take(firsts)
+    distinct = annotate(tables.alphabet, tables.statistics, names.take(firsts), threads)
     # On a short list every name is famous enough to be abbreviated.
-    famous = (facts["obscurity"] < 0.7) | (len(facts) < 50_000)
-    return Entries(distinct, facts, make_postings(model.tables.alphabet, distinct, famous, threads)), entry_of
+    famous = (obscurity < 0.7) | (len(firsts) < 50_000)
+    postings = make_postings(tables.alphabet, tables.lexicon, distinct, famous, threads)
+    return Entries(distinct, identities[firsts], is_alias[firsts].astype(bool), obscurity, postings), entry_of

@@ -1,4 +1,4 @@
-"""Says in words how a query differs from a name, from the same alignment that scores them."""
+"""Says in words how a query differs from a name. The words are those of the features that score the pair."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -6,48 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.embedding.alphabet import Alphabet
 from alphaembed.embedding.model import Model
-from alphaembed.embedding.pinyin import find_syllables
 from alphaembed.names.parser import origins, tokenise
-from alphaembed.names.tokens import FIELD_NAMES, FIELD_SHIFT, FORM, OPTIONAL, PLACE, Names
-from alphaembed.retrieval.terms import new_term_scratch
-from alphaembed.scoring.alignment import (
-    GAP,
-    INITIAL,
-    LOOSE,
-    MARK,
-    MOVED,
-    PARTNER,
-    RESPELLED,
-    SAME,
-    SPELLED,
-    SWAPPED,
-    TYPO,
-    Alignment,
-    align,
-    new_alignment,
-    prepare_query,
-)
-from alphaembed.scoring.coefficients import weights_of
-from alphaembed.scoring.confusion import CHANNELS, FEATURES, pair_features
-from graphs.kernels import Ints, kernel, spans
+from alphaembed.names.tokens import FIELD_NAMES, FIELD_SHIFT, FORM, Names
+from alphaembed.scoring.features import Feature
+from alphaembed.scoring.ranking import Details
+from alphaembed.scoring.searcher import compare_tokens
+from graphs.kernels import Ints, spans
 
-# Typos get marks of their own here, after the alignment's: one for each confusion channel, then homophones.
-_FIRST_CHANNEL = GAP + 1
-_HOMOPHONE = _FIRST_CHANNEL + len(CHANNELS)
-# How much likelier than chance, in nats, sound or shape must make a slip to be given as its reason.
-_CONVINCING = (1.5, 2.0, 0.0)
-_REASONS = {
-    SPELLED: "pinyin",
-    LOOSE: "pinyin",
-    INITIAL: "initials",
-    RESPELLED: "same number",
-    SWAPPED: "swapped",
-    MOVED: "moved",
-    GAP: "left out",
-    **dict(enumerate(("similar sound", "similar shape", "different character", "same sound"), _FIRST_CHANNEL)),
-}
+_WORDINGS = {feature.value: feature.wording for feature in Feature}
+_ONE_SIDED = (Feature.LEFT_OUT, Feature.ADDED, Feature.EXCHANGE_MARK)
 
 
 class Difference(NamedTuple):
@@ -67,9 +35,8 @@ class Difference(NamedTuple):
 
 class _Side(NamedTuple):
     text: str
-    tokens: list[int]
     fields: list[int]
-    marks: list[int]
+    reasons: list[int]
     partners: list[int]
     origins: Sequence[int]
 
@@ -77,12 +44,14 @@ class _Side(NamedTuple):
         return (self.origins[positions[0]], self.origins[positions[-1]] + 1) if positions else (0, 0)
 
     def runs(self) -> Iterator[tuple[int, int, list[int]]]:
-        """The field, mark and positions of each stretch that differs in one way."""
-        differing = [at for at, mark in enumerate(self.marks) if mark != SAME]
-        for (field, mark, _), run in groupby(
-            enumerate(differing), lambda item: (self.fields[item[1]], self.marks[item[1]], item[1] - item[0])
-        ):
-            yield field, mark, [at for _, at in run]
+        """The field, reason and positions of each stretch that differs in one way."""
+        keys = (
+            (reason, field * (reason in _ONE_SIDED)) for reason, field in zip(self.reasons, self.fields, strict=True)
+        )
+        for (reason, _), run in groupby(enumerate(keys), lambda item: item[1]):
+            if reason:
+                positions = [at for at, _ in run]
+                yield self.fields[positions[0]], reason, positions
 
     def legal_form(self) -> list[int]:
         """The last run of it: a 集团 may also stand earlier in the name."""
@@ -96,56 +65,37 @@ def describe(differences: list[Difference]) -> str:
 
 def explain(model: Model, queries: Sequence[str], names: Sequence[str]) -> Iterator[list[Difference]]:
     """The differences of each pair."""
-    tables = model.tables
     for part in spans(len(queries), 4096):
-        typed, listed = tokenise(queries[part], tables.lexicon), tokenise(names[part], tables.lexicon)
-        asked, named = np.zeros((2, len(typed.tokens)), np.int64), np.zeros((2, len(listed.tokens)), np.int64)
-        _align_pairs(tables.alphabet, typed, listed, new_term_scratch().syllables, new_alignment(), asked, named)
-
-        typos = np.flatnonzero(named[MARK] == TYPO)
-        partners = typed.starts[np.searchsorted(listed.starts, typos, "right") - 1] + named[PARTNER, typos]
-        features = pair_features(tables.alphabet, typed.tokens[partners], listed.tokens[typos])
-        channels = (features @ weights_of(model)[: len(CHANNELS), : len(FEATURES)].T - _CONVINCING).argmax(axis=1)
-        homophones = features[:, [FEATURES.index("same_syllable"), FEATURES.index("other_reading")]].any(axis=1)
-        named[MARK, typos] = np.where(homophones, _HOMOPHONE, _FIRST_CHANNEL + channels)
+        typed, listed = (tokenise(texts[part], model.tables.lexicon) for texts in (queries, names))
+        asked, named = (np.zeros((2, len(side.tokens)), np.int32) for side in (typed, listed))
+        compare_tokens(model, typed, listed, Details(asked=asked, named=named))
         yield from map(
             _differences, _sides(model, queries[part], typed, asked), _sides(model, names[part], listed, named)
         )
 
 
 def _sides(model: Model, texts: Sequence[str], names: Names, marks: Ints) -> Iterator[_Side]:
-    tokens, fields, marked, partners = (
-        array.tolist() for array in (names.tokens, names.tokens >> FIELD_SHIFT & 7, *marks)
-    )
+    fields, partners, reasons = (array.tolist() for array in (names.tokens >> FIELD_SHIFT & 7, *marks))
     for text, part in zip(texts, map(slice, names.starts.tolist(), names.starts[1:].tolist()), strict=True):
-        yield _Side(text, tokens[part], fields[part], marked[part], partners[part], origins(text, model.tables.lexicon))
+        yield _Side(text, fields[part], reasons[part], partners[part], origins(text, model.tables.lexicon))
 
 
 def _differences(query: _Side, name: _Side) -> list[Difference]:
-    notes = []
+    notes: list[tuple[int, str, list[int], list[int]]] = []
     form_differs = False
-    for field, mark, run in name.runs():
-        if mark == GAP and field == FORM:
-            form_differs = True
-        else:
-            paired = (
-                []
-                if mark == GAP
-                else [at for at, partner in enumerate(query.partners) if partner in run and query.marks[at] != GAP]
-            )
-            notes.append((field, _REASONS[mark], paired, run))
-    for field, mark, run in query.runs():
-        if mark == GAP and field == FORM:
-            form_differs = True
-        elif mark == GAP:
-            notes.append(
-                (
-                    field,
-                    "exchange mark" if query.tokens[run[0]] & (OPTIONAL | PLACE) == OPTIONAL else "not in the name",
-                    run,
-                    [],
-                )
-            )
+    for side in (name, query):
+        for field, reason, run in side.runs():
+            if reason not in _ONE_SIDED:
+                if side is name:
+                    paired = [at for at, to in enumerate(query.partners) if to in run and query.reasons[at] == reason]
+                    notes.append((field, _WORDINGS[reason], paired or name.partners[run[0] : run[0] + 1], run))
+            elif field == FORM:
+                form_differs = True
+            else:
+                # The ranker reads an English name against a Chinese query, so its sides may be the other way round.
+                lone = Feature.LEFT_OUT if side is name else Feature.ADDED
+                wording = _WORDINGS[reason if reason == Feature.EXCHANGE_MARK else lone]
+                notes.append((field, wording, [], run) if side is name else (field, wording, run, []))
     if form_differs:
         forms = query.legal_form(), name.legal_form()
         notes.append((FORM, "another form" if all(forms) else "ignored", *forms))
@@ -154,20 +104,3 @@ def _differences(query: _Side, name: _Side) -> list[Difference]:
         Difference(FIELD_NAMES[field], reason, query.text[slice(*a)], name.text[slice(*b)], a, b)
         for field, reason, a, b in spanned
     ]
-
-
-@kernel
-def _align_pairs(
-    alphabet: Alphabet, queries: Names, names: Names, syllables: Ints, alignment: Alignment, asked: Ints, named: Ints
-) -> None:
-    for pair in range(len(queries.starts) - 1):
-        query = queries.tokens[queries.starts[pair] : queries.starts[pair + 1]]
-        name = names.tokens[names.starts[pair] : names.starts[pair + 1]]
-        find_syllables(alphabet.spellings, query, syllables)
-        prepare_query(alphabet, query, alignment.query)
-        align(alphabet, query, name, syllables, alignment)
-        for row in (MARK, PARTNER):
-            for i in range(len(query)):
-                asked[row, queries.starts[pair] + i] = alignment.query[row, i]
-            for j in range(len(name)):
-                named[row, names.starts[pair] + j] = alignment.name[row, j]

@@ -1,209 +1,142 @@
-"""The search kernel: candidates for each query, their costs and scores, and the confidence in each."""
+"""The scoring kernel: aligns each query with its candidates, measures the features, and asks the ranker."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
+from alphaembed.embedding import statistics as counted
 from alphaembed.embedding.alphabet import Alphabet
-from alphaembed.names.tokens import Names, code_of
-from alphaembed.retrieval.postings import Postings, Tally, gather, new_tally
-from alphaembed.retrieval.terms import TermScratch, make_terms, new_term_scratch
-from alphaembed.scoring.alignment import MARK, PARTNER, TYPO, Alignment, align, new_alignment, prepare_query
-from alphaembed.scoring.confusion import confusion_cost
-from alphaembed.scoring.differences import D, count_differences, form_of, information_in, rarity_of
-from graphs.kernels import Floats, Ints, inline, kernel, prefetch
-from graphs.kernels.lanes import WIDTH, aligned_rows, load, spread, store, total
+from alphaembed.embedding.model import Model
+from alphaembed.embedding.pinyin import find_syllables, new_syllable_table
+from alphaembed.embedding.statistics import Statistics, count_of
+from alphaembed.names.lexicon import Lexicon
+from alphaembed.names.synonyms import find_synonyms, new_synonym_table
+from alphaembed.names.tokens import LATIN, Names, code_of
+from alphaembed.scoring.alignment import PARTNER, REASON, Alignment, align, new_alignment
+from alphaembed.scoring.features import NAME, SIZE, note
+from alphaembed.scoring.features import Feature as F
+from alphaembed.scoring.network import HIDDEN, Network, log_odds, network_of
+from alphaembed.scoring.order import measure_letters, measure_order
+from alphaembed.scoring.rivals import measure_kinds, measure_places, measure_rivals
+from alphaembed.scoring.typos import measure_typos
+from alphaembed.scoring.words import kinds_in, measure_words
+from graphs.kernels import Floats, Ints, inline, kernel
 
-# Rows of the weight matrix, after the three confusion channels.
-COST_ROW, DOUBT_ROW = 3, 4
-# Confidence is shared among this many distinct names, whatever k is.
-RIVALS = 8
-NOWHERE = 1e9
-# The score of a slot that holds no candidate.
-EMPTY = -1.0
-_LEAST_COST = 0.05
-_ALIAS_COST = 0.04
-
-ENTRY = np.dtype(
-    [
-        # A hash of the record's own name, also on the entries of its aliases.
-        ("identity", "i8"),
-        # From 0, for a company with thousands of branches, to 1 for one with none.
-        ("obscurity", "f4"),
-        ("alias", "i4"),
-    ]
-)
-FOUND = np.dtype(
-    [
-        ("cost", "f4"),
-        ("score", "f4"),
-        ("confidence", "f4"),
-        # The log odds that the query means a company outside the list, before the list's size is counted.
-        ("doubt", "f4"),
-        ("identity", "i8"),
-        ("entry", "i4"),
-        ("segment", "i4"),
-    ]
-)
+# The log odds of the very same name, and of a slot with no candidate.
+EXACT, NO_ODDS = 1000.0, -1e9
 
 
-class Entries(NamedTuple):
-    """The distinct spellings in one segment of a list."""
+class Details(NamedTuple):
+    """What scoring can also write down. An empty array is left alone."""
 
-    names: Names
-    facts: Ints
-    postings: Postings
+    # (queries, candidates, features)
+    features: Floats = np.zeros((0, 0, 0), np.float32)
+    # For one candidate to a query: the PARTNER and REASON of every token of the queries, and of the names.
+    asked: Ints = np.zeros((0, 0), np.int32)
+    named: Ints = np.zeros((0, 0), np.int32)
 
 
-class Scratch(NamedTuple):
-    terms: TermScratch
+class _Scratch(NamedTuple):
     alignment: Alignment
-    tally: Tally
-    # Rows: a pair's differences, and a typo's features.
+    syllables: Ints
+    synonyms: Ints
     features: Floats
+    active: Ints
+    hidden: Floats
 
 
-def new_scratch(entries: int, budget: int) -> Scratch:
-    return Scratch(new_term_scratch(), new_alignment(), new_tally(entries, budget), aligned_rows(2, WIDTH))
+NO_DETAILS = Details()
+_idle: list[_Scratch] = []
+
+
+def score(
+    model: Model, queries: Names, names: Names, obscurity: Floats, candidates: Ints, details: Details = NO_DETAILS
+) -> Floats:
+    """The log odds of each query's candidates, which are rows of `names` or -1. All tokens must be annotated."""
+    try:
+        scratch = _idle.pop()
+    except IndexError:
+        vectors = np.zeros(SIZE, np.float32), np.zeros(SIZE + 1, np.int64), np.zeros(HIDDEN, np.float32)
+        scratch = _Scratch(new_alignment(), new_syllable_table(), new_synonym_table(), *vectors)
+    tables, odds = model.tables, np.empty(candidates.shape, np.float32)
+    known = tables.alphabet, tables.lexicon, tables.statistics, network_of(model)
+    _score(*known, queries, names, obscurity, candidates, scratch, details, odds)
+    _idle.append(scratch)
+    return odds
 
 
 @inline
-def _price(
-    alphabet: Alphabet,
-    weights: Floats,
-    query: Ints,
-    form: int,
-    name: Ints,
-    obscurity: float,
-    scratch: Scratch,
-    limit: float,
-) -> float:
-    """The pair's cost, with its differences left in `scratch.features[0]`; or any lower bound above `limit`."""
-    out, named = scratch.features[0], scratch.alignment.name
-    store(out, 0, spread(0.0))
-    if align(alphabet, query, name, scratch.terms.syllables, scratch.alignment):
-        return 0.0
-    count_differences(query, form, name, obscurity, scratch.alignment, out)
-    cost = np.float64(total(load(out, 0) * load(weights, COST_ROW * WIDTH)))
-    for j in range(len(name)):
-        if named[MARK, j] == TYPO and cost <= limit:
-            typed = query[named[PARTNER, j]]
-            slip = confusion_cost(alphabet, weights, typed, name[j], scratch.features[1])
-            cost += weights[COST_ROW, D.TYPO_COST.value] * slip
-            out[D.TYPO_COST.value] += slip
-            if slip > 0:
-                out[D.TYPED.value], out[D.MEANT.value] = code_of(typed), code_of(name[j])
-            out[D.TYPO_RARITY.value] += rarity_of(alphabet, typed)
-    return max(cost, _LEAST_COST)
-
-
-@kernel
-def search(
-    alphabet: Alphabet,
-    weights: Floats,
-    entries: Entries,
-    queries: Names,
-    effort: tuple[int, int, bool],
-    given: Ints,
-    hidden: Ints,
-    scratch: Scratch,
-    found: Ints,
-    features: Floats,
+def _measure(
+    alphabet: Alphabet, lexicon: Lexicon, statistics: Statistics, query: Ints, name: Ints, scratch: _Scratch
 ) -> None:
-    """Fill each query's row of `found` with its cheapest entries, in order.
-
-    `effort` is an `Effort`. If `given` has columns, its rows are
-    the candidates. `hidden` is empty, or flags the entries to pass over.
-    If `features` (queries, found, WIDTH) is not empty, it receives the differences.
-    """
-    tokens, starts = entries.names
-    chosen, keep, out = scratch.tally.touched, found.shape[1], scratch.features[0]
-    for number in range(len(found)):
-        query, best = queries.tokens[queries.starts[number] : queries.starts[number + 1]], found[number]
-        for slot in range(keep):
-            best[slot]["cost"], best[slot]["score"] = NOWHERE, EMPTY
-        if not len(query):
-            continue
-        terms = scratch.terms.terms[: make_terms(alphabet, query, scratch.terms, effort[2], False)]
-        count = given.shape[1]
-        for i in range(count):
-            chosen[i] = given[number, i]
-        if not count:
-            count = gather(entries.postings, terms, scratch.tally, effort[0], keep, effort[1])
-            count = _pad(chosen, count, keep, len(entries.facts), hidden)
-        for i in range(count):
-            prefetch(starts, chosen[i])
-            prefetch(entries.facts, chosen[i])
-        for i in range(count):
-            prefetch(tokens, starts[chosen[i]])
-            prefetch(tokens, starts[chosen[i] + 1] - 1)
-
-        prepare_query(alphabet, query, scratch.alignment.query)
-        form, information = form_of(query), information_in(alphabet, query)
-        for i in range(count):
-            entry, facts = chosen[i], entries.facts[chosen[i]]
-            name, limit = tokens[starts[entry] : starts[entry + 1]], np.float64(best[keep - 1]["cost"])
-            cost = _price(alphabet, weights, query, form, name, np.float64(facts["obscurity"]), scratch, limit)
-            cost = float(np.float32(cost + _ALIAS_COST * facts["alias"]))  # as it is stored, so that ties are seen
-            if cost > limit or (cost == limit and facts["identity"] >= best[keep - 1]["identity"]):
-                continue
-            slot = keep - 1
-            while slot and _precedes(cost, facts["identity"], best[slot - 1]):
-                best[slot] = best[slot - 1]
-                if len(features):
-                    store(features, (number * keep + slot) * WIDTH, load(features, (number * keep + slot - 1) * WIDTH))
-                slot -= 1
-            out[D.COST.value], out[D.INFORMATION.value] = cost, min(information, 50)
-            if len(features):
-                store(features, (number * keep + slot) * WIDTH, load(out, 0))
-            hit, loss = best[slot], cost / (information + 20)
-            hit["cost"], hit["score"], hit["entry"] = cost, math.exp(-loss - loss * loss), entry
-            hit["doubt"] = total(load(out, 0) * load(weights, DOUBT_ROW * WIDTH)) if out[D.INEXACT.value] else -NOWHERE
-            hit["identity"] = facts["identity"]
+    asked, named, out = scratch.alignment.query, scratch.alignment.name, scratch.features
+    align(alphabet, lexicon.synonyms, query, scratch.syllables, scratch.synonyms, name, scratch.alignment)
+    typed = listed = (0, 0, 0)
+    for side in range(2):
+        own, marks, other = (name, named, query) if side == NAME else (query, asked, name)
+        typed, listed = listed, measure_words(statistics, own, marks, kinds_in(other), side, out)
+        measure_places(lexicon.places, own, marks, other, side, out)
+    measure_order(query, name, asked, named, out)
+    measure_letters(alphabet, query, scratch.syllables, name, asked, out)
+    measure_typos(alphabet, statistics, query, name, asked, named, out)
+    measure_rivals(lexicon.places, statistics, query, name, asked, named, out)
+    measure_kinds(query, name, asked, named, typed, listed, out)
 
 
 @inline
-def _pad(chosen: Ints, count: int, wanted: int, entries: int, hidden: Ints) -> int:
-    """Drop the hidden entries. A search always ranks, so make up the numbers with the best known ones."""
-    if len(hidden):
-        shown = 0
-        for i in range(count):
-            chosen[shown] = chosen[i]
-            shown += not hidden[chosen[i]]
-        count = shown
-    entry, gathered = 0, count
-    while count < wanted and entry < entries:
-        chosen[count] = entry
-        new = not (len(hidden) and hidden[entry])
-        for i in range(gathered):
-            new &= chosen[i] != entry
-        count, entry = count + new, entry + 1
-    return count
-
-
-@inline
-def _precedes(cost: float, identity: int, other: Ints) -> bool:
-    """Ties go by the name's hash, so that the order does not depend on how the list is split or sorted."""
-    return bool(cost < other["cost"] or (cost == other["cost"] and identity < other["identity"]))
+def _same_text(query: Ints, name: Ints) -> bool:
+    same = len(query) == len(name)
+    for i in range(len(query) * same):
+        same &= code_of(query[i]) == code_of(name[i])
+    return same
 
 
 @kernel
-def share_confidence(found: Ints, size_doubt: float) -> None:
-    """Set the confidences of rows that are sorted by cost: a name's share of the likelihood, if any is meant."""
-    for number in range(len(found)):
-        best = found[number]
-        likelihood, rivals = 0.0, 0
-        for slot in range(len(best)):
-            hit, new = best[slot], True
-            for earlier in range(slot):
-                if best[earlier]["identity"] == hit["identity"] and new:
-                    new, hit["confidence"] = False, best[earlier]["confidence"]
-            if new:
-                # Next to an exact name, nothing else is in the running.
-                hit["confidence"] = math.exp(best[0]["cost"] - hit["cost"]) * (best[0]["cost"] > 0 or hit["cost"] == 0)
-                likelihood += hit["confidence"] * (rivals < RIVALS)
-                rivals += 1
-        for slot in range(len(best)):
-            doubt = min(best[slot]["doubt"] + size_doubt, 50.0)
-            best[slot]["confidence"] *= (best[slot]["cost"] < NOWHERE) / (likelihood * (1 + math.exp(doubt)))
+def _score(
+    alphabet: Alphabet,
+    lexicon: Lexicon,
+    statistics: Statistics,
+    network: Network,
+    queries: Names,
+    names: Names,
+    obscurity: Floats,
+    candidates: Ints,
+    scratch: _Scratch,
+    details: Details,
+    odds: Floats,
+) -> None:
+    out, list_size = scratch.features, math.log(max(count_of(statistics, counted.NAMES, 0, 0), 300) / 3e4) / 4
+    for number in range(len(candidates)):
+        query, prepared = queries.tokens[queries.starts[number] : queries.starts[number + 1]], False
+        for slot in range(candidates.shape[1]):
+            entry = candidates[number, slot]
+            name = names.tokens[names.starts[max(entry, 0)] : names.starts[entry + 1]]
+            if not len(query) or not len(name) or _same_text(query, name):
+                odds[number, slot] = EXACT if len(query) and len(name) else NO_ODDS
+                continue
+            # Letters are read against characters in one direction only.
+            reverse = name[0] & LATIN > query[0] & LATIN
+            typed, listed = (name, query) if reverse else (query, name)
+            if reverse or not prepared:
+                find_syllables(alphabet.spellings, typed, scratch.syllables)
+                find_synonyms(lexicon.trie, typed, scratch.synonyms)
+                prepared = not reverse
+            for column in range(SIZE):
+                out[column] = 0
+            _measure(alphabet, lexicon, statistics, typed, listed, scratch)
+            note(out, F.BIAS, 0, 1.0)
+            note(out, F.REVERSED, 0, 1.0 * reverse)
+            note(out, F.PROMINENCE, 0, 2.0 * (1 - obscurity[entry]))
+            note(out, F.LIST_SIZE, 0, list_size)
+            odds[number, slot] = log_odds(network, out, scratch.active, scratch.hidden)
+
+            for column in range(SIZE if len(details.features) else 0):
+                details.features[number, slot, column] = out[column]
+            for side in range(2 if len(details.asked) else 0):
+                marks = scratch.alignment.name if (side == NAME) != reverse else scratch.alignment.query
+                kept, start = (
+                    (details.named, names.starts[entry]) if side == NAME else (details.asked, queries.starts[number])
+                )
+                for i in range(len(name) if side == NAME else len(query)):
+                    kept[0, start + i], kept[1, start + i] = marks[PARTNER, i], marks[REASON, i]

@@ -2,53 +2,31 @@
 
 The result is a (queries, slots) array of FOUND, best first. Other packages may read `score` (1 for the same name,
 EMPTY for an empty slot), `confidence`, `identity`, `entry` and `segment`. To rule a candidate out, they set its
-score to EMPTY and `merge` again.
+score to EMPTY and `merge` again. To weigh other evidence, they add its log odds to `odds` and `merge` again.
 """
 
-import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from alphaembed.embedding.model import Model
+from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import Names
-from alphaembed.retrieval.postings import Postings
-from alphaembed.scoring.coefficients import coefficients_of, weights_of
-from alphaembed.scoring.ranking import (
-    EMPTY,
-    ENTRY,
-    FOUND,
-    NOWHERE,
-    RIVALS,
-    Entries,
-    Scratch,
-    new_scratch,
-    search,
-    share_confidence,
-)
-from graphs.kernels import Floats, Ints
+from alphaembed.retrieval.glance import glance_weights
+from alphaembed.retrieval.shortlist import Effort, Workspace, new_workspace, shortlist
+from alphaembed.scoring.confidence import EMPTY, FOUND, RIVALS, arrange, settle
+from alphaembed.scoring.entries import Entries
+from alphaembed.scoring.ranking import NO_DETAILS, NO_ODDS, Details, score
+from graphs.kernels import Ints
 
-__all__ = ["EMPTY", "FOUND", "FULL", "RIVALS", "TWINS", "Effort", "Searcher", "compare", "merge", "settle"]
+__all__ = ["EMPTY", "FOUND", "FULL", "RIVALS", "TWINS", "Searcher", "compare", "merge", "settle"]
 
-_NONE_GIVEN = np.zeros((0, 0), np.int64)
-_NONE_HIDDEN = np.zeros(0, bool)
-_NO_FEATURES = np.zeros((0, 0, 0), np.float32)
-
-
-class Effort(NamedTuple):
-    """Postings read for a query on a list of a million, candidates scored, and whether to try variations of it."""
-
-    postings: int
-    candidates: int
-    variations: bool
-
-
-FULL = Effort(8000, 96, True)
+FULL = Effort(postings=8000, pool=96, shortlist=16, variations=True)
 # Near twins share nearly every term, so a short look finds them.
-TWINS = Effort(400, 6, False)
+TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False)
+_NONE_HIDDEN = np.zeros(0, bool)
 
 
 class Searcher:
@@ -56,69 +34,71 @@ class Searcher:
 
     def __init__(self, entries: Entries) -> None:
         self.entries = entries
-        self.size = len(entries.facts)
+        self.size = len(entries.identities)
         self._scale = max(self.size / 1e6, 1) ** 0.5
-        self._idle: list[Scratch] = []
+        self._idle: list[Workspace] = []
 
-    def find(
-        self,
-        model: Model,
-        queries: Names,
-        keep: int,
-        effort: Effort = FULL,
-        hidden: Ints | None = None,
-        features: Floats = _NO_FEATURES,
+    def new_workspace(self) -> Workspace:
+        return new_workspace(self.size, int(FULL.postings * self._scale))
+
+    def candidates(
+        self, model: Model, queries: Names, count: int, effort: Effort, hidden: Ints | None, space: Workspace
     ) -> Ints:
+        """(queries, count) entries, likeliest first at a glance, padded with -1. It annotates the queries."""
+        tables, entries = model.tables, self.entries
+        chosen = np.full((len(queries.starts) - 1, count), -1)
+        shortlist(
+            tables.alphabet,
+            tables.lexicon,
+            glance_weights(),
+            entries.postings,
+            entries.names,
+            entries.obscurity,
+            _NONE_HIDDEN if hidden is None else hidden,
+            annotate(tables.alphabet, tables.statistics, queries),
+            effort if self._scale == 1 else effort._replace(postings=int(effort.postings * self._scale)),
+            space,
+            chosen,
+        )
+        return chosen
+
+    def find(self, model: Model, queries: Names, keep: int, effort: Effort = FULL, hidden: Ints | None = None) -> Ints:
         """(queries, keep) of FOUND, best first, before confidence is settled. `hidden` has a flag for each entry."""
         try:
-            scratch = self._idle.pop()
+            space = self._idle.pop()
         except IndexError:
-            scratch = new_scratch(self.size, int(FULL.postings * self._scale))
-        found = np.zeros((len(queries.starts) - 1, keep), FOUND)
-        budget = int(effort.postings * self._scale), max(effort.candidates, 2 * keep), effort.variations
-        hidden = _NONE_HIDDEN if hidden is None else hidden
-        alphabet, weights = model.tables.alphabet, weights_of(model)
-        search(alphabet, weights, self.entries, queries, budget, _NONE_GIVEN, hidden, scratch, found, features)
-        self._idle.append(scratch)
-        return found
+            space = self.new_workspace()
+        entries, block = self.entries, effort.shortlist
+        chosen = self.candidates(model, queries, -(-keep // block) * block, effort, hidden, space)
+        self._idle.append(space)
+        found = np.zeros(chosen.shape, FOUND)
+        odds = score(model, queries, entries.names, entries.obscurity, chosen)
+        arrange(chosen, odds, entries.identities, entries.is_alias, block, found)
+        return np.ascontiguousarray(found[:, :keep])
 
 
 def merge(parts: Sequence[Ints]) -> Ints:
     """Join what several searchers found for the same queries, best first and empty slots last."""
     found = np.hstack(parts)
-    found["cost"][found["score"] < 0] = NOWHERE
-    return np.take_along_axis(found, np.lexsort((found["identity"], found["cost"])), axis=1)
+    found["odds"][found["score"] < 0] = NO_ODDS
+    return np.take_along_axis(found, np.lexsort((found["identity"], -found["odds"])), axis=1)
 
 
-def settle(model: Model, found: Ints, spellings: int) -> None:
-    """Fill in `confidence`, for a list of this many distinct spellings."""
-    share_confidence(found, coefficients_of(model)["doubt"]["list_size"] * list_size(spellings))
-
-
-def list_size(spellings: int) -> float:
-    """The longer the list, the more names resemble a query by chance."""
-    return math.log(max(spellings, 1000) / 1e6)
+def compare_tokens(model: Model, queries: Names, names: Names, details: Details = NO_DETAILS) -> Ints:
+    """(pairs, 1) of FOUND, for each query against the name in the same row."""
+    tables, rows = model.tables, np.arange(len(names.starts) - 1).reshape(-1, 1)
+    identities, parents, _ = fingerprints(names)
+    for side in (queries, names):
+        annotate(tables.alphabet, tables.statistics, side)
+    odds, found = (
+        score(model, queries, names, tables.parents.obscurity(parents), rows, details),
+        np.zeros(rows.shape, FOUND),
+    )
+    arrange(rows, odds, identities, np.zeros(len(rows), bool), 1, found)
+    return found
 
 
 def compare(model: Model, queries: Sequence[str], names: Sequence[str]) -> list[float]:
     """The score of each pair of a query and a name."""
-    listed, typed = tokenise(names, model.tables.lexicon), tokenise(queries, model.tables.lexicon)
-    facts = np.zeros(len(names), ENTRY)
-    facts["obscurity"] = model.tables.parents.obscurity(fingerprints(listed)[1])
-    usable = np.flatnonzero(np.diff(listed.starts))
-    found = np.zeros((len(usable), 1), FOUND)
-    search(
-        model.tables.alphabet,
-        weights_of(model),
-        Entries(listed, facts, Postings(np.zeros(0, np.uint32), np.zeros(0, np.int32))),
-        typed.take(usable),
-        (0, 0, False),
-        usable.reshape(-1, 1),
-        _NONE_HIDDEN,
-        new_scratch(0, 0),
-        found,
-        _NO_FEATURES,
-    )
-    scores = np.zeros(len(names))
-    scores[usable] = found["score"][:, 0].clip(0)
-    return list(scores.tolist())
+    found = compare_tokens(model, tokenise(queries, model.tables.lexicon), tokenise(names, model.tables.lexicon))
+    return list(found["score"][:, 0].clip(0).tolist())

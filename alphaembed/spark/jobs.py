@@ -13,6 +13,7 @@ from pyspark.sql.types import ArrayType, DoubleType, FloatType, LongType, String
 
 from alphaembed.embedding.alphabet import CODE_POINTS
 from alphaembed.embedding.model import Model, Nodes, Parents
+from alphaembed.embedding.statistics import SAMPLE
 from alphaembed.embedding.training import Recipe, train_model
 from alphaembed.errors import InputError, check_k
 from alphaembed.index import Index
@@ -21,6 +22,8 @@ from alphaembed.matching.columns import result_schema
 from alphaembed.matching.decisions import mentioned_in
 from alphaembed.matching.questions import spellings
 from alphaembed.matching.results import MIN_CONFIDENCE, check_confidence
+from alphaembed.names.parser import tokenise
+from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.columns import SEPARATOR, Record
 from alphaembed.records.keys import placeholders
 from alphaembed.records.listing import Listing
@@ -54,7 +57,11 @@ def train(
     kinds = (np.uint8, np.str_, np.uint8, np.str_, np.float32)
     linked = Edges(*(column.to_numpy().astype(kind) for column, kind in zip(edges, kinds, strict=True)))
     branches = Parents(parents["parent"].to_numpy().copy(), parents["count"].to_numpy().copy())
-    return Index(train_model(linked, in_brands, branches, recipe, seed, threads))
+    distinct = names.select(_text(names, column).alias("name")).distinct()
+    sample = tokenise(
+        _collect(distinct.orderBy(sql.xxhash64("name")).limit(SAMPLE))["name"].to_list(), default_lexicon(), threads
+    )
+    return Index(train_model(linked, in_brands, branches, sample, recipe, seed, threads))
 
 
 def encode(index: Index, names: DataFrame, column: str = "name") -> DataFrame:

@@ -16,8 +16,8 @@ from alphaembed.index import Index
 from alphaembed.jobs.match import match_frame
 from alphaembed.matching.lookup import shortlist
 from alphaembed.matching.questions import spellings
-from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.parser import tokenise
+from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.columns import SEPARATOR, Record, Records
 from alphaembed.records.keys import clean_keys
 from alphaembed.records.listing import Listing

@@ -6,13 +6,13 @@ Each variant's character costs are fitted afresh, so that it loses only what the
 from dataclasses import replace
 
 import numpy as np
+from alphaembed.scoring.confusion import CHANNELS
+from alphaembed.scoring.fitting import Examples, collect, fit_costs
+from scripts.fit.coefficients import PULL, brand_cases
 
 import alphaembed
 from alphaembed.embedding.training import make_model
-from alphaembed.scoring.confusion import CHANNELS
-from alphaembed.scoring.fitting import Examples, collect, fit_costs
 from graphs import Weights
-from scripts.fit.coefficients import PULL, brand_cases
 from scripts.fit.simulation import Writer
 from scripts.measuring import header, parser, recall, row, vector_ranks
 

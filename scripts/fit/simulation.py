@@ -3,22 +3,74 @@
 import random
 import re
 from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
 
 import alphaembed
+from alphaembed.names import places, tokens
+from alphaembed.names.parser import tokenise
+from alphaembed.names.tokens import BRANCH, BRAND, FORM, REGION, TRADE
+from alphaembed.names.vocabulary import default_lexicon, glossary, synonyms
 from graphs.readings import sounds_of
 from scripts.measuring import Data
 
 FORMS = ["", "", "公司", "有限公司", "有限公司", "有限责任公司", "股份有限公司", "集团有限公司", "集团股份有限责任公司"]
-UNRELATED = 0.1
+ENGLISH_FORMS = ["Co., Ltd."] * 6 + [
+    "Co.,Ltd",
+    "Company Limited",
+    "Ltd.",
+    "Limited",
+    "Inc.",
+    "Corp.",
+    "Corporation",
+    "",
+]
+TRADES = ["科技", "实业", "投资", "控股", "发展", "网络", "国际", "贸易"]
+REGIONS = {region.code: region for region in places.regions()}
 
 
-def typo_table(data: Data, *sources: str) -> dict[str, list[str]]:
-    """For each character, those typed in its place, once for each source that has the pair."""
+class Word(NamedTuple):
+    text: str
+    field: int
+    # Its last token, which has its flags and meaning.
+    token: int
+
+    @property
+    def place(self) -> places.Region | None:
+        meaning = self.token >> tokens.MEANING_SHIFT & tokens.MEANINGS - 1
+        codes = default_lexicon().places[meaning * bool(self.token & tokens.PLACE)]
+        return None if codes[1] else REGIONS.get(int(codes[0]))
+
+
+@cache
+def words_of(name: str) -> list[Word]:
+    parsed = tokenise([name], default_lexicon()).tokens
+    parts = np.split(parsed, np.flatnonzero(parsed[1:] & tokens.WORD_START) + 1)
+    return [Word(tokens.text_of(part), int(part[0]) >> tokens.FIELD_SHIFT & 7, int(part[-1])) for part in parts]
+
+
+def texts(name: str, *fields: int) -> list[str]:
+    return [word.text for word in words_of(name) if word.field in fields]
+
+
+def numeral(value: int, style: int = 0) -> str:
+    """As 三十五, 35, 三五 or 叁拾伍."""
+    digits = "零壹贰叁肆伍陆柒捌玖拾" if style == 3 else "〇一二三四五六七八九十"
+    if style == 1:
+        return str(value)
+    if value > 99 or (style == 2 and value > 10):
+        return "".join(digits[int(digit)] for digit in str(value))
+    tens, ones = divmod(value, 10)
+    return digits[tens] * (tens > 1) + digits[10] * (tens > 0) + digits[ones] * (ones > 0)
+
+
+def _table(pairs) -> dict[str, list[str]]:
     table = defaultdict(list)
-    for source in sources:
-        for wrong, right, _ in data.rows(f"typos/{source}"):
-            table[right].append(wrong)
-    return table
+    for key, value in pairs:
+        table[key].append(value)
+    return dict(table)
 
 
 class Writer:
@@ -26,19 +78,22 @@ class Writer:
 
     def __init__(self, data: Data, seed: int) -> None:
         self.random = random.Random(seed)
-        self.typed = typo_table(data, "ecspell", "mcsc", "sighan")
-        self.scanned = typo_table(data, "ocr")
+        self.typed, self.scanned = (
+            _table((right, wrong) for source in sources for wrong, right, _ in data.rows(f"typos/{source}"))
+            for sources in (("ecspell", "mcsc", "sighan"), ("ocr",))
+        )
         self.characters = list(self.typed)
-        self.trades = ["科技", "实业", "投资", "控股", "发展", "网络", "国际", "贸易"]
+        self.english_for = _table((word, english) for english, chinese in glossary() for word in chinese)
+        self.pick, self.chance = self.random.choice, lambda share: self.random.random() < share
+
+    # Slips.
 
     def _slip(self, text: str, table: dict[str, list[str]]) -> str:
-        places = [at for at, char in enumerate(text) if char in table]
-        if not places:
+        spots = [at for at, char in enumerate(text) if char in table]
+        if not spots:
             return text
-        at = self.random.choice(places)
-        # The tables are mostly slips of sound or shape; memory also swaps in characters that are neither.
-        wrong = self.random.choice(self.characters if self.random.random() < UNRELATED else table[text[at]])
-        return text[:at] + wrong + text[at + 1 :]
+        at = self.pick(spots)
+        return text[:at] + self.pick(table[text[at]]) + text[at + 1 :]
 
     def typo(self, name: str) -> str:
         return self._slip(name, self.typed)
@@ -47,31 +102,34 @@ class Writer:
         return self._slip(name, self.scanned)
 
     def brand_typo(self, name: str) -> str:
-        brand = alphaembed.parse(name).brand
-        return name.replace(brand, self._slip(brand, self.typed if self.random.random() < 0.8 else self.scanned), 1)
-
-    def two_typos(self, name: str) -> str:
-        return self.typo(self.brand_typo(name))
+        brand = "".join(texts(name, BRAND)[:1])
+        return name.replace(brand, self._slip(brand, self.typed if self.chance(0.8) else self.scanned), 1)
 
     def fumbled(self, name: str) -> str:
-        """A missing, extra or swapped character."""
+        """A missing, doubled or swapped character."""
         at = self.random.randrange(max(len(name) - 1, 1))
         head, tail = name[:at], name[at:]
-        options = [head + self.random.choice(self.characters) + tail, head + tail[1::-1] + tail[2:]]
-        return self.random.choice([*options, head + tail[1:]] if len(name) > 3 else options)
+        if re.search("[0-9一二三四五六七八九十东西南北]", tail[:2]):
+            return name
+        return self.pick([head + tail[0] + tail, head + tail[1::-1] + tail[2:], head + tail[len(name) > 7 :]])
+
+    def cut(self, name: str) -> str:
+        encoding = self.pick(["gb18030", "utf-8"])
+        return name.encode(encoding)[:30].decode(encoding, "ignore")
+
+    # The same name in other words.
 
     def reworded(self, name: str) -> str:
         """Another legal form, with the region dropped or moved, or the trade cut short."""
         parts = alphaembed.parse(name)
         if parts.branch or not parts.brand:
             return name
-        region, trade, moved = parts.region, parts.trade, ""
-        chance = self.random.random()
+        region, trade, moved, chance = parts.region, parts.trade, "", self.random.random()
         if chance < 0.55:
             region, moved = "", f"（{region.rstrip('省市区县')}）" * (chance < 0.27 and bool(region))
         elif chance < 0.85 and len(trade) > 2:
             trade = trade[:2] if chance < 0.7 else trade[:-2] if chance < 0.8 else trade[2:]
-        return region + parts.brand + trade + moved + self.random.choice(FORMS)
+        return region + parts.brand + trade + moved + self.pick(FORMS)
 
     def recalled(self, name: str) -> str:
         brand, query = alphaembed.parse(name).brand, self.reworded(name)
@@ -81,57 +139,125 @@ class Writer:
         """What a clerk leaves out or adds without thinking."""
         edits = [
             ("股份有限公司(?=.)", ""),
-            ("^中国", ""),
-            ("[市省县区]", ""),
+            ("(?<=银行)(?!股份)(?=.)", "股份有限公司"),
+            ("^中国(?!银行)", ""),
+            ("(?<=..)[市省]", ""),
             ("有限责任", "有限"),
             ("有限公司", "有限责任公司"),
+            ("有限(责任)?公司", ""),
+            ("(股份)?有限(责任)?公司", self.pick(["", "公司"])),
+            ("股份(?=有限)", ""),
+            (r"[(（]有限合伙[)）]", ""),
+            ("附属(第.)", r"\1附属"),
+            ("(第.)附属", r"附属\1"),
+            ("(?<=大学)附属(?=...)", ""),
+            ("^中国人民(?=解放军)", ""),
+            ("(?<=街道)办事处", self.pick(["", "办"])),
+            ("人民(?=政府|法院|检察院)", ""),
+            ("(?<=医院)$", "有限公司" * self.chance(0.1)),
         ]
-        edits += [("有限(责任)?公司", ""), ("股份", ""), ("集团", ""), ("(?<=公司)(..)(?=..[分支])", r"\1市")]
-        for pattern, replacement in self.random.sample(edits, 3):
+        fitting = [edit for edit in edits if re.search(edit[0], name)]
+        for pattern, replacement in self.random.sample(fitting, min(len(fitting), self.pick([1, 1, 2]))):
             name = re.sub(pattern, replacement, name, count=1)
         return name
 
-    def short(self, name: str) -> str:
-        parts = alphaembed.parse(name)
-        return (
-            parts.brand + parts.trade[: self.random.choice([0, 2, 2, 4])] if parts.brand and not parts.branch else name
-        )
-
-    def padded(self, name: str) -> str:
-        """With a trade word that the name does not have."""
-        parts = alphaembed.parse(name)
-        return name.replace(parts.trade, parts.trade + self.random.choice(self.trades), 1) if parts.trade else name
-
-    def abbreviated(self, name: str) -> str:
-        """A character from each word, as in 工行 and 中石化. Only well-known companies are treated so."""
-        parts = alphaembed.parse(name)
-        words = parts.brand + parts.trade
-        if len(words) not in (2, 4):
+    def placed(self, name: str) -> str:
+        """With more or fewer of the places that contain it, or their former names."""
+        run = [word for word in words_of(name) if word.place]
+        if not run or run[0].text not in name:
             return name
-        options = (
-            [words[0] + words[-1], parts.region[:1] + words[::2]] if len(words) == 4 else [parts.region[:1] + words[-1]]
-        )
-        return self.random.choice(options) + parts.branch
+        if len(run) > 1 and run[0].text + run[1].text in name and self.chance(0.7):
+            return name.replace(run[0].text, "", 1)
+        word, region = run[0], run[0].place
+        former = [old for old, new in synonyms("place") if new == region.name]
+        if former and self.chance(0.5):
+            return name.replace(word.text, self.pick(former), 1)
+        if self.chance(0.25) and region.stem:
+            suffix = self.pick("市县区") if region.level == places.COUNTY else region.name[len(region.stem) :]
+            return name.replace(word.text, region.stem + suffix * self.chance(0.7), 1)
+        above = {region.code // 10_000 * 10_000, region.code // 100 * 100} - {region.code}
+        chosen = [REGIONS[code] for code in sorted(above) if code in REGIONS and self.chance(0.7)]
+        front = "".join(each.name if self.chance(0.7) else each.stem for each in chosen if each.stem not in name)
+        return name.replace(word.text, front + word.text, 1)
 
-    def reordered(self, name: str) -> str:
-        parts = alphaembed.parse(name)
-        order = self.random.choice([(parts.brand, parts.region, parts.trade), (parts.region, parts.trade, parts.brand)])
-        return "".join(order) + parts.legal_form + parts.branch
+    def renumbered(self, name: str) -> str:
+        for word in words_of(name):
+            value = word.token >> tokens.MEANING_SHIFT & tokens.MEANINGS - 1
+            if word.token & tokens.NUMBER and 0 < value < 1000:
+                other = "第" * (f"第{word.text}" in name and self.chance(0.5)) + numeral(
+                    value, self.pick([0, 0, 1, 1, 2, 3])
+                )
+                return re.sub(f"第?{word.text}", other, name, count=1)
+        return name
 
-    def cut(self, name: str) -> str:
-        encoding = self.random.choice(["gb18030", "utf-8"])
-        return name.encode(encoding)[:30].decode(encoding, "ignore")
+    def shortened(self, name: str) -> str:
+        """With a usual short form in place of the long one, or the reverse."""
+        pairs = [(long, short) for short, long in synonyms("short") if long in name]
+        pairs += [(short, long) for short, long in synonyms("short") if short in name and self.chance(0.1)]
+        options = [name.replace(old, new, 1) for old, new in pairs]
+        options += [re.sub(r"第(\w{1,3}?)(?:(中|小)学|人民医(院)|医(院))", r"\1\2\3\4", name)] * 2
+        options += [re.sub(r"附属(中|小)学", r"附\1", name), re.sub(r"(第\w{1,2})人民医院", r"\1医院", name)]
+        options += [re.sub(r"^(.).(师|工|医|交|科|农|财)?.?大学(?=...)", r"\1\2大", name)]
+        return self.pick([option for option in options if option != name] or [name])
 
-    def _spell(self, name: str, share: float, letters: int) -> str:
+    def informal(self, name: str) -> str:
+        """Two or three of the harmless changes together."""
+        for change in self.random.sample([self.casual, self.placed, self.renumbered, self.shortened], 3):
+            name = change(name)
+        return name
+
+    def careless(self, name: str) -> str:
+        return self.typo(self.informal(name))
+
+    def short(self, name: str) -> str:
         parts = alphaembed.parse(name)
         if parts.branch or not parts.brand:
             return name
+        tail = self.pick(["", parts.trade[:2], parts.trade[:2], parts.trade[:4], parts.trade[-2:], parts.trade])
+        return parts.region.rstrip("省市区县") * self.chance(0.25) + parts.brand + tail
 
-        def spell(char: str) -> str:
-            sounds = sounds_of(char) or [char]
-            return self.random.choice(sounds[:1] * 8 + sounds)[:letters] if self.random.random() < share else char
+    def clipped(self, name: str) -> str:
+        """The brand and a character of the trade, or a character of each word, as on an exchange's board."""
+        brand, trades = "".join(texts(name, BRAND)), texts(name, TRADE)
+        if not brand or not trades or texts(name, BRANCH):
+            return name
+        initials = "".join(word[0] for word in texts(name, REGION, BRAND, TRADE)[:3])
+        return self.pick(
+            [brand, brand, brand, brand + trades[0][0], brand + trades[0][0], brand + trades[-1][-1], initials]
+        )
 
-        return self.random.choice(["", " "]).join(map(spell, parts.brand + parts.trade))
+    def abbreviated(self, name: str) -> str:
+        """A character from each word, as in 工行, 东航 and 中石化. Only well-known companies are treated so."""
+        words, region = texts(name, BRAND, TRADE), "".join(texts(name, REGION)[:1])
+        if not 1 <= len(words) <= 3 or len(words[0]) != 2:
+            return name
+        last = words[1][words[1] == "银行"] if words[1:] else words[0][words[0] == "银行"]
+        options = [words[0][0] + last, region[:1] + words[0], region[:1] + words[0][0] + last] if words[1:] else []
+        options = [words[0][0] + last] if last == "行" and words[1:] else options or [region[:1] + last]
+        return self.pick(options) + "".join(texts(name, BRANCH))
+
+    def padded(self, name: str) -> str:
+        """With a trade word that the name does not have."""
+        trade = "".join(texts(name, TRADE))
+        return name.replace(trade, trade + self.pick(TRADES), 1) if trade else name
+
+    def reordered(self, name: str) -> str:
+        parts = alphaembed.parse(name)
+        order = self.pick([(parts.brand, parts.region, parts.trade), (parts.region, parts.trade, parts.brand)])
+        return "".join(order) + parts.legal_form + parts.branch
+
+    # Letters.
+
+    def _sound(self, char: str) -> str:
+        sounds = sounds_of(char) or [char]
+        return self.pick(sounds[:1] * 8 + sounds)
+
+    def _spell(self, name: str, share: float, letters: int) -> str:
+        if texts(name, BRANCH) or not texts(name, BRAND):
+            return name
+        region = "".join(texts(name, REGION)[:1]).rstrip("省市") * (self.chance(0.2) or len(name) < 11)
+        text = region + "".join(texts(name, BRAND, TRADE))
+        return self.pick(["", " "]).join(self._sound(char)[:letters] if self.chance(share) else char for char in text)
 
     def pinyin(self, name: str) -> str:
         return self._spell(name, 1, 6)
@@ -142,11 +268,93 @@ class Writer:
     def initials(self, name: str) -> str:
         return self._spell(name, 1, 1)
 
-    def write(self, names: list[str], counts: dict[str, int]) -> tuple[list[str], list[str]]:
-        """Queries and their answers; `counts` says how many of each kind. No query is itself in the list."""
-        listed, pairs = set(names), []
-        for kind, count in counts.items():
-            drawn = ((getattr(self, kind)(name), name) for name in self.random.choices(names, k=20 * count))
-            usable = (pair for pair in drawn if pair[0] not in listed)
-            pairs += [pair for pair, _ in zip(usable, range(count), strict=False)]
-        return [query for query, _ in pairs], [answer for _, answer in pairs]
+    def english(self, name: str) -> str:
+        """A place, a brand in pinyin, a translated trade and a legal form."""
+        parts = []
+        for word in words_of(name):
+            options = self.english_for.get(word.text)
+            if word.field == BRANCH or (word.field == TRADE and not options and self.chance(0.5)):
+                return name
+            if word.place:
+                parts.append("".join(word.place.pinyin[: len(word.place.stem) or 2]))
+            elif word.field == BRAND and not word.token & tokens.KNOWN:
+                parts.append(self.pick(["", "", "", " "]).join(map(self._sound, word.text)))
+            elif options and (word.field != FORM or word.text == "集团") and self.chance(0.93):
+                english = self.pick(options)
+                parts.append(self.pick([english[0], *english]))
+        return f"{' '.join(parts).title()} {self.pick(ENGLISH_FORMS)}".strip()
+
+    def respelled(self, name: str) -> str:
+        """An English name as another clerk would write it."""
+        edits = [
+            ("&", "and"),
+            (" and ", " & "),
+            (r"\bIII\b", "3"),
+            (r"\bII\b", "2"),
+            ("Technology", "Tech"),
+            ("International", "Intl"),
+        ]
+        edits += [(r"(?i)\b(Co\b|Company|Ltd|Limited|Inc\b|Corp).*", self.pick(ENGLISH_FORMS))] * 3
+        edits += [(r"(?<=[a-z]{5})s\b", ""), (r"(?<=[a-z]{4})([a-z])([a-z])(?=[a-z]{3})", self.pick([r"\2\1", r"\1"]))]
+        edits += [(r"^(\w+) (\w+ \w+)", self.pick([r"\2", r"\2 (\1)"]))]
+        for pattern, replacement in self.random.sample(edits, 3):
+            name = re.sub(pattern, replacement, name, count=1)
+        return name
+
+    # Names of organisations other than the one given.
+
+    def other_brand(self, name: str) -> str:
+        """One character of the brand is another that neither sounds nor looks like it."""
+        brand = "".join(texts(name, BRAND)[:1])
+        if not brand or brand.isascii():
+            return name
+        at, char = self.random.randrange(len(brand)), self.pick(self.characters)
+        related = char in self.typed.get(brand[at], ()) or set(sounds_of(char)) & set(sounds_of(brand[at]))
+        return name if related else name.replace(brand, brand[:at] + char + brand[at + 1 :], 1)
+
+    def other_place(self, name: str) -> str:
+        for word in reversed(words_of(name)):
+            if region := word.place:
+                peers = [each for each in REGIONS.values() if each.level == region.level and each.stem != region.stem]
+                alike = [
+                    each for each in peers if set(each.stem) & set(word.text) or each.code // 100 == region.code // 100
+                ]
+                other = self.pick(alike if alike and self.chance(0.7) else peers)
+                return name.replace(word.text, other.name if word.text == region.name else other.stem or other.name, 1)
+        return name
+
+    def other_number(self, name: str) -> str:
+        for word in words_of(name):
+            if word.token & tokens.NUMBER:
+                value = (word.token >> tokens.MEANING_SHIFT & tokens.MEANINGS - 1) + self.pick([1, 2, 10, 20])
+                return name.replace(word.text, numeral(value % 1000, self.pick([0, 0, 1, 3])), 1)
+        return name
+
+    def other_branch(self, name: str) -> str:
+        """The head office for a branch, or the neighbouring street."""
+        branch = alphaembed.parse(name).branch
+        turned = re.sub(
+            "[东西南北中](?=[路街门区])", lambda found: self.pick("东西南北中".replace(found[0], "")), branch
+        )
+        return name.removesuffix(branch) + turned * (turned != branch)
+
+    def other_syllable(self, name: str) -> str:
+        """An English name whose brand is other pinyin."""
+        old, new = self.pick(
+            [("in", "ing"), ("ing", "in"), ("eng", "en"), ("ang", "an"), ("ua", "ui"), ("ei", "en"), ("ai", "ao")]
+        )
+        return re.sub(rf"^(\w+ \w*?){old}(?![gaeiou])", rf"\1{new}", name, count=1)
+
+    def vague(self, name: str) -> str:
+        """No brand at all."""
+        if not texts(name, TRADE) or any(word.token & tokens.GENERIC for word in words_of(name)):
+            return name
+        region, trade = "".join(texts(name, REGION)[:1]), "".join(texts(name, TRADE))
+        return self.pick([region, region, trade, region + trade]) + self.pick(["", "公司", "公司", "有限公司", "集团"])
+
+    def write(self, names: list[str], kind: str, count: int, listed: set[str]) -> list[tuple[str, str]]:
+        """Up to `count` queries with the names they came from. No query is itself in the list."""
+        change = (lambda name: name) if kind == "same" else getattr(self, kind)
+        drawn = ((change(name), name) for name in self.random.choices(names, k=8 * count))
+        usable = ((query, name) for query, name in drawn if query not in listed and (query != name or kind == "same"))
+        return list(dict.fromkeys(pair for pair, _ in zip(usable, range(count), strict=False)))

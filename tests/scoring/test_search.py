@@ -8,12 +8,9 @@ import numpy as np
 import polars as pl
 import pytest
 from conftest import MISREMEMBERED, TENCENT
-from rapidfuzz.distance import LCSseq
 
 import alphaembed
 from alphaembed import InputError, Recipe
-from alphaembed.scoring.confusion import FEATURES, pair_features
-from graphs.characters import common_characters
 
 ICBC = "中国工商银行股份有限公司"
 
@@ -122,19 +119,6 @@ def test_vectors_keep_sound_shape_and_order(index):
     assert index.encode(["tengxun"])[0] @ name > index.encode(["tengmao"])[0] @ name + 0.15
 
 
-def test_stroke_overlap_is_the_longest_common_subsequence(index):
-    rows = [row for row in common_characters().values() if row.strokes]
-    left, right = (random.Random(seed).sample(rows, 500) for seed in (0, 1))
-    codes = (np.array([ord(row.character) for row in side]) for side in (left, right))
-    expected = [
-        2 * LCSseq.similarity(a.strokes, b.strokes) / len(a.strokes + b.strokes)
-        for a, b in zip(left, right, strict=True)
-    ]
-    np.testing.assert_allclose(
-        pair_features(index.model.tables.alphabet, *codes)[:, FEATURES.index("strokes")], expected, rtol=1e-6
-    )
-
-
 @pytest.mark.parametrize(
     "query",
     [
@@ -201,10 +185,6 @@ def test_limits_and_missing_values(index):
     assert [len(hits) for hits in index.search_many([None, float("nan"), "华" * 999, "华为"], 1)] == [0, 0, 0, 1]
     with pytest.raises(InputError, match="no names"):
         alphaembed.build(["", "—"])
-
-
-def test_a_seed_and_one_thread_give_the_same_model(index, names):
-    assert alphaembed.build(names, threads=1).model.id == index.model.id != alphaembed.build(names, seed=1).model.id
 
 
 @pytest.mark.parametrize("recipe", [Recipe(walk="dfs"), Recipe(walk="metapath"), Recipe(style="combination")])

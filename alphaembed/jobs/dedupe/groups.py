@@ -8,9 +8,9 @@ import polars as pl
 
 from alphaembed.matching.variants import same_company
 from alphaembed.names.fingerprints import fingerprints
-from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.parser import normalise, tokenise
 from alphaembed.names.tokens import Names
+from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.keys import as_keys, clean_keys, placeholders, report_ignored
 
 

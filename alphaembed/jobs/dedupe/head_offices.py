@@ -5,9 +5,9 @@ import polars as pl
 
 from alphaembed.jobs.dedupe.groups import Spellings
 from alphaembed.names.fingerprints import fingerprints
-from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.parser import origins, tokenise
 from alphaembed.names.tokens import BRANCH, FIELD_SHIFT, Names
+from alphaembed.names.vocabulary import default_lexicon
 
 
 def head_offices(rows: pl.DataFrame, spellings: Names, threads: int | None) -> list[str | None]:

@@ -79,7 +79,7 @@ def _near_twins(model: Model, spellings: Names, threads: int | None) -> pl.DataF
         queries = Names(listed.tokens, listed.starts[entries.start : entries.stop + 1])
         found = searcher.find(model, queries, _NEAREST, TWINS)
         # Each pair on its own: beside the name itself, no twin would have a chance.
-        settle(model, found.reshape(-1, 1), count)
+        settle(found.reshape(-1, 1))
         row, column = np.nonzero((found["score"] >= 0) & (found["score"] < 1) & (found["confidence"] >= _LEAST_CHANCE))
         bar.update(len(found))
         ends = {"spelling": spelling_of[entries][row], "other": spelling_of[found["entry"][row, column]]}

@@ -12,9 +12,9 @@ import numpy as np
 
 from alphaembed.embedding.model import Model, Nodes
 from alphaembed.embedding.restoring import restore_model
-from alphaembed.names.lexicon import default_lexicon
 from alphaembed.names.parser import tokenise
 from alphaembed.names.texts import Texts
+from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.progress import log
 from alphaembed.records.columns import Records
 from alphaembed.records.keys import clean_keys

@@ -1,0 +1,120 @@
+"""Chooses the entries that are scored for each query: by the votes of its terms, and then at a glance."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from alphaembed.embedding.alphabet import Alphabet
+from alphaembed.errors import MAX_K
+from alphaembed.names.lexicon import Lexicon
+from alphaembed.names.tokens import ENGLISH, Names
+from alphaembed.retrieval.glance import Clue, Sketch, draw, glance, new_sketch
+from alphaembed.retrieval.postings import LEVELS, Postings, Tally, gather, new_tally
+from alphaembed.retrieval.terms import TermScratch, make_terms, new_term_scratch
+from graphs.kernels import Floats, Ints, inline, kernel, prefetch
+from graphs.kernels.lanes import WIDTH, aligned_rows, load, spread, store, total
+
+# Whatever is asked for beyond the shortlist comes from one pool of this size, so that a longer list only adds to it.
+WIDEST = MAX_K + 64
+_ENTRY = 0xFFFFFFFF
+
+
+class Effort(NamedTuple):
+    """For each query: postings read on a list of a million, entries glanced at, and entries scored."""
+
+    postings: int
+    pool: int
+    shortlist: int
+    # Whether to look up variations of the query too.
+    variations: bool
+
+
+class Workspace(NamedTuple):
+    terms: TermScratch
+    tally: Tally
+    sketch: Sketch
+    # A row for each entry of the last pool.
+    clues: Floats
+    merits: Floats
+
+
+def new_workspace(entries: int, budget: int) -> Workspace:
+    tally = new_tally(entries, budget + WIDEST)
+    return Workspace(new_term_scratch(), tally, new_sketch(), aligned_rows(WIDEST, WIDTH), np.empty(WIDEST, np.float32))
+
+
+@kernel
+def shortlist(
+    alphabet: Alphabet,
+    lexicon: Lexicon,
+    weights: Floats,
+    postings: Postings,
+    names: Names,
+    obscurity: Floats,
+    hidden: Ints,
+    queries: Names,
+    effort: Effort,
+    space: Workspace,
+    chosen: Ints,
+) -> None:
+    """Fill each query's row of `chosen`, which starts as all -1. `hidden` is empty, or flags the entries to pass over."""
+    pool, merits = space.tally.touched, space.merits
+    for number in range(len(chosen)):
+        query, best = queries.tokens[queries.starts[number] : queries.starts[number + 1]], chosen[number]
+        if not len(query):
+            continue
+        terms = space.terms.terms[: make_terms(alphabet, lexicon, query, space.terms, effort.variations, False)]
+        units, kinds = draw(alphabet, lexicon, query, space.terms.syllables, space.terms.synonyms, space.sketch)
+        first, last = 0, min(effort.shortlist, len(best))
+        while first < last:
+            least, most = (WIDEST, WIDEST) if first else (effort.shortlist, effort.pool)
+            count = _pad(
+                pool,
+                gather(postings, terms, hidden, space.tally, effort.postings, least, most),
+                least,
+                hidden,
+                len(obscurity),
+            )
+            top = 1
+            for i in range(count):
+                top = max(top, pool[i] >> 32)
+                prefetch(names.starts, pool[i] & _ENTRY)
+                prefetch(obscurity, pool[i] & _ENTRY)
+            for i in range(count):
+                prefetch(names.tokens, names.starts[pool[i] & _ENTRY])
+                prefetch(names.tokens, names.starts[(pool[i] & _ENTRY) + 1] - 1)
+
+            filled = first
+            for i in range(count):
+                entry, votes, clues = pool[i] & _ENTRY, pool[i] >> 32, space.clues[i]
+                taken = False
+                for slot in range(first):
+                    taken |= best[slot] == entry
+                if taken:
+                    continue
+                store(clues, 0, spread(0.0))
+                name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
+                glance(alphabet, space.sketch, query, units, kinds, name, clues)
+                clues[Clue.OBSCURITY.value] = obscurity[entry]
+                clues[Clue.VOTES_IN_ENGLISH.value if (query[0] | name[0]) & ENGLISH else Clue.VOTES.value] = votes / top
+                merit = total(load(clues, 0) * load(weights, 0)) + np.float32(1000 * (votes == LEVELS - 1))
+                if filled < last or merit > merits[last - 1]:
+                    slot, filled = min(filled, last - 1), min(filled + 1, last)
+                    while slot > first and merit > merits[slot - 1]:
+                        best[slot], merits[slot] = best[slot - 1], merits[slot - 1]
+                        slot -= 1
+                    best[slot], merits[slot] = entry, merit
+            first, last = last, len(best)
+
+
+@inline
+def _pad(pool: Ints, count: int, wanted: int, hidden: Ints, entries: int) -> int:
+    """A search always ranks, so make up the numbers with the best known entries."""
+    entry, gathered = 0, count
+    while count < wanted and entry < entries:
+        new = not (len(hidden) and hidden[entry])
+        for i in range(gathered):
+            new &= pool[i] & _ENTRY != entry
+        pool[count] = entry
+        count, entry = count + new, entry + 1
+    return count
