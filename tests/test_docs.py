@@ -11,7 +11,11 @@ from typer.testing import CliRunner
 from alphaembed.cli import app
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-OPTIONAL = {"--plot": "matplotlib", "jieba": "jieba", "import faiss": "faiss", "import lancedb": "lancedb"}
+OPTIONAL = {
+    "--plot": "matplotlib",
+    "jieba": "jieba",
+}
+OPTIONAL |= {f"import {module}": module for module in ("duckdb", "faiss", "lancedb")}
 
 
 def blocks(page):
