@@ -18,6 +18,7 @@ from alphaembed.server.api import add_api
 from alphaembed.server.guard import Guard, is_loopback
 from alphaembed.server.live import LiveIndex
 from alphaembed.server.responses import add_refusals
+from alphaembed.server.review import add_review
 from alphaembed.server.workers import Workers
 
 _PAGE = Path(__file__).with_name("page")
@@ -49,6 +50,7 @@ def create_app(model: str | Path, local_only: bool = True) -> FastAPI:
     app.add_middleware(Guard, local_only=local_only)
     add_refusals(app)
     add_api(app, live, workers)
+    add_review(app, live, workers)
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:

@@ -13,18 +13,21 @@ def differences_of(index: Index, queries: Sequence[str], hits: Sequence[Hit]) ->
     return explain(index.model, queries, [hit.name for hit in hits])
 
 
+def cells_of(index: Index, numbers: Sequence[int]) -> list[dict[str, Any]]:
+    """Each record with its key, place and kept cells, which are what tells namesakes apart."""
+    listing = index.listing
+    kept = listing.kept(numbers) if listing.headers else [{}] * len(numbers)
+    return [
+        {"name": record.name, "id": record.id, "key": record.key, "place": record.place, "kept": cells}
+        for record, cells in zip(listing.records(numbers), kept, strict=True)
+    ]
+
+
 def records_of(index: Index, hits: Sequence[Hit]) -> list[dict[str, Any]]:
-    """Each hit with its record's key, place and kept cells, which are what tells namesakes apart."""
     listing, numbers = index.listing, []
     for hit, holders in zip(hits, listing.with_ids([hit.id for hit in hits]), strict=True):
         numbers.append(holders[listing.cells("name", holders).index(hit.name) if holders[1:] else 0])
-    kept = listing.kept(numbers) if listing.headers else [{}] * len(hits)
-    return [
-        {**hit._asdict(), "key": key, "place": place, "kept": cells}
-        for hit, key, place, cells in zip(
-            hits, listing.cells("key", numbers), listing.cells("place", numbers), kept, strict=True
-        )
-    ]
+    return [hit._asdict() | cells for hit, cells in zip(hits, cells_of(index, numbers), strict=True)]
 
 
 def verdicts_of(index: Index, queries: Sequence[str], matches: Sequence[Match]) -> list[dict[str, Any]]:

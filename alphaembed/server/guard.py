@@ -8,7 +8,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 4 << 20
-_TOO_LARGE = f"a request body may have at most {MAX_BODY_BYTES:,} bytes"
+# The page's requests carry whole files.
+MAX_REVIEW_BYTES = 128 << 20
 
 
 @lru_cache(64)
@@ -21,6 +22,10 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(name).is_loopback
     except ValueError:
         return name.lower() == "localhost"
+
+
+def _too_large(limit: int) -> str:
+    return f"a request body may have at most {limit:,} bytes"
 
 
 class Guard:
@@ -36,16 +41,17 @@ class Guard:
             return await JSONResponse({"detail": "the Host header must name a loopback address"}, 400)(
                 scope, receive, send
             )
-        if int(headers.get(b"content-length", 0)) > MAX_BODY_BYTES:
-            return await JSONResponse({"detail": _TOO_LARGE}, 413)(scope, receive, send)
+        limit = MAX_REVIEW_BYTES if scope["path"].startswith("/review/") else MAX_BODY_BYTES
+        if int(headers.get(b"content-length", 0)) > limit:
+            return await JSONResponse({"detail": _too_large(limit)}, 413)(scope, receive, send)
         size = 0
 
         async def counted() -> Message:
             nonlocal size
             message = await receive()
             size += len(message.get("body", b""))
-            if size > MAX_BODY_BYTES:  # a chunked body states no length
-                raise HTTPException(413, _TOO_LARGE)
+            if size > limit:  # a chunked body states no length
+                raise HTTPException(413, _too_large(limit))
             return message
 
         await self._app(scope, counted, send)

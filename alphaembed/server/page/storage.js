@@ -1,0 +1,40 @@
+// Keeps the work in this browser, so that it survives a reload. Keys are arrays, and a shorter one stands for all that begin with it.
+
+const STORE = "work";
+const otherTabs = new BroadcastChannel("alphaembed");
+
+/** Fires "change" once saving has failed, and "elsewhere" when another tab has saved something. */
+export const storage = Object.assign(new EventTarget(), { failed: false });
+otherTabs.onmessage = () => storage.dispatchEvent(new Event("elsewhere"));
+
+const database = new Promise((resolve, reject) => {
+  const opening = indexedDB.open("alphaembed");
+  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+  opening.onsuccess = () => resolve(opening.result);
+  opening.onerror = () => reject(opening.error);
+});
+
+const under = (key) => IDBKeyRange.bound(key, [...key, []]);
+
+async function transact(mode, act) {
+  try {
+    const transaction = (await database).transaction(STORE, mode);
+    const request = act(transaction.objectStore(STORE));
+    transaction.commit();
+    await new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
+    return request?.result;
+  } catch {
+    storage.failed = true; // the work goes on in memory
+    storage.dispatchEvent(new Event("change"));
+  }
+}
+
+export const readAll = async (key) => (await transact("readonly", (store) => store.getAll(under(key)))) ?? [];
+
+/** Writes pairs of a key and a value, all or none. With no value, deletes what is under the key. */
+export async function write(entries) {
+  await transact("readwrite", (store) => {
+    for (const [key, value] of entries) value === undefined ? store.delete(under(key)) : store.put(value, key);
+  });
+  otherTabs.postMessage("saved");
+}

@@ -1,0 +1,96 @@
+"""A file that the page sent: its table, and a guess at what its columns hold."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+from pydantic import Base64Bytes, BaseModel, Field
+
+from alphaembed.errors import InputError
+from alphaembed.matching.columns import result_schema
+from alphaembed.matching.questions import has_column
+from alphaembed.server.notices import noticing
+from alphaembed.tables import Limits, Table, UnclearSheet, parse_table
+from alphaembed.tables.cells import as_text
+from alphaembed.tables.labels import meaning
+
+MAX_FILE_BYTES = 32 << 20
+LIMITS = Limits(bytes=512 << 20, rows=200_000, columns=500, cells=8_000_000)
+_PREVIEW_ROWS = 8
+_SHOWN_CHARACTERS = 300
+_KEY_HEADER = re.compile(
+    "[税稅][号號]|信用代[码碼]|[纳納][税稅]人[识識]|[机機][构構]代[码碼]|^(?:tax(?:id|no|number|code)|creditcode|uscc)$"
+)
+_PLACE_HEADER = re.compile(
+    "(?:供[应應]商|客[户戶]|[单單]位|公司|企[业業]|注[册冊]|所在)?(?:省份?|城?市|地[区區址]|(?<=所在)地)|address|city|province|region"
+)
+_RESULT_HEADERS = {"status", "match_id", "nearest_id", "decision"}
+
+
+class Upload(BaseModel):
+    name: str = Field(max_length=300)
+    data: Base64Bytes = Field(repr=False)
+    sheet: str | None = None
+    # The column of names, once a person has confirmed it.
+    column: str | None = None
+
+    def read(self) -> Table:
+        if len(self.data) > MAX_FILE_BYTES:
+            raise InputError(f"{self.name}: the contents pass the limit of {MAX_FILE_BYTES >> 20} MiB; split the file")
+        table = parse_table(self.data, self.name, sheet=self.sheet, text_column="query", limits=LIMITS)
+        # Given to the parser, the column could move the header away from where the person saw it.
+        return replace(table, column=self.column)
+
+
+def is_result(table: Table) -> bool:
+    """True for a file that `match` or the page wrote."""
+    return _RESULT_HEADERS.issubset(table.frame.columns)
+
+
+def without_results(table: Table) -> Table:
+    """The person's own columns: in a file of results, those are followed by the result columns and the kept ones."""
+    if not is_result(table):
+        return table
+    headers, added = table.frame.columns, result_schema()
+    kept = {header for header in headers[headers.index("decision") :] if header.startswith("match_")}
+    return replace(table, frame=table.frame[[name for name in headers if name not in added and name not in kept]])
+
+
+def key_headers(table: Table) -> list[str]:
+    return [header for header in without_results(table).frame.columns if _KEY_HEADER.search(meaning(header))]
+
+
+def place_headers(table: Table) -> list[str]:
+    return [header for header in table.frame.columns if _PLACE_HEADER.fullmatch(meaning(header))]
+
+
+def shown_cells(frame: pl.DataFrame) -> list[list[str]]:
+    """Each column as text, cut to what a screen can show."""
+    texts = (as_text(cells.alias("cells")) for cells in frame)
+    return [cells.fill_null("").str.slice(0, _SHOWN_CHARACTERS).to_list() for cells in texts]
+
+
+def preview(upload: Upload) -> dict[str, Any]:
+    """What a person needs to confirm the sheet and the columns. `headers` is None until a sheet is chosen."""
+    with noticing() as notices:
+        try:
+            whole = upload.read()
+        except UnclearSheet as unclear:
+            return {"sheet": None, "sheets": unclear.sheets, "headers": None}
+    table = without_results(whole)
+    headers = table.frame.columns
+    if not (table.frame.height and headers):
+        raise InputError(f"{upload.name}: the table has no rows")
+    return {
+        "sheet": table.sheet,
+        "sheets": table.sheets,
+        "headers": headers,
+        "rows": table.frame.height,
+        "head": shown_cells(table.frame.head(_PREVIEW_ROWS)),
+        "names": table.name_candidates(),
+        "keys": key_headers(table),
+        "places": place_headers(table),
+        "decided": sum(map(bool, whole.texts("decision"))) if has_column(whole, "decision") else None,
+        "notices": notices,
+    }
