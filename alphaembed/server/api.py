@@ -47,6 +47,7 @@ def add_api(app: FastAPI, live: LiveIndex, workers: Workers) -> None:
         """A verdict for each query, in order, with the columns of `alphaembed match`."""
         index, queries = live.current.source, as_texts(body.queries)
         keys = None if body.keys is None else beside(queries, body.keys, "keys")
+        places = None if body.places is None else beside(queries, body.places, "places")
 
         def work(rows: slice) -> pl.DataFrame:
             return match_frame(
@@ -54,6 +55,7 @@ def add_api(app: FastAPI, live: LiveIndex, workers: Workers) -> None:
                 pl.DataFrame({"query": queries[rows]}, {"query": pl.String}),
                 queries[rows],
                 keys=keys and keys[rows],
+                places=places and places[rows],
                 min_confidence=body.min_confidence,
                 explain=body.explain,
                 threads=1,

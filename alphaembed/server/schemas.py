@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import polars as pl
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from alphaembed.matching.columns import result_schema
@@ -37,6 +36,7 @@ class MatchRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
     queries: list[Name | None] = Field(max_length=MAX_MATCH_BATCH)
     keys: list[Name | None] | None = Field(None, max_length=MAX_MATCH_BATCH)
+    places: list[Name | None] | None = Field(None, max_length=MAX_MATCH_BATCH)
     min_confidence: float = Field(MIN_CONFIDENCE, ge=0, le=1)
     explain: bool = False
 
@@ -80,14 +80,14 @@ class Hits(BaseModel):
 
 
 def _match_model() -> type[BaseModel]:
-    schema = pl.Schema({"query": pl.String, **result_schema()}).to_python()
+    schema = {"query": str, **result_schema().to_python()}
     fields: dict[str, Any] = {name: (kind | None, ...) for name, kind in schema.items()}
     fields |= {"query": (str, ...), "status": (Status, ...)}
     about = "The result columns, then `match_<header>` for each column that the list keeps."
     return create_model("Match", __doc__=about, __config__=ConfigDict(extra="allow"), **fields)
 
 
-Matches = create_model("Matches", matches=(list[_match_model()], ...))  # type: ignore[misc]
+Matches = create_model("Matches", matches=(list[_match_model()], ...))  # type: ignore[misc, arg-type]
 
 
 class Vectors(BaseModel):

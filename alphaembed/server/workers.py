@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -51,13 +51,14 @@ class Workers:
 
 async def _run(thread: ThreadPoolExecutor, request: Request, work: Callable[[], Result]) -> Result:
     """Raises `ClientDisconnect` as soon as the client leaves, which also takes the work out of the queue."""
-    done = asyncio.get_running_loop().run_in_executor(thread, work)
+    done: asyncio.Future[Any] = asyncio.get_running_loop().run_in_executor(thread, work)
     left = asyncio.create_task(_leaving(request))
     try:
-        await asyncio.wait([done, left], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait((done, left), return_when=asyncio.FIRST_COMPLETED)
         if left.done():
             raise ClientDisconnect
-        return done.result()
+        result: Result = done.result()
+        return result
     finally:
         done.cancel()
         left.cancel()
