@@ -39,6 +39,7 @@ def verdicts_of(index: Index, queries: Sequence[str], matches: Sequence[Match]) 
     verdicts = []
     for match, each in zip(matches, shown, strict=True):
         own = list(islice(explained, len(each)))
+        marked = match.status != "none"  # a rejected candidate is shown bare
         verdicts.append(
             {
                 "status": match.status,
@@ -46,7 +47,7 @@ def verdicts_of(index: Index, queries: Sequence[str], matches: Sequence[Match]) 
                 "reason": match.reason,
                 "why": "; ".join(filter(None, (match.reason, describe(own[0][1]) if own else ""))),
                 "candidates": [
-                    {**record, "differences": [difference._asdict() for difference in differences]}
+                    {**record, "differences": [difference._asdict() for difference in differences if marked]}
                     for record, differences in own
                 ],
             }

@@ -13,7 +13,7 @@ from alphaembed.names.tokens import MAX_NAME_LENGTH
 from alphaembed.records.keys import clean_keys, report_ignored
 from alphaembed.server.candidates import cells_of, verdicts_of
 from alphaembed.server.notices import noticing
-from alphaembed.server.uploads import Upload, key_headers, place_headers, shown_cells, without_results
+from alphaembed.server.uploads import Upload, is_result, key_headers, place_headers, shown_cells, without_results
 from alphaembed.tables import Table
 
 MAX_REVIEWS = 120
@@ -41,7 +41,7 @@ class TableJob:
             places = texts_or_blank(table, *map(table.find, request.places))
             report_ignored(keys, [key.text for key in index.listing.as_keys(clean_keys(keys))])
         with noticing():
-            for review in [*(upload.read() for upload in request.reviews), whole]:
+            for review in [*(upload.read() for upload in request.reviews), *filter(is_result, [whole])]:
                 self._read_review(review, table.name_column, request)
         rows = list(zip(queries, keys, places, strict=True))
         self._lookups = list(dict.fromkeys(rows))

@@ -92,5 +92,6 @@ def preview(upload: Upload) -> dict[str, Any]:
         "keys": key_headers(table),
         "places": place_headers(table),
         "decided": sum(map(bool, whole.texts("decision"))) if has_column(whole, "decision") else None,
+        "resumed": is_result(whole),
         "notices": notices,
     }

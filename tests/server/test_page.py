@@ -348,3 +348,10 @@ def test_every_screen_fits_a_phone(page, tmp_path):
         step()
         widths.append(page.evaluate("document.documentElement.scrollWidth"))
     assert widths == [360] * 3
+
+
+def test_a_table_s_own_decision_column_is_not_a_review(page, tmp_path):
+    choose(page, workbook(tmp_path / "审批.xlsx", 表=[["供应商名称", "decision"], [HUAWEI, "no"]]))
+    match(page)
+    (row,) = read_workbook(download(page, tmp_path))
+    assert (row["decision_input"], row["match"], row["decision"]) == ("no", HUAWEI, None)

@@ -155,6 +155,7 @@ export function columnsScreen(main, signal, job) {
       ),
       preview.headers && [
         previewTable(preview, columns),
+        preview.resumed && el("p.soft", say("resumed", preview.decided)),
         el(
           "ul.notices",
           preview.notices.map((notice) => el("li", translate(notice))),

@@ -40,6 +40,11 @@ export const PHRASES = [
   [/^another key: (.+)$/, "名单中这一家的代码不同：$1"],
   [/^(.+) has another key$/, "$1的代码与此行不同"],
   [/^the key fails its check, so the name decides$/, "代码校验不通过，因此只按名称匹配"],
+  [/^set aside: (.+)$/s, "未计入名称的部分：$1"],
+  [/^the cell names several records$/, "单元格里写了不止一家企业"],
+  [/^this name is listed in several places$/, "名单中有多家同名企业，地区各不相同"],
+  [/^the place decides$/, "按地区确定"],
+  [/^listed in another place$/, "名单中这一家在别的地区"],
   [/^decided in (.+), data row (\d+)$/, "结论来自 $1 第 $2 行"],
   [/^its decision cannot be followed$/, "以往对此行的结论未能沿用"],
 

@@ -41,7 +41,7 @@ export function reviewScreen(main, signal, job) {
       : outcome.status === "ambiguous" && el("span.soft", say("candidateCount", outcome.candidates.length));
     return el(
       "div.row",
-      { role: "option", ariaSelected: at === position, onclick: () => move(at) },
+      { id: `row-${at}`, role: "option", ariaSelected: at === position, onclick: () => move(at) },
       el("span.number", `${rows[at] + 1}`),
       el("span.query", job.query(rows[at])),
       el("span.match", found),
@@ -54,6 +54,7 @@ export function reviewScreen(main, signal, job) {
     view.row = rows[position];
     job.view = view;
     list.show(rows.length, position);
+    list.node.setAttribute("aria-activedescendant", `row-${position}`);
     search.look("");
     detail.hidden = !rows.length;
     if (rows.length) fill(about, rowDetail(job, view.row, { accept, reject, clear: () => decide(() => null, false) }));

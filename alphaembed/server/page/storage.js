@@ -33,6 +33,7 @@ export const readAll = async (key) => (await transact("readonly", (store) => sto
 
 /** Writes pairs of a key and a value, all or none. With no value, deletes what is under the key. */
 export async function write(entries) {
+  if (storage.failed) return; // later writes might not fit what the failed one left
   await transact("readwrite", (store) => {
     for (const [key, value] of entries) value === undefined ? store.delete(under(key)) : store.put(value, key);
   });

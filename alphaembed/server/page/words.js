@@ -76,6 +76,10 @@ const WORDS = {
   keyHint: ["代码相同即为同一家。", "An equal code settles a row."],
   placeColumn: ["省、市或地址（可选）", "Province, city or address (optional)"],
   placeHint: ["用来区分同名企业。", "Tells companies of the same name apart."],
+  resumed: [
+    "这是一份匹配结果。将重新匹配，并沿用其中的 {0} 条结论。",
+    "This is a file of results. It will be matched again, keeping its {0|decision|decisions}.",
+  ],
   noColumn: ["不使用", "None"],
   addPlace: ["再加一列…", "Add another…"],
   role_name: ["名称", "name"],
