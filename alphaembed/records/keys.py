@@ -29,6 +29,8 @@ _FILLER = re.compile(
 # A company may have been renamed, so a few unrelated names may share a key; more, if it passes a check.
 _MOST_SHARING, _MOST_SHARING_CHECKED = 2, 4
 _NAMES_EXAMINED = 200
+# Among national codes, a shorter number is not even a foreign company's.
+_SHORTEST_TAX_NUMBER = 7
 
 
 class Key(NamedTuple):
@@ -134,19 +136,25 @@ def _is_identity_number(text: str) -> bool:
 
 
 def placeholders(names: Sequence[str], texts: Sequence[str]) -> set[str]:
-    """The cleaned keys that only stand in for one: words among numbers, and those that unrelated names share."""
+    """The cleaned keys that only stand in for one, being unlike the list's others or shared by unrelated names."""
     counts = Counter(filter(None, texts))
     words = {text for text in counts if text.isalpha()}
-    numbers = [text for text in counts if text not in words] if words else []
-    found = words if len(numbers) >= len(words) or any(bodies_of(numbers)) else set()
+    numbers = [text for text in counts if text not in words]
+    codes = sum(map(bool, bodies_of(numbers)))
+    national = 2 * codes >= len(numbers) > 0
+    found = set(words) if codes or len(numbers) >= len(words) else set()
+    if national:
+        found.update(text for text in numbers if len(text) < _SHORTEST_TAX_NUMBER and text.isdigit())
+
     holders: dict[str, set[str]] = defaultdict(set)
     for name, text in zip(names, texts, strict=True):
         if counts[text] > 1:
             holders[text].add(name)
     for key in as_keys(list(holders)):
-        most = _MOST_SHARING_CHECKED if key.body else 1 if key.text in words and len(words) < 3 else _MOST_SHARING
+        odd_one_out = len(words) < 3 if key.text in words else national and not key.is_mistyped
+        most = _MOST_SHARING_CHECKED if key.body else 1 if odd_one_out else _MOST_SHARING
         if len(holders[key.text]) > most and _more_unrelated_than(most, sorted(holders[key.text])[:_NAMES_EXAMINED]):
-            found = found | {key.text}
+            found.add(key.text)
     return found
 
 

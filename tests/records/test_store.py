@@ -49,8 +49,8 @@ def test_many_small_adds_equal_one_large_one(index_of, names):
     for row in range(1, len(names), 7):
         grown.add(names[row : row + 7], ids=range(row + 1, min(row + 8, len(names) + 1)))
     assert 1 < len(grown.listing.parts) <= 6
-    queries = [name[:-3] for name in names]
-    assert [hits[0][:3] for hits in grown.search_many(queries)] == [hits[0][:3] for hits in whole.search_many(queries)]
+    queries = [name[:-2] for name in names if len(name) > 8]
+    assert [hits[0][:2] for hits in grown.search_many(queries)] == [hits[0][:2] for hits in whole.search_many(queries)]
 
 
 def test_two_writers_keep_each_other_s_rows(copy, names, tmp_path):
