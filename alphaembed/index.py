@@ -22,7 +22,7 @@ from alphaembed.records.listing import Listing
 from alphaembed.records.manifest import read_manifest
 from alphaembed.records.rows import Aliases, Column, Kept, as_texts, beside, prepare
 from alphaembed.scoring.explanation import Difference, explain
-from alphaembed.scoring.searcher import Searcher, compare
+from alphaembed.scoring.searcher import compare
 from graphs.kernels import Floats, parallel, spans
 
 if TYPE_CHECKING:
@@ -53,37 +53,44 @@ class Index:
     def kept_columns(self) -> tuple[str, ...]:
         return self.listing.headers
 
-    @property
-    def searchers(self) -> list[Searcher]:
-        return [part.searcher for part in self.listing.parts]
-
     def __repr__(self) -> str:
         return f"<alphaembed.Index {self.model.id} of {len(self):,} names>"
 
-    def search(self, query: str, k: int = 10) -> list[Hit]:
-        """The `k` likeliest records, best first. A query with no letter, digit or character finds nothing."""
+    def search(self, query: str, k: int = 10, *, prefix: bool = False) -> list[Hit]:
+        """The `k` likeliest records, best first. A query with no letter, digit or character finds nothing.
+
+        With `prefix`, the query is half typed: names and brands that begin with it come first, the best known leading.
+        """
         check_k(k)
         check_length(query)
-        return search(self.model, self.listing, [query], k)[0]
+        return search(self.model, self.listing, [query], k, prefix)[0]
 
-    def search_many(self, queries: Column, k: int = 10, *, threads: int | None = None) -> list[list[Hit]]:
+    def search_many(
+        self, queries: Column, k: int = 10, *, prefix: bool = False, threads: int | None = None
+    ) -> list[list[Hit]]:
         """`search` for each query, on all cores. A missing or overlong query finds nothing."""
         check_k(k)
         texts, listing = as_texts(queries), self.listing
-        return _in_tasks(lambda rows: search(self.model, listing, texts[rows], k), len(texts), threads)
+        return _in_tasks(lambda rows: search(self.model, listing, texts[rows], k, prefix), len(texts), threads)
 
     def match(
         self,
         queries: Column,
         *,
         keys: Column | None = None,
+        places: Column | None = None,
         min_confidence: float = MIN_CONFIDENCE,
         threads: int | None = None,
     ) -> list[Match]:
-        """A verdict for each query. Equal keys match, two sound and different keys veto, or else names decide."""
+        """A verdict for each query. Equal keys match, two sound and different keys veto, or else names decide.
+
+        A place is a province, a city or an address. It chooses among names that fit about equally well.
+        """
         return [
             ranks[0]
-            for ranks in self.match_ranks(queries, 1, keys=keys, min_confidence=min_confidence, threads=threads)
+            for ranks in self.match_ranks(
+                queries, 1, keys=keys, places=places, min_confidence=min_confidence, threads=threads
+            )
         ]
 
     def match_ranks(
@@ -92,6 +99,7 @@ class Index:
         k: int,
         *,
         keys: Column | None = None,
+        places: Column | None = None,
         min_confidence: float = MIN_CONFIDENCE,
         threads: int | None = None,
     ) -> list[list[Match]]:
@@ -102,8 +110,11 @@ class Index:
         cells = [] if keys is None else beside(texts, keys, "keys")
         known = listing.as_keys(clean_keys(cells))
         report_ignored(cells, [key.text for key in known])
+        addresses = [] if places is None else beside(texts, places, "places")
         return _in_tasks(
-            lambda rows: decide(self.model, listing, texts[rows], known[rows], k, min_confidence), len(texts), threads
+            lambda rows: decide(self.model, listing, texts[rows], known[rows], addresses[rows], k, min_confidence),
+            len(texts),
+            threads,
         )
 
     def rescore(self, query: str, names: Column) -> list[float]:

@@ -1,4 +1,4 @@
-"""From queries to ranked candidates, and from candidates, which are spellings, to the records that have them."""
+"""From queries to ranked records."""
 
 from collections.abc import Sequence
 from itertools import pairwise, repeat
@@ -7,11 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.model import Model
+from alphaembed.matching.candidates import find, first_members, members
+from alphaembed.matching.cells import find_in_cells
+from alphaembed.matching.completions import complete
+from alphaembed.matching.places import find_with_places
 from alphaembed.matching.results import Hit
 from alphaembed.names.parser import tokenise
 from alphaembed.records.keys import Key
 from alphaembed.records.listing import Listing
-from alphaembed.scoring.searcher import EMPTY, FOUND, RIVALS, merge, settle
+from alphaembed.scoring.searcher import settle
 from graphs.kernels import Floats, Ints, offsets
 
 # How far into a name's records to look for the query's own spelling.
@@ -36,61 +40,36 @@ class Ranking(NamedTuple):
         return [hits[begin:end] for begin, end in pairwise(self.starts)]
 
 
-def search(model: Model, listing: Listing, texts: Sequence[str], k: int) -> list[list[Hit]]:
-    found = find(model, listing, texts, k)
+def search(model: Model, listing: Listing, texts: Sequence[str], k: int, prefix: bool) -> list[list[Hit]]:
+    found = find_in_cells(model, listing, texts, k).found
     settle(found)
-    return rank(listing, texts, found, k).hits(listing)
+    return rank(listing, texts, complete(model, listing, texts, found) if prefix else found, k).hits(listing)
 
 
 def named(model: Model, listing: Listing, texts: Sequence[str]) -> list[list[int]]:
     """For each text, the records whose name is exactly that, however it is spelt."""
-    found = find(model, listing, texts, 1)
+    found = find(model, listing, tokenise(texts, model.tables.lexicon), 1)
     numbers: list[list[int]] = [[] for _ in texts]
     for row, slot in np.argwhere(found["score"] == 1).tolist():
         numbers[row] += members(listing, found[row, slot])
     return numbers
 
 
-def shortlist(model: Model, listing: Listing, texts: Sequence[str], keys: Sequence[Key], k: int) -> list[list[int]]:
+def shortlist(
+    model: Model,
+    listing: Listing,
+    texts: Sequence[str],
+    keys: Sequence[Key],
+    k: int,
+    places: Sequence[str] | None = None,
+) -> list[list[int]]:
     """For each row, every record that could bear on its verdict. Spark gathers these from the shards of a list."""
-    found, numbers = find(model, listing, texts, k), listing.with_keys(keys)
+    found, numbers = find_with_places(model, listing, texts, places, k)[0].found, listing.with_keys(keys)
     firsts, counts = (each.tolist() for each in first_members(listing, found))
     for row, slot in np.argwhere(found["score"] >= 0).tolist():
-        alone = counts[row][slot] == 1
-        numbers[row] += [firsts[row][slot]] if alone else members(listing, found[row, slot], max(k, MOST_EXAMINED))
+        most = None if places and places[row] else max(k, MOST_EXAMINED)
+        numbers[row] += [firsts[row][slot]] if counts[row][slot] == 1 else members(listing, found[row, slot], most)
     return numbers
-
-
-def find(model: Model, listing: Listing, texts: Sequence[str], k: int) -> Ints:
-    """Each query's candidates from every part of the list, best first, before confidence is settled."""
-    queries, keep = tokenise(texts, model.tables.lexicon), max(k, RIVALS)
-    parts = [part.searcher.find(model, queries, keep, hidden=part.hidden) for part in listing.parts]
-    if not parts:
-        parts = [np.zeros((len(texts), keep), FOUND)]
-        parts[0]["score"] = EMPTY
-    for number in range(1, len(parts)):
-        parts[number]["segment"] = number
-    return parts[0] if len(parts) == 1 else merge(parts)
-
-
-def first_members(listing: Listing, found: Ints) -> tuple[Ints, Ints]:
-    """For each slot, the first of its records and how many it has: none, if it is empty."""
-    numbers, counts = np.zeros((2, *found.shape), np.int64)
-    filled = found["score"] >= 0
-    for segment, part in enumerate(listing.parts):
-        here = filled if len(listing.parts) == 1 else filled & (found["segment"] == segment)
-        entries = found["entry"][here]
-        begins = part.members.starts[entries]
-        numbers[here] = part.members.records[begins] + listing.firsts[segment]
-        counts[here] = part.members.starts[1:][entries] - begins
-    return numbers, counts
-
-
-def members(listing: Listing, slot: Ints, most: int | None = None) -> list[int]:
-    """The records of one filled slot."""
-    segment, entry = int(slot["segment"]), int(slot["entry"])
-    starts, records = listing.parts[segment].members
-    return [listing.firsts[segment] + record for record in records[starts[entry] : starts[entry + 1]][:most].tolist()]
 
 
 def rank(
@@ -105,6 +84,8 @@ def rank(
     if k > 1 and listing.has("aliases"):
         ordered = np.sort(np.where(counts, numbers, -1 - np.arange(k)))
         tangled |= (ordered[:, 1:] == ordered[:, :-1]).any(axis=1)
+    if barred:
+        tangled |= np.array(list(map(bool, barred)))
     for row in np.flatnonzero(tangled).tolist():
         slot_of = _unfold(listing, texts[row], found[row], k, barred[row] if barred else frozenset())
         slots[row] = -1

@@ -1,4 +1,4 @@
-"""The one way from a row's name and key to its verdict, for the library, the command line, HTTP and Spark."""
+"""The one way from a row's name, key and place to its verdict, for the library, the command line, HTTP and Spark."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
@@ -7,8 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.lookup import MOST_EXAMINED, Ranking, find, first_members, members, rank
+from alphaembed.matching.candidates import first_members, has_namesakes, members, namesakes
+from alphaembed.matching.lookup import MOST_EXAMINED, Ranking, rank
+from alphaembed.matching.places import elsewhere, find_with_places, weigh
 from alphaembed.matching.results import Hit, Match
+from alphaembed.names.addresses import differ
 from alphaembed.records.columns import SEPARATOR
 from alphaembed.records.keys import NO_KEY, Key
 from alphaembed.records.listing import Listing
@@ -29,16 +32,28 @@ class Judged(NamedTuple):
 
 
 def decide(
-    model: Model, listing: Listing, texts: Sequence[str], keys: Sequence[Key] | None, k: int, min_confidence: float
+    model: Model,
+    listing: Listing,
+    texts: Sequence[str],
+    keys: Sequence[Key] | None,
+    places: Sequence[str] | None,
+    k: int,
+    min_confidence: float,
 ) -> list[list[Match]]:
     """For each row, a verdict on each of its `k` best records, or one on having none."""
-    found = find(model, listing, texts, k)
+    (found, texts, asides, contested), asked = find_with_places(model, listing, texts, places, k)
     keys = keys or [NO_KEY] * len(texts)
     judged = _by_key(model, listing, texts, keys, found, k) if any(key.text for key in keys) else {}
     rows = [row for row in range(len(texts)) if row not in judged]
     if judged:
         found, texts, keys = found[rows], [texts[row] for row in rows], [keys[row] for row in rows]
-    judged.update(zip(rows, _by_name(model, listing, texts, keys, found, k, min_confidence), strict=True))
+        asked, contested = asked[rows], contested[rows]
+    by_name = _by_name(model, listing, texts, keys, asked, found, contested, k, min_confidence)
+    for row, each in zip(rows, by_name, strict=True):
+        if asides.get(row) and each.matches[0].status != "none":
+            each.matches[:] = [m._replace(status="matched") if m.status == "exact" else m for m in each.matches]
+            _remark(each, f"set aside: {asides[row]}")
+        judged[row] = each
     ordered = [judged[row] for row in range(len(judged))]
     return _with_kept(listing, ordered) if listing.headers else [each.matches for each in ordered]
 
@@ -58,7 +73,7 @@ def _by_key(
         number, hit, _ = own[0]
         others = [alias for _, _, cell in own if cell for alias in cell.split(SEPARATOR)]
         if named[row] and hit.score < 1 and 1 not in compare(model, [texts[row]] * len(others), others):
-            rivals = _hits(listing, _namesakes(listing, found[row])[:MOST_RIVALS], 1.0, 0.5)
+            rivals = _hits(listing, namesakes(listing, found[row], MOST_RIVALS)[:MOST_RIVALS], 1.0, 0.5)
             reason = f"the key is that of {hit.name}, but the name is that of another record"
             judged[row] = Judged([Match("ambiguous", None, hit._replace(confidence=0.5), reason, rivals)], [number])
         else:
@@ -72,7 +87,9 @@ def _by_name(
     listing: Listing,
     texts: Sequence[str],
     keys: Sequence[Key],
+    asked: Ints,
     found: Ints,
+    contested: Ints,
     k: int,
     min_confidence: float,
 ) -> list[Judged]:
@@ -80,13 +97,20 @@ def _by_name(
     vetoed: dict[int, Judged] = {}
     if listing.has("key") and any(key.text for key in keys):
         found, barred, vetoed = _veto(listing, keys, found)
+    remarks: dict[int, str] = {}
+    if asked.any():
+        found, remarks = weigh(model, listing, texts, asked, found)
+        barred = barred or [frozenset()] * len(texts)
+        for row, numbers in elsewhere(listing, asked, found, barred):
+            barred[row], remarks[row] = barred[row] | numbers, "the place decides"
     settle(found)
     ranking = rank(listing, texts, found, k, barred)
     judged = list(_by_confidence(listing, ranking, min_confidence))
 
     # No candidate is likely enough, but one of them is probably meant.
     best, listed = found["confidence"][:, 0], _presence(found) >= min_confidence
-    rows = np.flatnonzero((best < min_confidence) & listed).tolist()
+    contested = contested & (_presence(found) - best > _RIVAL_SHARE * best)
+    rows = np.flatnonzero(((best < min_confidence) & listed) | contested).tolist()
     if rows:
         rivalry = rank(
             listing,
@@ -97,16 +121,18 @@ def _by_name(
         )
         for row, (first, *others) in zip(rows, rivalry.hits(listing), strict=True):
             rivals = tuple(hit for hit in others if hit.confidence >= _RIVAL_SHARE * first.confidence)
-            head, *tail = (match._replace(status="ambiguous") for match in judged[row].matches)
-            judged[row].matches[:] = [head._replace(reason="several records fit", rivals=rivals), *tail]
+            head, *tail = (Match("ambiguous", None, match.match or match.nearest) for match in judged[row].matches)
+            reason = "the cell names several records" if contested[row] else "several records fit"
+            judged[row].matches[:] = [head._replace(reason=reason, rivals=rivals), *tail]
 
-    if listing.has("key"):
-        shared = (first_members(listing, found[:, :1])[1][:, 0] > 1) | (
-            found["identity"][:, 0] == found["identity"][:, 1]
-        )
-        for row in np.flatnonzero(shared).tolist():
+    if listing.has("key") or listing.has("place"):
+        for row in np.flatnonzero(has_namesakes(listing, found)).tolist():
             if judged[row].matches[0].match:
                 _contest(listing, found[row], barred[row] if barred else frozenset(), judged[row])
+    for row, remark in remarks.items():
+        if judged[row].matches[0].match or remark != "the place decides":
+            _remark(judged[row], remark)
+    if listing.has("key"):
         for row, key in enumerate(keys):
             if row in vetoed and judged[row].matches[0].status == "none":
                 judged[row] = vetoed[row]
@@ -172,28 +198,46 @@ def _veto(listing: Listing, keys: Sequence[Key], found: Ints) -> tuple[Ints, lis
 
 
 def _contest(listing: Listing, found: Ints, barred: frozenset[int], judged: Judged) -> None:
-    """A name that is listed under different keys stands for different companies, and the row's key picked none."""
-    numbers = [number for number in _namesakes(listing, found) if number not in barred]
-    companies: dict[int, Key] = {}
-    for number, key in zip(numbers, listing.keys(numbers), strict=True):
-        if key.text and len(companies) <= MOST_RIVALS and all(map(key.differs_from, companies.values())):
-            companies[number] = key
+    """A name that is listed under different keys or in different places stands for different companies."""
+    numbers = [number for number in namesakes(listing, found, MOST_EXAMINED + len(barred)) if number not in barred]
+    keyed = _under_different_keys(listing, numbers)
+    companies = keyed if len(keyed) > 1 else _in_different_places(listing, numbers)
     if len(companies) < 2:
         return
+    reason = "this name is listed under several keys" if len(keyed) > 1 else "this name is listed in several places"
     hits = [match.match or match.nearest for match in judged.matches]
     shared = [hit._replace(confidence=hit.confidence / len(companies)) for hit in hits if hit]
     others = [number for number in companies if number != judged.numbers[0]][:MOST_RIVALS]
     rivals = _hits(listing, others, shared[0].score, shared[0].confidence)
     judged.matches[:] = [
-        Match("ambiguous", None, shared[0], "this name is listed under several keys", rivals),
+        Match("ambiguous", None, shared[0], reason, rivals),
         *(Match("ambiguous", None, hit) for hit in shared[1:]),
     ]
 
 
-def _namesakes(listing: Listing, found: Ints) -> list[int]:
-    """The records that have the best candidate's name."""
-    slots = found[(found["identity"] == found["identity"][0]) & (found["score"] >= found["score"][0])]
-    return list(dict.fromkeys(number for slot in slots for number in members(listing, slot, MOST_EXAMINED)))
+def _under_different_keys(listing: Listing, numbers: Sequence[int]) -> list[int]:
+    companies: dict[int, Key] = {}
+    for number, key in zip(numbers, listing.keys(numbers), strict=True):
+        if key.text and len(companies) <= MOST_RIVALS and all(map(key.differs_from, companies.values())):
+            companies[number] = key
+    return list(companies)
+
+
+def _in_different_places(listing: Listing, numbers: Sequence[int]) -> list[int]:
+    """Records that share an id or a key are one company with several addresses."""
+    if not listing.has("place"):
+        return []
+    sites, ids, keys = listing.sites(numbers), listing.cells("id", numbers), listing.keys(numbers)
+    placed = np.flatnonzero(sites[:, 0])
+    apart = differ(sites[np.repeat(placed, len(placed))], sites[np.tile(placed, len(placed))])
+    apart, chosen = apart.reshape(len(placed), len(placed)), {}
+    for slot, at in enumerate(placed.tolist()):
+        if all(
+            apart[slot, other_slot] and ids[at] != ids[other] and not (keys[at].text and keys[at].same_as(keys[other]))
+            for other_slot, other in chosen.items()
+        ):
+            chosen[slot] = at
+    return [numbers[at] for at in chosen.values()]
 
 
 def _hits(listing: Listing, numbers: Sequence[int], score: float, confidence: float) -> tuple[Hit, ...]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError
+from alphaembed.names.addresses import nowhere
 from alphaembed.names.texts import Texts
 from alphaembed.records.columns import SEPARATOR, Record, Records, cells_at
 from alphaembed.records.keys import NO_KEY, Key, as_keys, placeholders, report_ignored
@@ -79,6 +80,14 @@ class Listing:
 
     def keys(self, numbers: Numbers) -> list[Key]:
         return self.as_keys(self.cells("key", numbers))
+
+    def sites(self, numbers: Numbers) -> Ints:
+        """Where each record's `place` says that it is."""
+        sites = nowhere(len(numbers))
+        for part, positions, own in self._by_part(np.asarray(numbers, np.int64)):
+            if len(part.segment.sites):
+                sites[positions] = part.segment.sites[own]
+        return sites
 
     def as_keys(self, texts: Sequence[str]) -> list[Key]:
         """Cleaned keys, with this list's placeholders blank."""

@@ -1,17 +1,20 @@
 """A run of records with its indexes. Segments never change: a list adds or replaces them whole."""
 
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from alphaembed.embedding.model import Model
+from alphaembed.names.addresses import locate_addresses
+from alphaembed.names.cells import Trust, read_cells
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
+from alphaembed.names.plain import unplain_rows
 from alphaembed.names.texts import Texts
 from alphaembed.names.tokens import Names
 from alphaembed.records.columns import SEPARATOR, Records, cells_at
 from alphaembed.records.keys import bodies_of
+from alphaembed.retrieval.prefix import Prefixes, make_prefixes
 from alphaembed.scoring.entries import Entries, make_entries
 from graphs.kernels import Ints, offsets
 
@@ -51,6 +54,9 @@ class Segment(NamedTuple):
     ids: Lookup
     # By `Key.core`.
     keys: Lookup
+    # Where each record's `place` is; no rows if that column is blank.
+    sites: Ints
+    prefixes: Prefixes
 
 
 def make_segment(model: Model, records: Records, threads: int | None, names: Names | None = None) -> Segment:
@@ -70,18 +76,25 @@ def make_segment(model: Model, records: Records, threads: int | None, names: Nam
     members = Members(offsets(np.bincount(entry_of)), owners[order].astype(np.int32))
     keys = records.key.cells()
     cores = Texts.pack([body or key for key, body in zip(keys, bodies_of(keys), strict=True)])
-    return Segment(records, entries, members, Lookup.of(records.id), Lookup.of(cores))
+    sites = locate_addresses(records.place.cells(), model.tables.lexicon)
+    prefixes = make_prefixes(model.tables.alphabet, entries.names, entries.obscurity)
+    return Segment(records, entries, members, Lookup.of(records.id), Lookup.of(cores), sites, prefixes)
 
 
 def _with_aliases(model: Model, records: Records, names: Names) -> tuple[Ints, Names]:
-    """The names followed by all aliases, and the record that each belongs to."""
+    """The names followed by all aliases, and the record that each belongs to. A name inside a cell is an alias too."""
     having, owners = np.flatnonzero(np.diff(records.aliases.starts) > 1), np.arange(records.size)
-    if not len(having):
+    given = zip(having.tolist(), cells_at(records.aliases, having), strict=True)
+    pairs = [(row, alias) for row, cell in given for alias in cell.split(SEPARATOR)]
+    lexicon = model.tables.lexicon
+    rows = unplain_rows(names, lexicon)
+    inside = zip(rows.tolist(), read_cells(cells_at(records.name, rows), lexicon), strict=True)
+    pairs += [(row, each.text) for row, readings in inside for each in readings if each.trust >= Trust.LIKELY]
+    if not pairs:
         return owners, names
-    lists = [cell.split(SEPARATOR) for cell in cells_at(records.aliases, having)]
-    aliases = tokenise(list(chain.from_iterable(lists)), model.tables.lexicon)
+    aliases = tokenise([alias for _, alias in pairs], lexicon)
     joined = Names(
         np.concatenate([names.tokens, aliases.tokens]),
         np.concatenate([names.starts, aliases.starts[1:] + names.starts[-1]]),
     )
-    return np.concatenate([owners, np.repeat(having, [len(each) for each in lists])]), joined
+    return np.concatenate([owners, [row for row, _ in pairs]]), joined

@@ -45,7 +45,9 @@ def main() -> None:
                 group: {name: value for name, value in values.items() if name not in without}
                 for group, values in index.model.coefficients.items()
             }
-            examples = Examples.join([collect(index.model, index.searchers, *case) for case in cases])
+            examples = Examples.join(
+                [collect(index.model, [part.searcher for part in index.listing.parts], *case) for case in cases]
+            )
             index.model = replace(index.model, coefficients=fit_costs(examples, start, list(CHANNELS), PULL))
         alone = [(vector_ranks(index.encode, brands, *data.queries(name)) == 1).mean() for name in SETS[:2]]
         row([label, *(recall(index, *data.queries(name)) for name in SETS), *alone])

@@ -78,9 +78,20 @@ UNFAMILIAR = [
     "{name}2024年度合同.pdf",
 ]
 # A branch is never a note, however it is set off.
-BRANCH_SHAPES = ["{head} {branch}", "{head}（{branch}）", "{head}-{branch}", "{head}/{branch}", "V1024 {head}{branch}（停用）"]
+BRANCH_SHAPES = [
+    "{head} {branch}",
+    "{head}（{branch}）",
+    "{head}-{branch}",
+    "{head}/{branch}",
+    "V1024 {head}{branch}（停用）",
+]
 PEOPLE = ["张伟", "王芳", "李娜", "刘洋", "陈静", "赵建国", "周海燕", "孙小梅"]
-OTHERS = ["杭州青砚泊软件有限公司", "苏州澜石岫贸易有限公司", "成都鹿鸣涧食品有限责任公司", "砚岫澜（天津）机械有限公司"]
+OTHERS = [
+    "杭州青砚泊软件有限公司",
+    "苏州澜石岫贸易有限公司",
+    "成都鹿鸣涧食品有限责任公司",
+    "砚岫澜（天津）机械有限公司",
+]
 
 
 def dress(names: Sequence[str], shapes: Sequence[str], banks: Sequence[str]) -> list[str]:

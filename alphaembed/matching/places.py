@@ -1,0 +1,121 @@
+"""A row's place as evidence. It only ever lowers a candidate's odds, so a name must fit by itself to be matched."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from alphaembed.embedding.model import Model
+from alphaembed.matching.candidates import distinct, find, has_namesakes, namesakes, rescore
+from alphaembed.matching.cells import Cells, find_in_cells
+from alphaembed.names.addresses import UNKNOWN, closeness, differ, locate_addresses, locate_names, nowhere
+from alphaembed.names.parser import tokenise
+from alphaembed.names.places import regions
+from alphaembed.names.vocabulary import default_lexicon
+from alphaembed.records.listing import Listing
+from alphaembed.scoring.searcher import EMPTY, RIVALS, merge
+from graphs.kernels import Ints, offsets
+
+# A place chooses among the names that are within these log odds of the best.
+_ABOUT_EQUAL = 2.0
+# What a candidate loses for each step by which another is closer, and at most.
+_STEP, _MOST_LOST = 2.0, 7.0
+# What all lose if the best is somewhere else, and the query has no place of its own to vouch for it.
+_ELSEWHERE = 2.0
+
+
+def conflict(places: Sequence[str], others: Sequence[str]) -> Ints:
+    """Pair by pair, whether two provinces, cities or addresses are known to be different places."""
+    return differ(locate_addresses(places, default_lexicon()), locate_addresses(others, default_lexicon()))
+
+
+def find_with_places(
+    model: Model, listing: Listing, texts: Sequence[str], places: Sequence[str] | None, k: int
+) -> tuple[Cells, Ints]:
+    """The candidates of each cell, with any that only its place brings to light; and the site of each row."""
+    cells, lexicon = find_in_cells(model, listing, texts, k), model.tables.lexicon
+    if not (places and listing.parts):
+        return cells, nowhere(len(texts))
+    asked, found = locate_addresses(places, lexicon), cells.found
+    asked[cells.contested] = 0
+    rows = np.flatnonzero((asked[:, 0] > 0) & (found["score"][:, 0] >= 0) & (found["score"][:, 0] < 1))
+    queries = tokenise([cells.names[row] for row in rows.tolist()], lexicon)
+    # A brand may be in thirty cities, and the first search stops at a few of them.
+    crowded = np.flatnonzero(found["odds"][rows, RIVALS - 1] > found["odds"][rows, 0] - _MOST_LOST)
+    rows, queries = rows[crowded], queries.take(crowded)
+    if not len(rows):
+        return cells, asked
+    wider = np.concatenate([found, found[:, :RIVALS]], axis=1)
+    wider["score"][:, -RIVALS:] = EMPTY
+    placed = [
+        _city_of(site) + cells.names[row] for row, site in zip(rows.tolist(), asked[rows, 0].tolist(), strict=True)
+    ]
+    others = rescore(model, listing, queries, find(model, listing, tokenise(placed, lexicon), RIVALS))
+    # Whatever the reading of the cell cost its own candidates, it costs these.
+    best = rescore(model, listing, queries, found[rows, :1])["odds"]
+    others["odds"] = np.minimum(others["odds"], best) - (best - found["odds"][rows, :1])
+    wider[rows, -RIVALS:] = others
+    return cells._replace(found=distinct(wider)), asked
+
+
+@cache
+def _place_names() -> dict[int, str]:
+    return {region.code: region.stem or region.name for region in regions()}
+
+
+def _city_of(code: int) -> str:
+    """With the county, if there is one: a name may begin with either."""
+    names = _place_names()
+    city = names.get(code - code % 100) or names.get(code - code % 10_000, "")
+    return city + names.get(code, "") * (code % 100 > 0)
+
+
+def weigh(
+    model: Model, listing: Listing, texts: Sequence[str], asked: Ints, found: Ints
+) -> tuple[Ints, dict[int, str]]:
+    """The candidates in their new order, and a remark for each row where the place made a difference."""
+    close, odds = _closeness(model, listing, asked, found), found["odds"].copy()
+    behind = odds[:, :1] - odds
+    contending = behind <= _ABOUT_EQUAL
+    closest = np.where(contending, close, 0).max(axis=1, keepdims=True)
+    chooses = closest[:, 0] > UNKNOWN
+    unplaced = locate_names(tokenise(texts, model.tables.lexicon), model.tables.lexicon)[:, 0] == 0
+    away = ~chooses & unplaced & (close[:, 0] < UNKNOWN) & (found["score"][:, 0] < 1)
+
+    # If none agrees, all lose alike: a wrong city must not choose among strangers.
+    lost = np.where(chooses[:, None], np.clip(_STEP * (closest - close), 0, _MOST_LOST), _ELSEWHERE * away[:, None])
+    # A poorer name in the right place may come first, but gains no odds that could have it accepted.
+    outsiders = ~contending & (close > UNKNOWN)
+    kept = np.where(outsiders, np.minimum(odds, -behind / 100), -np.inf)
+    found["odds"] = np.maximum(odds - np.where(outsiders, lost.max(axis=1, keepdims=True), lost), kept)
+    decided = chooses & (contending & (lost > 0)).any(axis=1)
+    remarks = dict.fromkeys(np.flatnonzero(decided).tolist(), "the place decides")
+    return merge([found]), remarks | dict.fromkeys(np.flatnonzero(away).tolist(), "listed in another place")
+
+
+def _closeness(model: Model, listing: Listing, asked: Ints, found: Ints) -> Ints:
+    """For each slot, that of the closest of its records."""
+    close = np.full(found.shape, UNKNOWN)
+    for segment, part in enumerate(listing.parts):
+        rows, slots = np.nonzero((found["score"] >= 0) & (found["segment"] == segment) & (asked[:, :1] > 0))
+        entries, (starts, records), given = found["entry"][rows, slots].astype(np.int64), part.members, None
+        counts = starts[entries + 1] - starts[entries] if len(part.segment.sites) else np.ones(len(rows), np.int64)
+        firsts, each = offsets(counts)[:-1], np.repeat(np.arange(len(rows)), counts)
+        if len(part.segment.sites):
+            given = part.segment.sites[records[np.arange(len(each)) + (starts[entries] - firsts)[each]]]
+        sites = locate_names(part.segment.entries.names.take(entries[each]), model.tables.lexicon, given)
+        close[rows, slots] = np.maximum.reduceat(closeness(asked[rows[each]], sites), firsts)
+    return close
+
+
+def elsewhere(
+    listing: Listing, asked: Ints, found: Ints, barred: Sequence[frozenset[int]]
+) -> Iterator[tuple[int, frozenset[int]]]:
+    """Each row whose place agrees with some of the records that share its best name, and the others."""
+    if not listing.has("place"):
+        return
+    for row in np.flatnonzero(has_namesakes(listing, found) & (asked[:, 0] > 0)).tolist():
+        numbers = np.array([number for number in namesakes(listing, found[row], None) if number not in barred[row]])
+        close = closeness(np.repeat(asked[row : row + 1], len(numbers), axis=0), listing.sites(numbers))
+        if close.max() > max(close.min(), UNKNOWN):
+            yield row, frozenset(numbers[close < close.max()].tolist())

@@ -1,0 +1,280 @@
+"""Finds the names in a cell that also holds notes, from its structure alone. The list then chooses among them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from alphaembed.names.lexicon import Lexicon
+from alphaembed.names.outline import Outline, outlines
+from alphaembed.names.pieces import Piece, pieces_of
+
+# Whether some words are of the sort that listed names are made of.
+NameLike = Callable[[str], bool]
+_BETWEEN_NAMES = re.compile(r"[/;、,|\n]")
+_HAS_CAMPUSES = re.compile("[学校院园中小]$")
+
+
+class Trust(IntEnum):
+    # A party that the cell only speaks of. It can contest a match but never make one.
+    MENTIONED = 0
+    # Nothing but the list can say that the name ends here, so it must be listed exactly.
+    GUESSED = 1
+    LIKELY = 2
+    SURE = 3
+
+
+class Reading(NamedTuple):
+    text: str
+    # Which of the cell's names this is one way to read.
+    name: int
+    trust: Trust
+    # The rest of the cell.
+    aside: str
+
+
+@dataclass(slots=True)
+class _Name:
+    pieces: list[Piece]
+    # Positions among the cell's pieces.
+    first: int
+    last: int
+    trust: Trust = Trust.SURE
+    # Words before it and after it that may be part of it after all.
+    lead: list[Piece] = field(default_factory=list)
+    tail: list[Piece] = field(default_factory=list)
+    # What introduces it, such as 原名 or 付款人.
+    label: Piece | None = None
+    # Whether a memo runs on from it.
+    runs_on: bool = False
+
+    @property
+    def is_limited(self) -> bool:
+        return any(piece.is_limited for piece in self.pieces)
+
+    @property
+    def is_bank(self) -> bool:
+        return any(piece.is_bank for piece in self.pieces)
+
+    @property
+    def is_renamed(self) -> bool:
+        return bool(self.label and self.label.is_renaming)
+
+    def doubt(self, trust: Trust) -> None:
+        self.trust = min(self.trust, trust)
+
+
+def read_cells(cells: Sequence[str], lexicon: Lexicon, name_like: NameLike = lambda _: True) -> list[list[Reading]]:
+    """The readings of each cell; none if it is one name and nothing else. Words that are name-like are not notes."""
+    return [_read(outline, name_like) for outline in outlines(cells, lexicon)] if cells else []
+
+
+def _read(outline: Outline, name_like: NameLike) -> list[Reading]:
+    pieces = pieces_of(outline)
+    names = _formal_names(pieces, name_like)
+    if all(name.is_bank for name in names):
+        names += _informal_name(pieces, names)
+    _judge_parties(pieces, names)
+    readings = [reading for number, name in enumerate(names) for reading in _readings(outline, pieces, name, number)]
+    if len(readings) > 1 or (readings and readings[0].aside):
+        return readings
+    return [Reading(outline.text.strip(), 0, Trust.SURE, "markup")] if outline.had_markup else []
+
+
+def _readings(outline: Outline, pieces: list[Piece], name: _Name, number: int) -> Iterator[Reading]:
+    def reading(kept: list[Piece], trust: Trust) -> Reading:
+        text, aside, end = "", [], 0
+        for piece in kept:
+            gap = outline.classes[end : piece.begin]
+            text += (gap if text and not re.search("[A-Za-z]", gap) else "") + outline.text[piece.begin : piece.end]
+            end = piece.end
+        for piece in pieces:
+            begin = piece.begin
+            for other in kept:
+                if piece.begin <= other.begin < piece.end:
+                    aside.append(outline.text[begin : other.begin])
+                    begin = other.end
+            aside.append(outline.text[begin : piece.end])
+        return Reading(text, number, trust, " ".join(filter(None, aside)))
+
+    yield reading(name.pieces, name.trust)
+    if (name.lead or name.tail) and name.trust > Trust.MENTIONED:
+        yield reading(name.lead + name.pieces + name.tail, Trust.SURE)
+
+
+def _formal_names(pieces: list[Piece], name_like: NameLike) -> list[_Name]:
+    """The names that end as organisations do, each with the branches, places and numbers that belong to it."""
+    names: list[_Name] = []
+    for at, piece in enumerate(pieces):
+        latest = names[-1] if names else None
+        adjacent = bool(latest and latest.last == at - 1 and not latest.runs_on)
+        label = pieces[at - 1] if at and (pieces[at - 1].is_label or pieces[at - 1].is_renaming) else None
+        end = 0 if piece.is_label and not piece.is_limited else piece.name_end()
+        if latest and adjacent and _qualifies(piece):
+            latest.pieces.append(piece)
+            latest.last = at
+        elif latest and end and not label and _is_part(piece.cut(0, end), latest):
+            if adjacent or piece.cut(0, end).is_branch or piece.is_limited:
+                latest.pieces.append(piece.cut(0, end))
+                latest.last = at
+                _cut_tail(latest, piece, end, name_like)
+        elif end:
+            names.append(_begin_name(pieces, at, end, names, label, name_like))
+            _cut_tail(names[-1], piece, end, name_like)
+        elif latest and adjacent and _may_be_campus(latest, piece) and name_like(piece.folded):
+            latest.pieces.append(piece)
+            latest.last = at
+    return names
+
+
+def _qualifies(piece: Piece) -> bool:
+    """A place, a number or a legal form says which organisation is meant. An address does not."""
+    return piece.is_ordinal or not piece.classes.strip("f") or (piece.is_place and not piece.is_label)
+
+
+def _may_be_campus(name: _Name, piece: Piece) -> bool:
+    return bool(_HAS_CAMPUSES.search(name.pieces[-1].folded)) and 2 <= len(piece.folded) <= 4 and not piece.is_memo
+
+
+def _is_part(piece: Piece, name: _Name) -> bool:
+    """Whether a piece that ends like an organisation goes on with the name before it."""
+    if (piece.is_bank and not name.is_bank) or (piece.is_limited and name.is_limited):
+        return False
+    if not piece.stands_alone:
+        return True
+    if piece.is_limited or piece.is_bank or piece.name_begin()[1]:
+        return False
+    if piece.is_branch or not piece.has_place:
+        return True
+    if _BETWEEN_NAMES.search(piece.before) and piece.has_brand:
+        return False
+    alike = piece.folded[-1] == name.pieces[-1].folded[-1] and not name.is_limited
+    return not (alike and (piece.is_bracketed or _BETWEEN_NAMES.search(piece.before)))
+
+
+def _cut_tail(name: _Name, piece: Piece, end: int, name_like: NameLike) -> None:
+    """Words that run on from a name, and are no memo, could be a branch that has lost its last word."""
+    tail = piece.cut(end)
+    name.runs_on = bool(tail.folded)
+    if not tail.folded or tail.is_memo:
+        return
+    if not tail.is_latin and (len(tail.folded) == 1 or name.is_bank or name_like(tail.folded)):
+        name.pieces.append(tail)
+    else:
+        name.trust, name.tail = min(name.trust, Trust.GUESSED), [tail]
+
+
+def _begin_name(
+    pieces: list[Piece], at: int, end: int, names: list[_Name], label: Piece | None, name_like: NameLike
+) -> _Name:
+    """The name that ends in this piece, reaching back as far as it needs to. It may absorb the last of `names`."""
+    floor = names[-1].last + 1 if names else 0
+    first = at
+    while first > floor and not pieces[first - 1].is_label and _reaches_back(pieces, first, at):
+        first -= 1
+    name = _Name([*pieces[first:at], pieces[at].cut(0, end)], first, at, label=label if first == at else None)
+    head, previous = name.pieces[0], pieces[first - 1] if first else None
+    begin, linked = head.name_begin()
+    if begin and (linked or not head.cut(begin).has_place or not name_like(head.folded[:begin])):
+        name.label, name.pieces[0] = head.cut(0, begin), head.cut(begin)
+        # A memo on both sides leaves no doubt.
+        if not (linked or name.is_renamed or (end < len(pieces[at].folded) and pieces[at].cut(end).is_memo)):
+            name.lead, name.trust = [head.cut(0, begin)], Trust.GUESSED
+    elif names and not label and names[-1].last == first - 1 and _heads(names[-1], name):
+        parent = names.pop()
+        if parent.pieces[-1].is_branch and not parent.pieces[0].is_bank:
+            name.pieces += parent.pieces
+        else:
+            name.lead, name.first = parent.pieces, parent.first
+            name.doubt(Trust.LIKELY if head.has_place else Trust.GUESSED)
+    elif previous and first > floor and not label and not head.has_place and len(head.before) <= 1:
+        if not previous.is_bracketed and "d" not in previous.classes and head.before in " -—":
+            name.lead, name.trust = [previous], Trust.LIKELY
+    return name
+
+
+def _reaches_back(pieces: list[Piece], first: int, last: int) -> bool:
+    head, previous = pieces[first], pieces[first - 1]
+    if all(piece.is_place or not (piece.stands_alone or piece.is_bank) for piece in pieces[first : last + 1]):
+        return True
+    if head.has_place:
+        return previous.is_place and head.before == " "
+    joined = head.before in ("·", ".", "•") and "d" not in previous.classes
+    return joined or previous.is_place or (previous.has_place and head.before in " -—")
+
+
+def _heads(earlier: _Name, name: _Name) -> bool:
+    """Whether the earlier name is the group or body that this company goes by, or just the writer's own unit."""
+    if earlier.is_limited or earlier.runs_on or not name.is_limited or earlier.is_bank:
+        return False
+    head = name.pieces[0]
+    if earlier.pieces[-1].folded.endswith("集团") or earlier.pieces[-1].is_branch:
+        return not head.is_bracketed
+    return not (head.has_place or head.is_bracketed or _BETWEEN_NAMES.search(head.before))
+
+
+def _informal_name(pieces: list[Piece], banks: list[_Name]) -> list[_Name]:
+    """A brand and a trade, or else the only words that are neither in brackets, nor a label, nor a code."""
+    taken = {at for bank in banks for at in range(bank.first, bank.last + 1)}
+    free = [
+        at
+        for at, piece in enumerate(pieces)
+        if at not in taken
+        and not (piece.is_bracketed or piece.is_label)
+        and re.search("x|aaa", piece.classes)
+        and "ddd" not in piece.classes
+    ]
+    traded = [
+        at for at in free if re.fullmatch("([PC]p+)*(x{2,4}|Cp+x?)t+f*", pieces[at].classes) and not pieces[at].is_bank
+    ]
+    chosen = traded or ([] if banks else free)
+    if len(chosen) != 1:
+        return []
+    first = last = chosen[0]
+    while first and (
+        pieces[first - 1].is_place
+        or (pieces[first - 1].has_brand and not pieces[first].before.strip() and first - 1 in free)
+    ):
+        first -= 1
+    while last + 1 < len(pieces) and (_qualifies(pieces[last + 1]) or not pieces[last + 1].classes.strip("tf")):
+        last += 1
+    whole = [] if banks else pieces
+    return [_Name(pieces[first : last + 1], first, last, Trust.LIKELY, whole[:first], whole[last + 1 :])]
+
+
+def _judge_parties(pieces: list[Piece], names: list[_Name]) -> None:
+    """Drop the bank beside a payee, and mark the parties that the cell only mentions."""
+    if any(not name.is_bank for name in names):
+        names[:] = [
+            name for name in names if not name.is_bank or name.is_renamed or any(other.is_renamed for other in names)
+        ]
+    if any(name.is_limited for name in names):
+        names[:] = [
+            name for name in names if name.is_limited or name.pieces[0].has_place or name.is_renamed or name.is_bank
+        ]
+    names.sort(key=lambda name: name.first)
+    for name in list(names):
+        if name.is_bank and _holds_account(pieces, name):
+            if any(not _holds_account(pieces, other) for other in names):
+                names.remove(name)
+            else:
+                name.trust = Trust.MENTIONED
+    for name in names if len(names) > 1 else ():
+        if not name.is_renamed and (name.label or (name.runs_on and name is not names[0])):
+            name.trust = Trust.MENTIONED
+
+
+def _holds_account(pieces: list[Piece], bank: _Name) -> bool:
+    """Whether this is where somebody banks, rather than the party itself."""
+    if bank.label and re.search("开户|行$|账号|帐号", bank.label.folded):
+        return True
+    if any(
+        piece.classes.count("d") >= 12 and not piece.classes.strip("d")
+        for piece in pieces[bank.last + 1 : bank.last + 2]
+    ):
+        return True
+    before = pieces[bank.first - 1] if bank.first else None
+    if not before or bank.label or before.is_bracketed or "x" not in before.classes:
+        return False
+    return bank.pieces[0].is_bracketed or (bank.pieces[0].before == " " and len(before.folded) <= 3)

@@ -1,0 +1,192 @@
+"""Cuts a cell into pieces at its punctuation, and finds where in each an organisation's name could begin and end.
+
+The patterns describe names and the grammar around them. Whatever they do not recognise may be a note.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from alphaembed.names.kinds import KINDS
+from alphaembed.names.outline import Outline
+
+
+def _words(*parts: str) -> str:
+    words = {word for kind in KINDS.values() for part in parts for word in kind.get(part, "").split() if word[1:]}
+    return "|".join(sorted(words - {"办公室", "办公厅", "工会"}, key=lambda word: (-len(word), word)))
+
+
+# The last character of nearly every organisation's name.
+LAST_CHARACTERS = "司厂店所站场馆院校社行队矿局厅园庄厦苑会"
+# Verbs, prepositions and sums: a memo's last word before it names the other party.
+LINKS = "收付给退还转款费账帐到缴汇"
+_NUMBER = "[0-9〇零一二三四五六七八九十百壹贰叁肆伍陆柒捌玖拾]"
+_PART = (
+    f"{_words('branch')}|[分支]理?[公部处院校队]|(?:[东西南北中]|{_NUMBER})[区部院校]区?|[厂园矿工校院]区|学部"
+    "|(?:修理|维修|加工|餐饮|零售|贸易|供应|工程|管理|销售|经销|代理|接待)处|(?:修理|维修|加工|餐饮|零售|批发|经销|经理)部"
+)
+_BODY = f"{_words('closing', 'body')}|集团|银行|中心|超市|药房|商城|基地|分理处|合作社|事务所|书院|{_NUMBER}[中小]"
+_ENDING = re.compile(f"(?P<word>{_PART}|{_BODY})司?|[{LAST_CHARACTERS}]")
+_BRANCH = re.compile(f"(?:{_PART})司?$")
+_LIMITED = re.compile("(?:有限|责任|股份)公司|合伙企业|[限通]合伙|株式会社")
+_ENGLISH_FORM = re.compile(rf"(?<![a-z])(?:{_words('english')})$")
+_ENGLISH_PART = re.compile("(?:branch|office|plant|factory|campus|division)$")
+_BANK = re.compile("(?<=..)(?:银行|信用社|联社|农商行|支付)|^[工农中建交招]行|支付宝|财付通|银联|网银在线")
+_DEPARTMENT = re.compile("^.{2,4}[部处科室办组]")
+_MEMO = re.compile(f"[{LINKS}金税息资入出]$|^[{LINKS}]|[0-9]{{3}}|[0-9][年月]|[款费]")
+_NUMBERED = re.compile(f"第{_NUMBER}+(?![0-9年月季批笔次])|{_NUMBER}+[号期]|[甲乙丙丁a-e][期号座区]")
+_ORDINAL = re.compile(f"第?(?!0){_NUMBER}{{1,2}}[期号]?|第{_NUMBER}+|[甲乙丙丁a-e][期号座区]|[ivx]{{2,4}}")
+_LINK = re.compile(f".*(?:[{LINKS}](?:[入出至自往予]|回)?|[向从与自致系为]|[0-9年月日])")
+_BARE_LINK = re.compile(f".{{0,11}}?[{LINKS}]+[入出至自往予回]?")
+_RENAMED = re.compile("(?:.{0,3}[名称]为?|[原现即]为?|曾用|前身[为是]?|.?[变改]更?[为成])")
+
+# These read `Outline.classes`.
+_BETWEEN_WORDS = r"(?<=a)(?:[.,]{1,2} ?| ?& ?|[ '-]| ?[(]a+[)] ?)(?=a(?!a*ddd)|dd?(?!d))"
+# Brackets that a legal form has yet to follow are inside the name.
+_INNER_BRACKETS = r"(?<=[A-Za-z]) ?[(](?:(?:[PC]p+|f+)+[)] ?(?=[xtaCp]*f|t)|[A-Za-z]+[)] ?(?=t*f))"
+_PIECE = re.compile(f"(?:[A-Za-z]+|{_BETWEEN_WORDS}|{_INNER_BRACKETS})+")
+_CODE = "(?=[ad]*ddd)[ad]{4,}(?![ad])"
+_CODED = re.compile(f"({_CODE})?(.*?)((?<![ad]){_CODE})?")
+_PLACES = re.compile("(?:[PC]p+)+")
+_OWN_WORDS = re.compile("[xaC]|P.*t")
+_BRAND = re.compile("(?:Pp+)*(?:[xa].|Cp+[xt])")
+
+
+class Piece(NamedTuple):
+    begin: int
+    end: int
+    folded: str
+    classes: str
+    # The punctuation on either side.
+    before: str
+    after: str
+
+    def cut(self, begin: int, end: int | None = None) -> "Piece":
+        end = len(self.folded) if end is None else end
+        before, after = "" if begin else self.before, "" if end < len(self.folded) else self.after
+        return Piece(
+            self.begin + begin, self.begin + end, self.folded[begin:end], self.classes[begin:end], before, after
+        )
+
+    @property
+    def is_bracketed(self) -> bool:
+        return self.before.rstrip().endswith(tuple("([{【〔<"))
+
+    @property
+    def is_label(self) -> bool:
+        return len(self.folded) <= 6 and self.after.lstrip(' "').startswith((":", "="))
+
+    @property
+    def is_place(self) -> bool:
+        return bool(_PLACES.fullmatch(self.classes))
+
+    @property
+    def is_latin(self) -> bool:
+        return self.folded.isascii()
+
+    @property
+    def is_limited(self) -> bool:
+        """It has a legal form that only a whole company has."""
+        return bool((_ENGLISH_FORM if self.is_latin else _LIMITED).search(self.folded))
+
+    @property
+    def is_branch(self) -> bool:
+        return bool((_ENGLISH_PART if self.is_latin else _BRANCH).search(self.folded))
+
+    @property
+    def is_bank(self) -> bool:
+        """Or another channel of payment."""
+        return bool(_BANK.search(self.folded))
+
+    @property
+    def is_ordinal(self) -> bool:
+        return bool(_ORDINAL.fullmatch(self.folded)) and not self.after.startswith(tuple(".-/%:"))
+
+    @property
+    def is_renaming(self) -> bool:
+        return bool(_RENAMED.fullmatch(self.folded))
+
+    @property
+    def has_place(self) -> bool:
+        return self.classes.startswith("P")
+
+    @property
+    def has_brand(self) -> bool:
+        return bool(_BRAND.match(self.classes))
+
+    @property
+    def stands_alone(self) -> bool:
+        """It is more than a trade and a legal form."""
+        if self.is_latin:
+            return not all(_ENGLISH_FORM.fullmatch(word) for word in re.findall("[a-z0-9]+", self.folded))
+        return bool(_OWN_WORDS.search(self.classes))
+
+    @property
+    def is_memo(self) -> bool:
+        """Whether these words, which follow a name without a break, speak of a sum, a date or a department."""
+        return bool(_MEMO.search(self.folded) or _DEPARTMENT.search(self.folded))
+
+    def name_end(self) -> int:
+        """Where a name in this piece would end, or 0 if nothing in it ends like one."""
+        size, end, closed = len(self.folded), 0, False
+        if self.is_latin:
+            return size * (self.is_limited or self.is_branch)
+        for found in _ENDING.finditer(self.folded):
+            # One character ends a name only after a few others: 市场部 and 厂房租金 have no ending.
+            if found["word"] or found.end() == size > 1 or found.start() >= end + (2 if end else 4):
+                end, closed = found.end(), bool(found["word"]) and found[0].endswith(("司", "企业", "合伙"))
+        if not 0 < end < size:
+            return end
+        tail = self.cut(end)
+        if (numbered := _NUMBERED.match(tail.folded)) and tail.cut(numbered.end()).is_memo:
+            return end + numbered.end()
+        if numbered or tail.is_ordinal or re.match("[PC]", tail.classes):
+            return size
+        # Perhaps a branch that was cut short or mistyped.
+        if re.search("[分支].?$|[分支].司|公.$", tail.folded) and not tail.is_memo:
+            return size
+        return end if closed or tail.is_memo else size
+
+    def name_begin(self) -> tuple[int, bool]:
+        """Where a name would begin if a memo runs into it, and whether the memo's last word says so."""
+        if self.classes.startswith(("P", "C")) or self.is_latin:
+            return 0, False
+        ending = next(
+            (found.start() for found in _ENDING.finditer(self.folded) if found.start() > 3 and found["word"]), None
+        )
+        head = self.classes[:ending].partition("f")[0].partition("(")[0]
+        at = head.find("P")
+        if at > 0:
+            lead, rest = self.cut(0, at), self.cut(at)
+            linked = bool(_LINK.fullmatch(lead.folded)) or lead.is_renaming
+            if rest.stands_alone and (
+                linked or (at > 1 and rest.has_brand and (rest.is_limited or not rest.is_branch))
+            ):
+                return at, linked
+        found = _BARE_LINK.match(self.folded, 0, max(len(head) - 2, 0)) or re.match(
+            "原名|曾用名|现名|现?更名为", self.folded
+        )
+        return (found.end() if found and self.cut(found.end()).has_brand else 0), False
+
+
+def pieces_of(outline: Outline) -> list[Piece]:
+    classes, pieces = outline.classes, []
+    runs = [found.span() for found in _PIECE.finditer(classes)]
+    ends, begins = [0, *(end for _, end in runs)], [*(begin for begin, _ in runs), len(classes)]
+    for number, (begin, end) in enumerate(runs):
+        around = classes[ends[number] : begin], classes[end : begins[number + 1]]
+        run = Piece(begin, end, outline.folded[begin:end], classes[begin:end], *around)
+        coded = _CODED.fullmatch(run.classes) if "ddd" in run.classes else None
+        for part in [run.cut(*coded.span(group)) for group in (1, 2, 3) if coded[group]] if coded else [run]:
+            pieces += _companies(part)
+    return pieces
+
+
+def _companies(piece: Piece) -> Iterator[Piece]:
+    """Parts two companies that run together. A subsidiary that goes by its parent's name has no brand of its own."""
+    first = _LIMITED.search(piece.folded)
+    if first and (rest := piece.cut(first.end())).is_limited and rest.has_brand:
+        yield piece.cut(0, first.end())
+        yield from _companies(rest)
+    else:
+        yield piece

@@ -1,0 +1,162 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from alphaembed.matching.cells import names_inside
+
+QIYA = "宁波奇亚新能源科技有限公司"
+HUAWEI = "华为技术有限公司"
+BRANCH = "中国工商银行股份有限公司北京海淀支行"
+ALIPAY = "支付宝（中国）网络技术有限公司"
+OLD, NEW = "杭州青砚软件有限公司", "杭州澜石科技有限公司"
+FAULTS = [
+    ("广州中爆数字信息科技股份有限公司（停用）", "广州中爆数字信息科技股份有限公司"),
+    ("V31571 宁波奇亚新能源科技有限公司", "宁波奇亚新能源科技有限公司"),
+    ("南京宝泰特种材料股份有限公司 财务部", "南京宝泰特种材料股份有限公司"),
+    ("应付账款-广州推圈科技有限公司", "广州推圈科技有限公司"),
+    ("收中国电信股份有限公司退款", "中国电信股份有限公司"),
+    ("宁波奇亚新能源科技有限公司&nbsp;", "宁波奇亚新能源科技有限公司"),
+    ("杭州澜石科技有限公司（原名：杭州青砚软件有限公司）", "杭州青砚软件有限公司"),
+]
+SHAPES = [
+    "{}（停用）",
+    "【已注销】{}",
+    "V31571 {}",
+    "31571{}",
+    "应付账款-{}",
+    "{}采购部张伟",
+    "{} 张伟 13800138000",
+    "收{}退款",
+    "网银转账{}",
+    "<td>{}</td>",
+    "{}（工行）",
+    "{} 地址：杭州市西湖区文三路90号",
+    f"{{}} 开户行：{BRANCH}",
+    f"{ALIPAY}-{{}}",
+    "{}（原名：成都鹿鸣涧食品有限公司）",
+    "成都鹿鸣涧食品有限公司{}",
+]
+
+
+@pytest.fixture(params=["short", "long"])
+def list_of(request, index_of, names):
+    return lambda *listed: index_of(
+        [*listed, *(name for name in names if request.param == "long" and name not in "".join(listed))]
+    )
+
+
+def matched(index, *cells):
+    return [found.match and found.match.name for found in index.match(cells)]
+
+
+@pytest.mark.parametrize(("cell", "name"), FAULTS)
+def test_a_known_fault_on_either_side(list_of, cell, name):
+    assert matched(list_of(name), cell) == [name]
+    assert matched(list_of(cell), name) == [cell]
+
+
+@pytest.mark.parametrize("name", [QIYA, HUAWEI, "腾讯科技（深圳）有限公司"])
+def test_a_name_is_found_among_notes(list_of, name):
+    index = list_of(name, BRANCH, ALIPAY)
+    assert matched(index, *(shape.format(name) for shape in SHAPES)) == [name] * len(SHAPES)
+
+
+def test_the_name_inside_may_have_a_typo(list_of):
+    cells = [shape.format("宁波奇亚新能原科技有限公司") for shape in SHAPES]
+    assert matched(list_of(QIYA, BRANCH, ALIPAY), *cells) == [QIYA] * len(SHAPES)
+
+
+def test_nothing_in_a_note_stands_in_for_an_absent_name(list_of):
+    index = list_of(BRANCH, ALIPAY, "腾讯", "新能源科技有限公司", "中国工商银行股份有限公司")
+    cells = [shape.format(QIYA) for shape in [*SHAPES, "{}（腾讯项目）", "{}（腾讯）"]]
+    cells += [f"张伟 {BRANCH}", f"恒瑞达包装 {BRANCH}", f"恒瑞达（{BRANCH}）", "支付宝-张伟"]
+    assert matched(index, *cells) == [None] * len(cells)
+
+
+@pytest.mark.parametrize(
+    ("head", "part"),
+    [
+        ("北京协和医院", "东院区"),
+        ("北京协和医院", "西院"),
+        ("北京大学", "第三医院"),
+        ("北京大学", "深圳研究生院"),
+        ("合肥市第三十八中学", "初中部"),
+        ("合肥市第三十八中学", "北校"),
+        ("北京银行股份有限公司", "海淀支行"),
+        ("北京银行", "海淀支行"),
+        (QIYA, "第二分厂"),
+        (QIYA, "上海分公司"),
+        (QIYA, "招待所"),
+        (QIYA, "汽车修理部"),
+        ("嘉兴澜石股权投资合伙企业", "三期"),
+    ],
+)
+def test_a_branch_is_never_a_note(list_of, head, part):
+    shapes = ["{}{}", "{} {}", "{}（{}）", "{}-{}", "{}/{}", "V1024 {}（{}）（停用）", "付{}{}货款"]
+    cells = [shape.format(head, part) for shape in shapes]
+    assert all(part in inside[0] for inside in names_inside(cells))
+    assert matched(list_of(head), *cells) == [None] * len(cells)
+    assert matched(list_of(head, head + part), *cells) == [head + part] * len(cells)
+
+
+@pytest.mark.parametrize(
+    "cell", [f"{QIYA}（上海）", f"{QIYA}（集团）", f"{QIYA} 2", f"上海{HUAWEI}", f"上海闵星-{HUAWEI}"]
+)
+def test_places_numbers_and_forms_are_not_set_aside(list_of, cell):
+    assert "set aside" not in list_of(QIYA, HUAWEI).match([cell], min_confidence=0)[0].reason
+
+
+def test_a_brand_that_the_list_knows_is_not_a_memo(index, index_of, names):
+    brand = next(name[:2] for name in names if name.startswith("腾讯"))
+    assert matched(index_of([QIYA]), f"备注{QIYA}") == [QIYA]
+    assert "set aside" not in index_of([QIYA]).match([brand + QIYA], min_confidence=0)[0].reason
+
+
+@pytest.mark.parametrize("shape", ["{}（原名：{}）", "{}/{}", "{}{}", "{}（{}）"])
+def test_two_names_of_different_records_are_ambiguous(list_of, index_of, shape):
+    cell = shape.format(NEW, OLD)
+    for least in (0.3, 0.7):
+        found = list_of(NEW, OLD).match([cell], min_confidence=least)[0]
+        assert (found.status, found.reason) == ("ambiguous", "the cell names several records")
+        assert {found.nearest.name, found.rivals[0].name} == {NEW, OLD}
+    assert matched(index_of([NEW], aliases=[[OLD]]), cell) == [NEW]
+    assert matched(list_of(cell), NEW, OLD) == [cell, cell]
+
+
+def test_a_party_that_is_only_mentioned_is_not_matched(list_of):
+    assert matched(list_of(OLD), f"{NEW}（{OLD}代付）", f"付款人：{OLD} 收款人：{NEW}") == [None, None]
+
+
+def test_the_reason_says_what_was_set_aside(list_of):
+    found = list_of(QIYA).match([f"V31571 {QIYA}（停用）"])[0]
+    assert (found.status, found.reason) == ("matched", "set aside: V31571 停用")
+
+
+def test_a_cell_that_is_listed_as_it_stands_wins(list_of):
+    assert matched(list_of(f"{QIYA}（停用）", QIYA), f"{QIYA}(停用)", QIYA) == [f"{QIYA}（停用）", QIYA]
+
+
+def test_the_key_of_one_record_beside_the_annotated_name_of_another(index_of):
+    index = index_of([NEW, OLD], keys=["K1001", "K1002"])
+    found = index.match([f"{OLD}（停用）"] * 2, keys=["K1001", "K1002"])
+    assert [each.status for each in found] == ["ambiguous", "exact"]
+
+
+def test_names_inside_a_list_of_cells():
+    cells = [QIYA, f"{QIYA}（停用）", f"应付账款-{HUAWEI}", HUAWEI, f"{NEW}（原名：{OLD}）", f"华能{QIYA}", ""]
+    assert names_inside(cells) == [[QIYA], [QIYA], [HUAWEI], [HUAWEI], [NEW, OLD], [f"华能{QIYA}"], [""]]
+
+
+WORDS = [QIYA, HUAWEI, "腾讯", "北京", "分公司", "有限公司", "工行", "收", "原名", "V1024", "2", "Ltd", "&amp;", "<br>"]
+
+
+@settings(max_examples=80, derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*WORDS, *"（）：/- \0\ud800"]) | st.text(max_size=2), max_size=7).map("".join),
+        max_size=5,
+    )
+)
+def test_a_verdict_depends_on_neither_the_batch_nor_k(index, cells):
+    assert index.match(cells) == [index.match([cell])[0] for cell in cells]
+    assert index.search_many(cells, 3) == [hits[:3] for hits in index.search_many(cells, 40)]
