@@ -134,7 +134,7 @@ def search_shards(job: Job, batches: Batches) -> Batches:
         for frame in frames:
             asked = {field: frame[field].to_list() for field in ASKED}
             known = listing.as_keys(clean_keys(asked["key"]))
-            found = shortlist(job.model, listing, asked["name"], known, job.options["k"])
+            found = shortlist(job.model, listing, asked["name"], known, job.options["k"], asked["place"])
             records = iter(listing.records([number for numbers in found for number in numbers]))
             texts = [json.dumps([next(records) for _ in numbers], ensure_ascii=False) for numbers in found]
             yield _batch(SHORTLISTS, **asked, records=texts, spellings=[listing.spellings] * len(texts))
