@@ -1,6 +1,9 @@
 """The three kinds of compiled function. With NUMBA_DISABLE_JIT=1 each stays plain Python."""
 
 from collections.abc import Callable
+from copy import copy
+from functools import cache
+from types import BuiltinFunctionType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -20,7 +23,7 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk where possible."""
     if numba.config.DISABLE_JIT:
         return function
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=_Kernel, **_OPTIONS)(function)
     cache_on_disk(compiled)
     return cast(Function, compiled)
 
@@ -46,7 +49,10 @@ def _widen(kind: Any) -> Any:
 
 
 class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Makes no machine code: a helper only ever runs as a copy inside its callers."""
+    """A helper only ever runs as a copy inside a kernel, so only there is it optimised and made machine code."""
+
+    def _optimize_final_module(self) -> None:
+        pass
 
     def _finalize_specific(self) -> None:
         self._finalized = True
@@ -56,6 +62,27 @@ class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
         super()._finalize_specific()
 
 
-class _Helper(Compiler):  # type: ignore[misc]
+@cache
+def _remembering(typing: Any) -> Any:
+    """A copy of numba's typing context that tries the many forms of `+` or `[]` once for each set of types."""
+    remembered = cache(lambda function, kinds: typing.resolve_function_type(function, kinds, {}))
+
+    def resolve(function: Any, kinds: Any, named: Any) -> Any:
+        if named or not isinstance(function, numba.types.Function | BuiltinFunctionType):
+            return typing.resolve_function_type(function, kinds, named)
+        return remembered(function, tuple(kinds))
+
+    context = copy(typing)
+    context.resolve_function_type = resolve
+    return context
+
+
+class _Kernel(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, *rest: Any) -> None:
+        typing.refresh()  # first, or what it registers would be tied to the copy
+        super().__init__(_remembering(typing), *rest)
+
+
+class _Helper(_Kernel):
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
         super().__init__(typing, target, _HelperLibrary(target.codegen(), "helper"), *rest)
