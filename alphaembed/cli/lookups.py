@@ -26,6 +26,7 @@ def search(
     k: o.K = 10,
     json: Annotated[bool, Option("--json", help="Print a line of JSON for each query.")] = False,
     explain: o.Explain = False,
+    prefix: Annotated[bool, Option("--prefix", help="Complete half-typed names, the best known first.")] = False,
 ) -> None:
     """Rank the names most like each query.
 
@@ -40,7 +41,7 @@ def search(
         if not any(map(str.isalnum, query)):
             raise InputError(f"the query {query!r} has no letter, digit or character")
     index = open_index(model)
-    for number, (query, hits) in enumerate(zip(queries, index.search_many(queries, k), strict=True)):
+    for number, (query, hits) in enumerate(zip(queries, index.search_many(queries, k, prefix=prefix), strict=True)):
         rows = [hit._asdict() | ({"why": describe(index.explain(query, hit.name))} if explain else {}) for hit in hits]
         if json:
             print_json({"query": query, "hits": rows})

@@ -34,7 +34,7 @@ def match_frame(
     texts = as_texts(queries)
     keys = None if keys is None else beside(texts, keys, "keys")
     places = None if places is None else beside(texts, places, "places")
-    verdicts = index.match_ranks(texts, k, keys=keys, min_confidence=min_confidence, threads=threads)
+    verdicts = index.match_ranks(texts, k, keys=keys, places=places, min_confidence=min_confidence, threads=threads)
     if decisions:
         verdicts = decisions.apply(texts, keys, places, verdicts)
     return match_table(frame, texts, verdicts, index.model if explain else None, index.kept_columns)

@@ -130,9 +130,7 @@ def match(
 
     work = _deal(records, queries.select(*asked).toDF(*tasks.ASKED).distinct(), shards)
     found = work.mapInArrow(lambda batches: tasks.search_shards(job.value, batches), tasks.SHORTLISTS)
-    found = found.groupBy(*tasks.ASKED).agg(
-        sql.collect_list("records").alias("records"), sql.sum("spellings").alias("spellings")
-    )
+    found = found.groupBy(*tasks.ASKED).agg(sql.collect_list("records").alias("records"))
     added = result_schema(listing.headers)
     fields = [(field, StringType()) for field in tasks.ASKED] + [
         (name, _TYPES[type(kind)]) for name, kind in added.items()

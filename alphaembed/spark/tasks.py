@@ -32,7 +32,7 @@ EDGES = "source_kind int, source string, target_kind int, target string, similar
 KEYS = "key string, name string"
 # What a row is matched by. Rows that agree on all three get one verdict.
 ASKED = ("name", "key", "place")
-SHORTLISTS = "name string, key string, place string, records string, spellings long"
+SHORTLISTS = "name string, key string, place string, records string"
 PACKED = "batch binary"
 
 
@@ -45,9 +45,9 @@ class Job(NamedTuple):
     # Keyword arguments of `match_frame`.
     options: dict[str, Any]
 
-    def indexed(self, records: Records, sampled_from: int | None = None) -> Index:
+    def indexed(self, records: Records) -> Index:
         parts = (Part(make_segment(self.model, records, 1)),) if records.size else ()
-        return Index(self.model, replace(self.listing, parts=parts, sampled_from=sampled_from))
+        return Index(self.model, replace(self.listing, parts=parts))
 
 
 def _batch(schema: str, **columns: Any) -> pyarrow.RecordBatch:
@@ -137,7 +137,7 @@ def search_shards(job: Job, batches: Batches) -> Batches:
             found = shortlist(job.model, listing, asked["name"], known, job.options["k"], asked["place"])
             records = iter(listing.records([number for numbers in found for number in numbers]))
             texts = [json.dumps([next(records) for _ in numbers], ensure_ascii=False) for numbers in found]
-            yield _batch(SHORTLISTS, **asked, records=texts, spellings=[listing.spellings] * len(texts))
+            yield _batch(SHORTLISTS, **asked, records=texts)
 
 
 def decide(job: Job, batches: Batches) -> Batches:
@@ -149,9 +149,7 @@ def decide(job: Job, batches: Batches) -> Batches:
         records = {
             Record(*cells) for texts in frame["records"].to_list() for text in texts for cells in json.loads(text)
         }
-        index = job.indexed(
-            _packed(sorted(records, key=lambda record: (len(record.id), record.id, record))), frame["spellings"][0]
-        )
+        index = job.indexed(_packed(sorted(records, key=lambda record: (len(record.id), record.id, record))))
         asked = frame.select(ASKED)
         table = match_frame(
             index, asked, asked["name"], keys=asked["key"], places=asked["place"], threads=1, **job.options

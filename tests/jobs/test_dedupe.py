@@ -139,3 +139,31 @@ def test_the_review_file_comes_back_as_decisions(tmp_path):
     run("dedupe", names, *options, "--decisions", review, "--review", tmp_path / "left.csv")
     assert [row["group"] for row in read_csv(tmp_path / "out.csv")] == ["1", "1", "2"]
     assert read_csv(tmp_path / "left.csv") == []
+
+
+def test_notes_beside_a_name_do_not_hide_a_duplicate():
+    rows = [TENCENT, f"{TENCENT}（停用）", f"V0017 {TENCENT}", f"{TENCENT}北京分公司"]
+    found = alphaembed.dedupe(rows)
+    assert partition(rows, found.groups) == {frozenset(rows[:3]), frozenset(rows[3:])}
+    assert found.canonical[:3] == [TENCENT] * 3
+
+
+def test_a_former_name_joins_its_cell_but_a_cell_never_links_two_groups():
+    new, old = "北京抖音信息服务有限公司", "北京字节跳动网络科技有限公司"
+    both = f"{new}（原名：{old}）"
+    found = alphaembed.dedupe([both, old])
+    assert (found.groups, found.canonical) == ([1, 1], [new, new])
+    found = alphaembed.dedupe([both, old, new])
+    assert partition("bon", found.groups) == {frozenset("bn"), frozenset("o")}
+    assert [(pair.name, pair.other, pair.reason) for pair in found.review] == [(both, old, "one cell has both names")]
+
+
+def test_places_tell_namesakes_apart_unless_the_name_is_unique():
+    name, places = "鑫达五金制品有限公司", ["江苏省苏州市", "昆山市玉山镇长江路1号", "浙江宁波", ""]
+    found = alphaembed.dedupe([name] * 4, places=places)
+    assert partition(range(4), found.groups) == set(map(frozenset, [[0, 1], [2], [3]]))
+    assert [pair.reason for pair in found.review] == ["the same name in another place"] * 2
+    keyed = alphaembed.dedupe([name] * 3, keys=["K1", "", "K2"], places=places[:3])
+    assert partition(range(3), keyed.groups) == set(map(frozenset, [[0, 1], [2]]))
+    assert alphaembed.dedupe([name] * 3, places=[*places[:2], ""]).groups == [1] * 3
+    assert alphaembed.dedupe([f"苏州{name}"] * 4, places=places).groups == [1] * 4

@@ -9,10 +9,11 @@ import polars as pl
 
 from alphaembed.embedding.training import Recipe
 from alphaembed.jobs.build import learn
-from alphaembed.jobs.dedupe.groups import Spellings, cluster, number_groups, usable_keys
+from alphaembed.jobs.dedupe.groups import cluster, number_groups, usable_keys, with_names
 from alphaembed.jobs.dedupe.head_offices import head_offices
 from alphaembed.jobs.dedupe.review import Doubt, doubts
 from alphaembed.jobs.dedupe.rulings import Outcome, Ruling, follow
+from alphaembed.jobs.dedupe.sites import with_sites
 from alphaembed.progress import log
 from alphaembed.records.rows import Column, as_texts, beside, report_unusable
 
@@ -51,11 +52,9 @@ def dedupe(
     place_cells = [""] * len(texts) if places is None else beside(texts, places, "places")
     cells = {"cell": texts, "cell_key": key_cells, "place": place_cells}
     rows = pl.DataFrame(cells, dict.fromkeys(cells, pl.String)).with_row_index("row")
-    rows = rows.with_columns(
-        name="cell", key=pl.lit(None, pl.String) if keys is None else usable_keys(texts, key_cells)
-    )
-    spellings = Spellings.of(rows["name"], threads)
-    rows = cluster(rows.join(spellings.table, "name", "left", maintain_order="left"))
+    rows, spellings = with_names(rows, threads)
+    usable = pl.lit(None, pl.String) if keys is None else usable_keys(rows["name"].to_list(), key_cells)
+    rows = cluster(with_sites(rows.with_columns(key=usable)))
     report_unusable(texts, rows["spelling"].is_null().to_numpy(), "left ungrouped")
 
     rulings = [Ruling(*each) for each in decisions]

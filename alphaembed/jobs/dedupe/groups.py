@@ -1,11 +1,13 @@
 """Puts the rows that are safely the same company into one cluster, and numbers the clusters as groups."""
 
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from alphaembed.matching.cells import names_inside
 from alphaembed.matching.variants import same_company
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import normalise, tokenise
@@ -33,6 +35,36 @@ class Spellings(NamedTuple):
         return cls(distinct, pl.DataFrame({"name": written[usable], **facts}))
 
 
+def with_names(rows: pl.DataFrame, threads: int | None) -> tuple[pl.DataFrame, Spellings]:
+    """Adds the `name` inside each `cell`, its columns in `Spellings.table`, and `also`: its other names' companies.
+
+    A cell with several names goes with the first that another row has on its own, so no cell links two companies.
+    """
+    cells = rows["cell"].unique()
+    inside = [
+        [_as_written(name, cell) for name in names]
+        for cell, names in zip(cells, names_inside(cells.to_list()), strict=True)
+    ]
+    names = pl.DataFrame([cells, pl.Series("name", inside, pl.List(pl.String))])
+    names = names.with_columns(main=pl.col("name").list.first(), alone=pl.col("name").list.len() == 1).explode("name")
+    spellings = Spellings.of(names["name"], threads)
+    names = names.join(spellings.table, "name", "left", maintain_order="left")
+    names = names.with_columns(known=pl.col("alone").any().over("company"))
+    chosen = names.sort("known", descending=True, maintain_order=True).unique("cell", keep="first")
+    others = names.filter(~pl.col("alone")).group_by("cell").agg(also="company")
+    chosen = chosen.select("cell", "spelling", "company", "size", name="main", renamed=pl.col("name") != pl.col("main"))
+    return rows.join(chosen.join(others, "cell", "left"), "cell", "left", maintain_order="left"), spellings
+
+
+def _as_written(name: str, cell: str) -> str:
+    """A name is cut from its cell with brackets narrowed, and the registry writes them full-width."""
+    if name in cell:
+        return name
+    narrowed = unicodedata.normalize("NFKC", cell)
+    begin = narrowed.find(name)
+    return cell[begin : begin + len(name)] if begin >= 0 and len(narrowed) == len(cell) else name
+
+
 def usable_keys(names: list[str], cells: list[str]) -> pl.Series:
     """One text for each key, however it is written. A mistyped code that no other name has says nothing."""
     texts = clean_keys(cells)
@@ -46,23 +78,26 @@ def usable_keys(names: list[str], cells: list[str]) -> pl.Series:
 
 
 def cluster(rows: pl.DataFrame) -> pl.DataFrame:
-    """Adds `cluster`. A row without a key takes the only key among its spelling's rows, or else its company's."""
+    """Adds `cluster`. A row without a key takes the only key at its site for its spelling, or else its company."""
     for level in ("spelling", "company"):
         sole = (
             rows.drop_nulls(["key", level])
-            .group_by(level)
+            .group_by(level, "site")
             .agg(sole=pl.col("key").first(), keys=pl.col("key").n_unique())
         )
-        joined = rows.join(sole.filter(keys=1), level, "left", maintain_order="left")
+        joined = rows.join(sole.filter(keys=1), [level, "site"], "left", maintain_order="left")
         rows = joined.with_columns(key=pl.coalesce("key", "sole")).drop("sole", "keys")
     # Blank names are nobody's duplicates.
-    by_name = pl.coalesce("company", pl.col("row").cast(pl.Int64) + rows.height)
+    named = pl.when(pl.col("company").is_not_null()).then(pl.struct("company", "site").rank("dense") - 1)
+    by_name = pl.coalesce(named.cast(pl.Int64), pl.col("row").cast(pl.Int64) + rows.height)
     return rows.with_columns(cluster=pl.coalesce(pl.col("key").rank("dense").cast(pl.Int64) + 2 * rows.height, by_name))
 
 
 def number_groups(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `group` and `canonical`: the fullest name, in simplified script, and then the most frequent."""
-    names = rows.group_by("cluster", "name").agg(pl.len(), pl.col("size").first().fill_null(0))
+    # A name that replaced the group's other one outranks it.
+    current = rows.filter(pl.col("renamed") == pl.col("renamed").any().over("cluster"))
+    names = current.group_by("cluster", "name").agg(pl.len(), pl.col("size").max().fill_null(0))
     longest = names.filter(pl.col("size") == pl.col("size").max().over("cluster"))
     rivals = longest.filter(pl.len().over("cluster") > 1)["name"].unique()
     changed = pl.Series([len(set(normalise(name)) - set(name.lower())) for name in rivals], dtype=pl.Int64)

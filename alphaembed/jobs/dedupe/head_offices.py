@@ -16,7 +16,11 @@ def head_offices(rows: pl.DataFrame, spellings: Names, threads: int | None) -> l
     branches = rows.filter(pl.col("spelling").is_in(np.flatnonzero(is_branch)))["canonical"].unique()
     fronts = pl.DataFrame({"canonical": branches, "name": pl.Series(_fronts(branches.to_list()), dtype=pl.String)})
     related = np.flatnonzero((is_branch == 0) & np.isin(parents, parents[is_branch > 0]))
-    listed = rows.filter(pl.col("spelling").is_in(related)).select("name", head_office="canonical").unique()
+    listed = (
+        rows.filter(pl.col("spelling").is_in(related), ~pl.col("renamed"))
+        .select("name", head_office="canonical")
+        .unique()
+    )
 
     # A front stands for a listed name on the same terms as two rows merge.
     names = Spellings.of(pl.concat([fronts["name"], listed["name"]]), threads).table

@@ -1,6 +1,6 @@
 """The pairs of groups that a person should look at."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from graphs.kernels import parallel, spans
 # Each name finds itself, and two others.
 _NEAREST = 3
 _LEAST_CHANCE = 0.3
-_SIDE = ("row", "name", "group", "cluster", "key")
+_SIDE = ("row", "cell", "name", "group", "cluster", "key")
 
 
 class Doubt(NamedTuple):
@@ -37,12 +37,14 @@ def doubts(
 ) -> tuple[list[Doubt], list[tuple[int, int]]]:
     """The likeliest first, and the two rows that show each. Clusters in `apart` are known to differ."""
     # A spelling's keyless group stands for it, if it has one.
-    rows = rows.drop_nulls("spelling").sort(pl.col("key").is_not_null(), "group", "name", "cell_key", "place")
+    rows = rows.drop_nulls("spelling").sort(
+        pl.col("key").is_not_null(), "renamed", "group", "cell", "cell_key", "place"
+    )
     sides = rows.unique("spelling", keep="first").select("spelling", *_SIDE)
     twins = _near_twins(model, spellings, threads).join(sides, "spelling")
     twins = twins.join(sides, left_on="other", right_on="spelling")
     twins = twins.sort("chance", "spelling", "other", descending=[True, False, False])
-    pairs = pl.concat([_contested(rows), twins], how="diagonal_relaxed")
+    pairs = pl.concat([*_contested(rows), twins], how="diagonal_relaxed")
 
     pairs = pairs.filter(
         pl.col("group") != pl.col("group_right"), pl.col("key").is_null() | pl.col("key_right").is_null()
@@ -57,17 +59,25 @@ def doubts(
     reasons = [
         given or describe(found) for given, found in zip(pairs["reason"], explain(model, left, right), strict=True)
     ]
-    listed = map(Doubt, left, right, pairs["group"], pairs["group_right"], pairs["score"], reasons)
+    listed = map(
+        Doubt, pairs["cell"], pairs["cell_right"], pairs["group"], pairs["group_right"], pairs["score"], reasons
+    )
     return list(listed), pairs.select("row", "row_right").rows()
 
 
-def _contested(rows: pl.DataFrame) -> pl.DataFrame:
-    """Keyless rows whose name several keys claim."""
-    claims = rows.unique(["company", "group"], keep="first").select("company", *_SIDE)
-    pairs = claims.filter(pl.col("key").is_null()).join(claims.drop_nulls("key"), "company")
-    return pairs.sort("group", "group_right").with_columns(
-        score=pl.lit(1.0), reason=pl.lit("no key, and several keys have this name")
-    )
+def _contested(rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Groups that have a name in common."""
+    claims = rows.unique(["company", "group"], keep="first").select("company", "site", *_SIDE)
+    keyless = claims.filter(pl.col("key").is_null())
+    by_key = keyless.join(claims.drop_nulls("key"), "company")
+    by_place = keyless.sort("site", "group").unique("company", keep="first").join(keyless, "company")
+    in_one_cell = rows.drop_nulls("also").select("also", *_SIDE).explode("also").unique(["also", "group"], keep="first")
+    for pairs, reason in (
+        (by_key.filter(pl.col("site") == pl.col("site_right")), "no key, and several keys have this name"),
+        (pl.concat([by_key, by_place]), "the same name in another place"),
+        (in_one_cell.join(claims, left_on="also", right_on="company"), "one cell has both names"),
+    ):
+        yield pairs.sort("group", "group_right").with_columns(score=pl.lit(1.0), reason=pl.lit(reason))
 
 
 def _near_twins(model: Model, spellings: Names, threads: int | None) -> pl.DataFrame:
