@@ -116,13 +116,13 @@ def train(
         worker = idle.pop()
         crowns[worker] = crowns[0]
         own_crown = network.crown + worker * crowns.shape[1]
-        result = model.learn(
+        loss, predictions = model.learn(
             network, words, ends, noise, stream, own_crown, (rates[done], rates[done + 1]), *scratches[worker]
         )
         crowns[0] = crowns[worker]
         idle.append(worker)
         bar.update()
-        return result
+        return loss, predictions
 
     losses = []
     with progress("Training", settings.epochs * batches, "batches") as bar:
