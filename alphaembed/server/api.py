@@ -34,7 +34,7 @@ def add_api(app: FastAPI, live: LiveIndex, workers: Workers) -> None:
             dict(parse_qsl(request.scope["query_string"].decode(errors="replace"), True))
         )
         index = live.current.source
-        return as_json(_search_answer(index, asked, await searches.search(index, asked.q, asked.k)))
+        return as_json(_search_answer(index, asked, await searches.search(index, asked.q, asked.k, asked.prefix)))
 
     @app.get("/health", response_model=schemas.Health)
     async def health() -> Response:

@@ -39,7 +39,8 @@ class LiveIndex:
     def _open(self, revision: str) -> Served:
         index = load(self._path)
         # Load every kernel and the scratch space now, so that no request pays for them.
-        index.match(["腾迅科技"], keys=["91440300708461136T"])
+        index.match(["腾迅科技（停用）"], keys=["91440300708461136T"], places=["深圳"])
+        index.search("tengx", prefix=True)
         index.explain("腾迅科技", "腾讯科技")
         index.encode(["腾迅科技"])
         return Served(index, revision)

@@ -28,6 +28,7 @@ def as_parameters(model: type[BaseModel]) -> dict[str, Any]:
 class SearchRequest(BaseModel):
     q: Name
     k: int = Field(10, ge=1, le=MAX_K)
+    prefix: bool = Field(False, description="The name is half typed: complete it.")
     explain: bool = False
     details: bool = Field(False, description="Add each record's other cells, and the verdict that `/match` would give.")
 

@@ -16,6 +16,7 @@ _TOGETHER = 6
 class _Job(NamedTuple):
     source: Index
     k: int
+    prefix: bool
     query: str
     answer: "asyncio.Future[list[Hit]]"
 
@@ -25,19 +26,19 @@ class SearchThread:
         self._jobs: SimpleQueue[_Job] = SimpleQueue()
         Thread(target=self._work, daemon=True).start()
 
-    def search(self, index: Index, query: str, k: int) -> "asyncio.Future[list[Hit]]":
-        job = _Job(index, k, query, asyncio.get_running_loop().create_future())
+    def search(self, index: Index, query: str, k: int, prefix: bool) -> "asyncio.Future[list[Hit]]":
+        job = _Job(index, k, prefix, query, asyncio.get_running_loop().create_future())
         self._jobs.put(job)
         return job.answer
 
     def _work(self) -> None:
         while True:
             waiting = [self._jobs.get() for _ in range(min(max(self._jobs.qsize(), 1), _TOGETHER))]
-            for (index, k), alike in groupby(waiting, lambda job: (job.source, job.k)):
+            for (index, k, prefix), alike in groupby(waiting, lambda job: (job.source, job.k, job.prefix)):
                 jobs = list(alike)
                 outcome: list[list[Hit]] | Exception
                 try:
-                    outcome = index.search_many([job.query for job in jobs], k, threads=1)
+                    outcome = index.search_many([job.query for job in jobs], k, prefix=prefix, threads=1)
                 except Exception as error:  # fails these requests, not the thread
                     outcome = error
                 jobs[0].answer.get_loop().call_soon_threadsafe(_deliver, jobs, outcome)

@@ -80,7 +80,7 @@ class TableJob:
     def verdicts(self, lookups: slice) -> dict[str, Any]:
         queries, keys, places = ([lookup[cell] for lookup in self._lookups[lookups]] for cell in range(3))
         with noticing():  # the outline has said it for all rows
-            ranks = self._index.match_ranks(queries, 1, keys=keys, threads=1)
+            ranks = self._index.match_ranks(queries, 1, keys=keys, places=places, threads=1)
         matches = [first for first, *_ in self._decisions.apply(queries, keys, places, ranks)]
         verdicts = verdicts_of(self._index, queries, matches)
         for query, verdict in zip(queries, verdicts, strict=True):

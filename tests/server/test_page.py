@@ -7,6 +7,8 @@ import pytest
 from conftest import TENCENT, read_csv, run
 
 import alphaembed
+from alphaembed.names.tokens import FIELD_NAMES
+from alphaembed.scoring.features import Feature
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -301,6 +303,19 @@ def test_the_page_asks_for_the_sheet_and_the_column_and_uses_keys(page, tmp_path
     assert read_workbook(download(page, tmp_path))[0]["match_id"] == "000902"
 
 
+def test_places_pick_among_namesakes_and_are_part_of_a_decision(visit, server, tmp_path):
+    rows = [["供应商", "省份", "城市"], [NAMESAKE, "广东", "佛山"], [NAMESAKE, "江苏", "昆山"], [NAMESAKE, None, None]]
+    page = visit(server, "zh-CN")
+    choose(page, workbook(tmp_path / "地址.xlsx", 表=rows))
+    expect(page.locator("#place-column-1")).to_have_value("城市")
+    match(page)
+    assert count(page, "open") == 1
+    page.keyboard.press("n")
+    page.keyboard.press("ArrowLeft")
+    assert not re.search("[a-z]{3}", page.inner_text(".prompt"))
+    assert [row["match_id"] for row in read_workbook(download(page, tmp_path))] == ["000902", "000901", None]
+
+
 def test_files_that_cannot_be_used_are_refused_in_the_page_s_language(visit, server):
     page = visit(server, "zh-CN")
     for zone, name, content, message in [
@@ -329,6 +344,21 @@ def test_search_tells_a_match_from_several_and_from_none_in_both_languages(page)
     page.fill("#query", CAFE)
     expect(page.locator(".answer")).to_have_text("No match.")
     assert page.locator(".candidate:not(.rejected), .candidate mark").count() == 0
+
+
+def test_every_wording_of_a_difference_is_translated_and_an_unknown_one_is_kept(visit, server):
+    known = [feature.wording for feature in Feature if feature.wording]
+    known += [field.replace("_", " ") for field in FIELD_NAMES]
+    translate = "async words => words.map((await import('./page/messages.js')).term)"
+    *translated, unknown = visit(server, "zh-CN").evaluate(translate, [*known, "constructor"])
+    assert [word for word in translated if word.isascii()] == []
+    assert unknown == "constructor"
+
+
+def test_the_search_completes_a_half_typed_name(page):
+    page.fill("#query", "tengx")
+    expect(page.locator(".candidate").first).to_contain_text("腾讯")
+    assert "prefix=true" in [url for url in page.requested if "/search?" in url][-1]
 
 
 def test_the_search_waits_for_the_input_method(page):

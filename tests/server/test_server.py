@@ -90,6 +90,17 @@ def test_a_search_can_say_what_its_hits_amount_to(client, query, status):
             ]
 
 
+def test_a_place_picks_among_namesakes(client):
+    body = {"queries": [NAMESAKE] * 3, "places": ["广东省佛山市南海区", "昆山", None]}
+    assert [row["match_id"] for row in client.post("/match", json=body).json()["matches"]] == ["A2", "A1", None]
+
+
+def test_a_half_typed_name_is_completed(client, served):
+    hits = client.get("/search", params={"q": "tengx", "prefix": True}).json()["hits"]
+    assert hits == [hit._asdict() for hit in alphaembed.load(served).search("tengx", prefix=True)]
+    assert "腾讯" in hits[0]["name"]
+
+
 def test_limits_are_named(client):
     for response, limit in [
         (client.get("/search", params={"q": "华" * 257}), "256"),
@@ -98,6 +109,7 @@ def test_limits_are_named(client):
         (client.get("/search"), "q"),
         (client.post("/match", json={"queries": ["a"] * 10_001}), "10000"),
         (client.post("/match", json={"queries": ["a"], "keys": []}), "keys"),
+        (client.post("/match", json={"queries": ["a"], "places": ["a", "b"]}), "places"),
         (client.post("/encode", json={"names": ["a"] * 1001}), "1000"),
         (client.post("/match", content=b" " * 5_000_000), "4,194,304"),
         (client.post("/match", content=iter([b" " * 1_000_000] * 5)), "4,194,304"),

@@ -50,7 +50,7 @@ export function candidateItem(candidate, look, { pick, shortcut, label = say("th
     el(
       "div.side",
       pick && decisionButton(".pick", () => pick(candidate), label, shortcut && el("kbd", shortcut)),
-      look !== "rejected" && !decided && el("small.soft", say("confidence", Math.round(100 * confidence))),
+      look !== "rejected" && !decided && el("small.soft", say("confidence", Math.floor(100 * confidence))),
     ),
   );
 }

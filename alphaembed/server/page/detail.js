@@ -22,10 +22,10 @@ function prompt(job, row) {
   if (job.choice(row)) return say("ask_decided");
   if (verdict.decision) return [say("ask_earlier"), el("span.reason", translateReason(verdict.reason))];
   if (verdict.blank || verdict.overlong) return say(verdict.blank ? "ask_blank" : "ask_overlong");
-  return [
-    say(verdict.candidates.length ? `ask_${verdict.status}` : "ask_nothing"),
-    verdict.reason && el("span.reason", translateReason(verdict.reason)),
-  ];
+  const { status, candidates } = verdict;
+  const question = !candidates.length ? "nothing" : status === "ambiguous" && candidates.length === 1 ? "one" : status;
+  const reason = verdict.reason.replace(/^several records fit(; |$)/, ""); // the question says as much
+  return [say(`ask_${question}`), reason && el("span.reason", translateReason(reason))];
 }
 
 /** The verdict's candidates, and then any record that the person found by searching. */

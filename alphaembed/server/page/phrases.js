@@ -33,7 +33,6 @@ export const TERMS = {
 // A pattern, the Chinese, and the English if the server's own would not suit the page.
 export const PHRASES = [
   // Why a row has its verdict
-  [/^several records fit$/, "有多条记录都符合"],
   [/^same key$/, "代码相同"],
   [/^this name is listed under several keys$/, "名单中有多家同名企业，代码各不相同"],
   [/^the key is that of (.+), but the name is that of another record$/, "代码属于$1，名称却是另一家的"],

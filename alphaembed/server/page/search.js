@@ -52,6 +52,7 @@ export function searchBox(id, signal, { text = "", typed, pick }) {
       const result = text.trim() && (await search(text.trim(), own));
       fill(found, result && answer(result, pick));
       answered = text;
+      if (pick && result) input.scrollIntoView({ block: "nearest" });
     } catch (error) {
       if (!own.aborted) fill(found, el("p.error", { role: "alert" }, describeError(error)));
     }

@@ -61,7 +61,7 @@ const WORDS = {
   found_matched: ["找到一家匹配的企业。", "One company matches."],
   found_ambiguous: ["有几家都符合，仅凭名称无法确定。", "Several fit, and the name alone cannot tell which."],
   found_none: ["无匹配。", "No match."],
-  otherNames: ["以下名称只是开头相同或字面相近：", "These only begin the same way or look alike:"],
+  otherNames: ["以下不是匹配结果，仅供参考：", "Suggestions only, not matches:"],
   id: ["编号", "id"],
   confidence: ["把握 {0}%", "{0}% sure"],
   difference: ["{0} {1}：{2}", "{0} {1}: {2}"],
@@ -136,6 +136,7 @@ const WORDS = {
     "无匹配。下面是最接近的名称，但多半不是同一家。",
     "No match. The closest name is below, but it is probably another company.",
   ],
+  ask_one: ["是这一家吗？", "Is it this one?"],
   ask_nothing: ["无匹配，名单中没有相近的名称。", "No match, and nothing in the list is close."],
   ask_blank: ["这一行没有名称。", "This row has no name."],
   ask_overlong: [
