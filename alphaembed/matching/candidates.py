@@ -7,7 +7,7 @@ from alphaembed.embedding.statistics import annotate
 from alphaembed.names.tokens import Names
 from alphaembed.records.listing import Listing
 from alphaembed.scoring.confidence import arrange
-from alphaembed.scoring.ranking import score
+from alphaembed.scoring.ranking import NO_ODDS, score
 from alphaembed.scoring.searcher import EMPTY, FOUND, RIVALS, merge
 from graphs.kernels import Ints
 
@@ -16,10 +16,13 @@ def find(model: Model, listing: Listing, queries: Names, k: int) -> Ints:
     """Each query's candidates from every part of the list, best first, before confidence is settled."""
     keep = max(k, RIVALS)
     parts = [part.searcher.find(model, queries, keep, hidden=part.hidden) for part in listing.parts]
-    if not parts:
-        parts = [np.zeros((len(queries.starts) - 1, keep), FOUND)]
-        parts[0]["score"] = EMPTY
-    return _joined(parts)
+    return _joined(parts) if parts else blank(len(queries.starts) - 1, keep)
+
+
+def blank(rows: int, slots: int) -> Ints:
+    found = np.zeros((rows, slots), FOUND)
+    found["score"], found["odds"] = EMPTY, NO_ODDS
+    return found
 
 
 def rescore(model: Model, listing: Listing, queries: Names, others: Ints) -> Ints:

@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from operator import add
 
 import numpy as np
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.candidates import distinct, find, has_namesakes, namesakes, rescore
+from alphaembed.matching.candidates import blank, distinct, find, has_namesakes, namesakes, rescore
 from alphaembed.matching.cells import Cells, find_in_cells
 from alphaembed.names.addresses import UNKNOWN, closeness, differ, locate_addresses, locate_names, nowhere
 from alphaembed.names.parser import tokenise
 from alphaembed.names.places import regions
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.listing import Listing
-from alphaembed.scoring.searcher import EMPTY, RIVALS, merge
+from alphaembed.scoring.searcher import RIVALS, merge
 from graphs.kernels import Ints, offsets
 
 # A place chooses among the names that are within these log odds of the best.
-_ABOUT_EQUAL = 2.0
+_ABOUT_EQUAL = 3.0
 # What a candidate loses for each step by which another is closer, and at most.
 _STEP, _MOST_LOST = 2.0, 7.0
-# What all lose if the best is somewhere else, and the query has no place of its own to vouch for it.
-_ELSEWHERE = 2.0
+# What all lose if the best is somewhere else, unless the query's own name puts it somewhere else too.
+_ELSEWHERE = 1.5
+# If even the last of the usual candidates is this close to the best, so many more are fetched.
+_CROWDED, _MORE = 5.0, 48
 
 
 def conflict(places: Sequence[str], others: Sequence[str]) -> Ints:
@@ -38,24 +41,25 @@ def find_with_places(
         return cells, nowhere(len(texts))
     asked, found = locate_addresses(places, lexicon), cells.found
     asked[cells.contested] = 0
-    rows = np.flatnonzero((asked[:, 0] > 0) & (found["score"][:, 0] >= 0) & (found["score"][:, 0] < 1))
-    queries = tokenise([cells.names[row] for row in rows.tolist()], lexicon)
     # A brand may be in thirty cities, and the first search stops at a few of them.
-    crowded = np.flatnonzero(found["odds"][rows, RIVALS - 1] > found["odds"][rows, 0] - _MOST_LOST)
-    rows, queries = rows[crowded], queries.take(crowded)
+    odds, scores = found["odds"], found["score"][:, 0]
+    rows = np.flatnonzero(
+        (asked[:, 0] > 0) & (scores >= 0) & (scores < 1) & (odds[:, RIVALS - 1] > odds[:, 0] - _CROWDED)
+    )
     if not len(rows):
         return cells, asked
-    wider = np.concatenate([found, found[:, :RIVALS]], axis=1)
-    wider["score"][:, -RIVALS:] = EMPTY
-    placed = [
-        _city_of(site) + cells.names[row] for row, site in zip(rows.tolist(), asked[rows, 0].tolist(), strict=True)
-    ]
-    others = rescore(model, listing, queries, find(model, listing, tokenise(placed, lexicon), RIVALS))
+    names, codes = [cells.names[row] for row in rows.tolist()], asked[rows, 0].tolist()
+    queries, placed = tokenise(names, lexicon), tokenise(list(map(add, map(_city_of, codes), names)), lexicon)
+    others = np.hstack([found[rows, :1], find(model, listing, placed, RIVALS)[:, :RIVALS], blank(len(rows), _MORE)])
+    hopeful = np.flatnonzero(odds[rows, 0] > -_ABOUT_EQUAL)
+    others[hopeful, -_MORE:] = find(model, listing, queries.take(hopeful), _MORE)[:, :_MORE]
     # Whatever the reading of the cell cost its own candidates, it costs these.
-    best = rescore(model, listing, queries, found[rows, :1])["odds"]
-    others["odds"] = np.minimum(others["odds"], best) - (best - found["odds"][rows, :1])
-    wider[rows, -RIVALS:] = others
-    return cells._replace(found=distinct(wider)), asked
+    handicaps = rescore(model, listing, queries, others[:, :1])["odds"] - odds[rows, :1]
+    others = rescore(model, listing, queries, others)
+    others["odds"] -= handicaps
+    wider = np.hstack([found, blank(len(found), others.shape[1])])
+    wider[rows] = distinct(np.hstack([found[rows], others]))
+    return cells._replace(found=wider), asked
 
 
 @cache
@@ -79,8 +83,8 @@ def weigh(
     contending = behind <= _ABOUT_EQUAL
     closest = np.where(contending, close, 0).max(axis=1, keepdims=True)
     chooses = closest[:, 0] > UNKNOWN
-    unplaced = locate_names(tokenise(texts, model.tables.lexicon), model.tables.lexicon)[:, 0] == 0
-    away = ~chooses & unplaced & (close[:, 0] < UNKNOWN) & (found["score"][:, 0] < 1)
+    moved = differ(locate_names(tokenise(texts, model.tables.lexicon), model.tables.lexicon), asked)
+    away = ~chooses & ~moved & (close[:, 0] < UNKNOWN) & (found["score"][:, 0] < 1)
 
     # If none agrees, all lose alike: a wrong city must not choose among strangers.
     lost = np.where(chooses[:, None], np.clip(_STEP * (closest - close), 0, _MOST_LOST), _ELSEWHERE * away[:, None])

@@ -12,6 +12,8 @@ from alphaembed.names.pieces import Piece, pieces_of
 
 # Whether some words are of the sort that listed names are made of.
 NameLike = Callable[[str], bool]
+_FULL_NAME = 7
+_WITHIN_NAMES = ("", " ", "-", "--", "—")
 _BETWEEN_NAMES = re.compile(r"[/;、,|\n]")
 _HAS_CAMPUSES = re.compile("[学校院园中小]$")
 
@@ -61,6 +63,11 @@ class _Name:
     def is_renamed(self) -> bool:
         return bool(self.label and self.label.is_renaming)
 
+    @property
+    def is_full(self) -> bool:
+        size = sum(len(piece.folded) for piece in self.pieces)
+        return size >= _FULL_NAME or self.is_limited or self.is_renamed or self.pieces[0].has_place
+
     def doubt(self, trust: Trust) -> None:
         self.trust = min(self.trust, trust)
 
@@ -75,7 +82,7 @@ def _read(outline: Outline, name_like: NameLike) -> list[Reading]:
     names = _formal_names(pieces, name_like)
     if all(name.is_bank for name in names):
         names += _informal_name(pieces, names)
-    _judge_parties(pieces, names)
+    names = _parties(pieces, names)
     readings = [reading for number, name in enumerate(names) for reading in _readings(outline, pieces, name, number)]
     if len(readings) > 1 or (readings and readings[0].aside):
         return readings
@@ -139,13 +146,13 @@ def _may_be_campus(name: _Name, piece: Piece) -> bool:
 
 def _is_part(piece: Piece, name: _Name) -> bool:
     """Whether a piece that ends like an organisation goes on with the name before it."""
-    if (piece.is_bank and not name.is_bank) or (piece.is_limited and name.is_limited):
+    if (piece.is_bank and not (name.is_bank and piece.is_branch)) or (piece.is_limited and name.is_limited):
         return False
     if not piece.stands_alone:
         return True
     if piece.is_limited or piece.is_bank or piece.name_begin()[1]:
         return False
-    if piece.is_branch or not piece.has_place:
+    if piece.is_branch or not piece.classes.startswith(("P", "C")):
         return True
     if _BETWEEN_NAMES.search(piece.before) and piece.has_brand:
         return False
@@ -157,9 +164,14 @@ def _cut_tail(name: _Name, piece: Piece, end: int, name_like: NameLike) -> None:
     """Words that run on from a name, and are no memo, could be a branch that has lost its last word."""
     tail = piece.cut(end)
     name.runs_on = bool(tail.folded)
-    if not tail.folded or tail.is_memo:
+    # A bank's departments have bank codes of their own.
+    if not tail.folded or (tail.is_memo and not (name.is_bank and tail.is_department)):
         return
-    if not tail.is_latin and (len(tail.folded) == 1 or name.is_bank or name_like(tail.folded)):
+    if not tail.is_latin and (
+        len(tail.folded) == 1
+        or name_like(tail.folded)
+        or (name.is_bank and (tail.is_department or not name.pieces[-1].is_branch))
+    ):
         name.pieces.append(tail)
     else:
         name.trust, name.tail = min(name.trust, Trust.GUESSED), [tail]
@@ -178,9 +190,9 @@ def _begin_name(
     begin, linked = head.name_begin()
     if begin and (linked or not head.cut(begin).has_place or not name_like(head.folded[:begin])):
         name.label, name.pieces[0] = head.cut(0, begin), head.cut(begin)
-        # A memo on both sides leaves no doubt.
-        if not (linked or name.is_renamed or (end < len(pieces[at].folded) and pieces[at].cut(end).is_memo)):
-            name.lead, name.trust = [head.cut(0, begin)], Trust.GUESSED
+        if not linked:
+            between_memos = end < len(pieces[at].folded) and pieces[at].cut(end).is_memo
+            name.lead, name.trust = [head.cut(0, begin)], Trust.LIKELY if between_memos else Trust.GUESSED
     elif names and not label and names[-1].last == first - 1 and _heads(names[-1], name):
         parent = names.pop()
         if parent.pieces[-1].is_branch and not parent.pieces[0].is_bank:
@@ -188,9 +200,10 @@ def _begin_name(
         else:
             name.lead, name.first = parent.pieces, parent.first
             name.doubt(Trust.LIKELY if head.has_place else Trust.GUESSED)
-    elif previous and first > floor and not label and not head.has_place and len(head.before) <= 1:
-        if not previous.is_bracketed and "d" not in previous.classes and head.before in " -—":
-            name.lead, name.trust = [previous], Trust.LIKELY
+    elif previous and first > floor and not label and not head.has_place and head.before in _WITHIN_NAMES:
+        if not previous.is_bracketed and "d" not in previous.classes:
+            is_note = previous.is_memo or previous.is_bank or not name_like(previous.folded)
+            name.lead, name.trust = [previous], Trust.LIKELY if is_note else Trust.GUESSED
     return name
 
 
@@ -201,7 +214,7 @@ def _reaches_back(pieces: list[Piece], first: int, last: int) -> bool:
     if head.has_place:
         return previous.is_place and head.before == " "
     joined = head.before in ("·", ".", "•") and "d" not in previous.classes
-    return joined or previous.is_place or (previous.has_place and head.before in " -—")
+    return joined or previous.is_place or (previous.has_place and head.before in (*_WITHIN_NAMES, *'、“”"'))
 
 
 def _heads(earlier: _Name, name: _Name) -> bool:
@@ -209,7 +222,8 @@ def _heads(earlier: _Name, name: _Name) -> bool:
     if earlier.is_limited or earlier.runs_on or not name.is_limited or earlier.is_bank:
         return False
     head = name.pieces[0]
-    if earlier.pieces[-1].folded.endswith("集团") or earlier.pieces[-1].is_branch:
+    last = earlier.pieces[-1]
+    if last.folded.endswith("集团") or (last.is_branch and len(last.folded) <= _FULL_NAME):
         return not head.is_bracketed
     return not (head.has_place or head.is_bracketed or _BETWEEN_NAMES.search(head.before))
 
@@ -243,30 +257,24 @@ def _informal_name(pieces: list[Piece], banks: list[_Name]) -> list[_Name]:
     return [_Name(pieces[first : last + 1], first, last, Trust.LIKELY, whole[:first], whole[last + 1 :])]
 
 
-def _judge_parties(pieces: list[Piece], names: list[_Name]) -> None:
-    """Drop the bank beside a payee, and mark the parties that the cell only mentions."""
-    if any(not name.is_bank for name in names):
-        names[:] = [
-            name for name in names if not name.is_bank or name.is_renamed or any(other.is_renamed for other in names)
-        ]
-    if any(name.is_limited for name in names):
-        names[:] = [
-            name for name in names if name.is_limited or name.pieces[0].has_place or name.is_renamed or name.is_bank
-        ]
+def _parties(pieces: list[Piece], names: list[_Name]) -> list[_Name]:
+    """Without the bank beside a payee and the scraps beside a full name. Those only mentioned are marked."""
+    if not any(name.is_renamed for name in names):
+        names = [name for name in names if not name.is_bank] or names
+    names = [name for name in names if name.is_full] or names
+    names = [name for name in names if not _holds_account(pieces, name)] or names
     names.sort(key=lambda name: name.first)
-    for name in list(names):
-        if name.is_bank and _holds_account(pieces, name):
-            if any(not _holds_account(pieces, other) for other in names):
-                names.remove(name)
-            else:
-                name.trust = Trust.MENTIONED
-    for name in names if len(names) > 1 else ():
-        if not name.is_renamed and (name.label or (name.runs_on and name is not names[0])):
+    for name in names:
+        in_passing = len(names) > 1 and not name.is_renamed and (name.label or (name.runs_on and name is not names[0]))
+        if in_passing or _holds_account(pieces, name):
             name.trust = Trust.MENTIONED
+    return names
 
 
 def _holds_account(pieces: list[Piece], bank: _Name) -> bool:
     """Whether this is where somebody banks, rather than the party itself."""
+    if not bank.is_bank:
+        return False
     if bank.label and re.search("开户|行$|账号|帐号", bank.label.folded):
         return True
     if any(

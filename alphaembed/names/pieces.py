@@ -18,32 +18,43 @@ def _words(*parts: str) -> str:
 
 # The last character of nearly every organisation's name.
 LAST_CHARACTERS = "司厂店所站场馆院校社行队矿局厅园庄厦苑会"
+# Of those, the ones whose subsidiaries seldom bear a place and a brand of their own.
+UNITS = "厂店部站社行"
 # Verbs, prepositions and sums: a memo's last word before it names the other party.
-LINKS = "收付给退还转款费账帐到缴汇"
+LINKS = "收付给退还转款费账帐到缴"
 _NUMBER = "[0-9〇零一二三四五六七八九十百壹贰叁肆伍陆柒捌玖拾]"
 _PART = (
-    f"{_words('branch')}|[分支]理?[公部处院校队]|(?:[东西南北中]|{_NUMBER})[区部院校]区?|[厂园矿工校院]区|学部"
+    f"{_words('branch')}|[分支]理?[公部处院校队]|(?:[东西南北中]|{_NUMBER})[区部院校址]区?|总行|[厂园矿工校院]区|学部"
     "|(?:修理|维修|加工|餐饮|零售|贸易|供应|工程|管理|销售|经销|代理|接待)处|(?:修理|维修|加工|餐饮|零售|批发|经销|经理)部"
 )
-_BODY = f"{_words('closing', 'body')}|集团|银行|中心|超市|药房|商城|基地|分理处|合作社|事务所|书院|{_NUMBER}[中小]"
-_ENDING = re.compile(f"(?P<word>{_PART}|{_BODY})司?|[{LAST_CHARACTERS}]")
+_BODY = f"{_words('closing', 'body', 'unit')}|集团|银行|超市|药房|商城|基地|书院|{_NUMBER}[中小]"
+_ENDING = re.compile(f"(?P<word>(?P<part>{_PART})|{_BODY})司?|[{LAST_CHARACTERS}]")
+# Standing alone, these are people, departments or remarks on a company, though they end as names do.
+_NO_NAME = re.compile(
+    "(?![工农中建交招分支总银商]行).?[^工协学商分支总银][行会园苑庄]|销售部|.?[母子新老旧原本我贵该]公?司|..[联入属弟]公司|已.*"
+)
 _BRANCH = re.compile(f"(?:{_PART})司?$")
 _LIMITED = re.compile("(?:有限|责任|股份)公司|合伙企业|[限通]合伙|株式会社")
 _ENGLISH_FORM = re.compile(rf"(?<![a-z])(?:{_words('english')})$")
 _ENGLISH_PART = re.compile("(?:branch|office|plant|factory|campus|division)$")
-_BANK = re.compile("(?<=..)(?:银行|信用社|联社|农商行|支付)|^[工农中建交招]行|支付宝|财付通|银联|网银在线")
+_BANK = re.compile("(?<=..)(?:银行|信用社|联社|农商行|支付)|^[工农中建交招]行|支付宝|财付通|银联|网银在线|bank")
 _DEPARTMENT = re.compile("^.{2,4}[部处科室办组]")
-_MEMO = re.compile(f"[{LINKS}金税息资入出]$|^[{LINKS}]|[0-9]{{3}}|[0-9][年月]|[款费]")
+_MEMO = re.compile(f"[{LINKS}金税息资入出]$|^[{LINKS}已勿不]|[0-9]{{3}}|[0-9][年月]|[款费]")
 _NUMBERED = re.compile(f"第{_NUMBER}+(?![0-9年月季批笔次])|{_NUMBER}+[号期]|[甲乙丙丁a-e][期号座区]")
 _ORDINAL = re.compile(f"第?(?!0){_NUMBER}{{1,2}}[期号]?|第{_NUMBER}+|[甲乙丙丁a-e][期号座区]|[ivx]{{2,4}}")
-_LINK = re.compile(f".*(?:[{LINKS}](?:[入出至自往予]|回)?|[向从与自致系为]|[0-9年月日])")
-_BARE_LINK = re.compile(f".{{0,11}}?[{LINKS}]+[入出至自往予回]?")
+_LINKED = f"(?:[{LINKS}]+[入出至自往予回]?|汇[入出至给往款]|[电信]汇)"
+_LINK = re.compile(f".*(?:{_LINKED}|[0-9][年月日]?|来自)|[向从与致购借交]")
+_BARE_LINK = re.compile(f".{{0,11}}?{_LINKED}+")
 _RENAMED = re.compile("(?:.{0,3}[名称]为?|[原现即]为?|曾用|前身[为是]?|.?[变改]更?[为成])")
+_RENAMED_AS = re.compile("(?:[原现]|曾用|现?[更改]|前)名[称为]?(?=....)")
 
 # These read `Outline.classes`.
 _BETWEEN_WORDS = r"(?<=a)(?:[.,]{1,2} ?| ?& ?|[ '-]| ?[(]a+[)] ?)(?=a(?!a*ddd)|dd?(?!d))"
-# Brackets that a legal form has yet to follow are inside the name.
-_INNER_BRACKETS = r"(?<=[A-Za-z]) ?[(](?:(?:[PC]p+|f+)+[)] ?(?=[xtaCp]*f|t)|[A-Za-z]+[)] ?(?=t*f))"
+# Brackets are inside a name if it goes on after them: with a legal form, or with anything but a place of its own.
+_INNER_BRACKETS = (
+    r"(?<=[A-Za-z]) ?[(](?:(?:[PC]p+|f+)+[)] ?(?=[xtaCp]*f|t)|[A-Za-z]+[)] ?(?=t*f))"
+    r"|(?<=[xtp])[(][A-Za-z&]{1,8}[)](?=[xt]|Pp+t+(?![A-Za-z]))"
+)
 _PIECE = re.compile(f"(?:[A-Za-z]+|{_BETWEEN_WORDS}|{_INNER_BRACKETS})+")
 _CODE = "(?=[ad]*ddd)[ad]{4,}(?![ad])"
 _CODED = re.compile(f"({_CODE})?(.*?)((?<![ad]){_CODE})?")
@@ -100,7 +111,7 @@ class Piece(NamedTuple):
 
     @property
     def is_ordinal(self) -> bool:
-        return bool(_ORDINAL.fullmatch(self.folded)) and not self.after.startswith(tuple(".-/%:"))
+        return bool(_ORDINAL.fullmatch(self.folded)) and not self.after.startswith(tuple(".,-/%:"))
 
     @property
     def is_renaming(self) -> bool:
@@ -124,17 +135,27 @@ class Piece(NamedTuple):
     @property
     def is_memo(self) -> bool:
         """Whether these words, which follow a name without a break, speak of a sum, a date or a department."""
-        return bool(_MEMO.search(self.folded) or _DEPARTMENT.search(self.folded))
+        return bool(_MEMO.search(self.folded)) or self.is_department
+
+    @property
+    def is_department(self) -> bool:
+        return bool(_DEPARTMENT.search(self.folded))
 
     def name_end(self) -> int:
         """Where a name in this piece would end, or 0 if nothing in it ends like one."""
         size, end, closed = len(self.folded), 0, False
         if self.is_latin:
             return size * (self.is_limited or self.is_branch)
+        if _NO_NAME.fullmatch(self.folded) and "P" not in self.classes:
+            return 0
         for found in _ENDING.finditer(self.folded):
-            # One character ends a name only after a few others: 市场部 and 厂房租金 have no ending.
-            if found["word"] or found.end() == size > 1 or found.start() >= end + (2 if end else 4):
-                end, closed = found.end(), bool(found["word"]) and found[0].endswith(("司", "企业", "合伙"))
+            # An ending needs something to end: 市场部, 厂房租金 and 银行转账 have none.
+            least = 0 if found["part"] else 2 if found["word"] else max(end + 2, 4)
+            if found.start() >= least or found.end() == size > 1:
+                end, closed = (
+                    found.end(),
+                    bool(found["word"]) and found[0].endswith(("司", "企业", "合伙", "支行", "分行")),
+                )
         if not 0 < end < size:
             return end
         tail = self.cut(end)
@@ -149,23 +170,25 @@ class Piece(NamedTuple):
 
     def name_begin(self) -> tuple[int, bool]:
         """Where a name would begin if a memo runs into it, and whether the memo's last word says so."""
+        if renamed := _RENAMED_AS.match(self.folded):
+            return renamed.end(), True
         if self.classes.startswith(("P", "C")) or self.is_latin:
             return 0, False
-        ending = next(
-            (found.start() for found in _ENDING.finditer(self.folded) if found.start() > 3 and found["word"]), None
-        )
-        head = self.classes[:ending].partition("f")[0].partition("(")[0]
-        at = head.find("P")
-        if at > 0:
+        endings = (found.start() for found in _ENDING.finditer(self.folded) if found.start() > 3 and found["word"])
+        head = re.split("[f(]", self.classes[: next(endings, None)])[0]
+        for place in re.finditer("[PC]", head):
+            at, is_sure = place.start(), place[0] == "P"
             lead, rest = self.cut(0, at), self.cut(at)
-            linked = bool(_LINK.fullmatch(lead.folded)) or lead.is_renaming
-            if rest.stands_alone and (
-                linked or (at > 1 and rest.has_brand and (rest.is_limited or not rest.is_branch))
-            ):
-                return at, linked
-        found = _BARE_LINK.match(self.folded, 0, max(len(head) - 2, 0)) or re.match(
-            "原名|曾用名|现名|现?更名为", self.folded
-        )
+            if rest.stands_alone and (_LINK.fullmatch(lead.folded) or lead.is_renaming):
+                if is_sure or rest.has_brand:
+                    return at, True
+            if is_sure:
+                # A group's subsidiary is often its brand, a place and a trade.
+                is_own = rest.has_brand or not rest.is_limited or rest.folded.startswith("中国")
+                if (at > 1 or lead.is_latin) and is_own and not lead.is_bank:
+                    return at, False
+                break
+        found = _BARE_LINK.match(self.folded, 0, max(len(head) - 2, 0))
         return (found.end() if found and self.cut(found.end()).has_brand else 0), False
 
 
@@ -183,10 +206,16 @@ def pieces_of(outline: Outline) -> list[Piece]:
 
 
 def _companies(piece: Piece) -> Iterator[Piece]:
-    """Parts two companies that run together. A subsidiary that goes by its parent's name has no brand of its own."""
-    first = _LIMITED.search(piece.folded)
-    if first and (rest := piece.cut(first.end())).is_limited and rest.has_brand:
-        yield piece.cut(0, first.end())
-        yield from _companies(rest)
-    else:
-        yield piece
+    """Parts two names that run together. A subsidiary that goes by its parent's name has no brand of its own."""
+    forms = [found.start() for found in _LIMITED.finditer(piece.folded)]
+    endings = list(_ENDING.finditer(piece.folded, 4, forms[-1])) if forms else []
+    for found in reversed(endings):
+        first, rest = piece.cut(0, found.end()), piece.cut(found.end())
+        closed = found[0].endswith(("公司", "企业", "合伙")) or (first.is_branch and first.is_limited)
+        if rest.has_brand and (closed or (rest.has_place and found[0][-1] in UNITS)):
+            yield from _companies(first)
+            yield rest
+            return
+        if closed:
+            break
+    yield piece

@@ -4,7 +4,7 @@ import numpy as np
 
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.outline import SURE_PLACE, longest_word
-from alphaembed.names.pieces import LAST_CHARACTERS, LINKS
+from alphaembed.names.pieces import LAST_CHARACTERS, LINKS, UNITS
 from alphaembed.names.tokens import (
     AFTER_BREAK,
     BRANCH,
@@ -20,7 +20,8 @@ from alphaembed.names.tokens import (
 )
 from graphs.kernels import Ints, inline, kernel
 
-_LAST, _LINKS = tuple(map(ord, LAST_CHARACTERS)), tuple(map(ord, LINKS + "名"))
+_LAST, _LINKS = tuple(map(ord, LAST_CHARACTERS)), tuple(map(ord, LINKS + "名汇"))
+_RUN_TOGETHER = tuple(map(ord, UNITS))
 
 
 def unplain_rows(names: Names, lexicon: Lexicon) -> Ints:
@@ -61,6 +62,8 @@ def _is_plain_chinese(trie: Ints, name: Ints) -> bool:
         if in_head and not placed and not bracketed:
             if code in _LINKS or (i and longest_word(trie, name, i, SURE_PLACE)[0]):
                 return False
+        if in_head and i > 4 and code_of(name[i - 1]) in _RUN_TOGETHER and longest_word(trie, name, i, SURE_PLACE)[0]:
+            return False
         ended = ended or not in_head or kind_of(token) > 0 or code in _LAST
     last = name[-1]
     return code_of(last) in _LAST or (kind_of(last) > 0 and not last & WORD_START) or not ended

@@ -26,9 +26,8 @@ from alphaembed.names.tokens import (
     is_letter,
     kind_of,
 )
-from graphs.characters import common_characters
 from graphs.kernels import Floats, Ints, bit_length, inline, kernel, mix
-from graphs.readings import syllables
+from graphs.readings import readings_of, syllables
 
 _KEYED, _SOUND_BITS, _RANK_BITS = 4, 9, 27
 _RANK = (1 << _RANK_BITS) - 1
@@ -39,7 +38,9 @@ _FIRST_TIER, _TIER_GROWTH = 512, 6
 _MOST_KEYS, _MOST_RANGES, _LONGEST = 1024, 64, 62
 # A name's key leaves out the suffix of its place, which a query may have.
 _SUFFIXES = tuple(map(ord, "省市县区第"))
-_COMMON_POLYPHONES = 2500
+# The characters that names often read in another way than the usual one.
+_POLYPHONES = "行重长厦乐都藏蚌朝调传曾单番会参便弹莞泊柏什地的得兴沈解仇查朴区尉蔚枞涡浚泌铅荥筠犍珲称模着薄"
+_POLYPHONE_CODES = tuple(map(ord, _POLYPHONES))
 
 
 class Prefixes(NamedTuple):
@@ -67,8 +68,8 @@ def _sounds() -> Sounds:
     numbers = syllables()
     letters = np.array(["", *numbers], f"U{MAX_SYLLABLE_LENGTH + 1}").view(np.int32).reshape(len(numbers) + 1, -1)
     filed = [[number] for number in range(len(letters))]
-    for row in sorted(common_characters().values(), key=lambda row: -float(row.frequency))[:_COMMON_POLYPHONES]:
-        usual, *others = [numbers.get(reading[:-1], 0) for reading in row.readings.split()] or [0]
+    for character in _POLYPHONES:
+        usual, *others = [numbers.get(reading[:-1], 0) for reading in readings_of(character)]
         for other in others:
             filed[other] += [usual] * (usual not in filed[other])
     firsts = np.searchsorted(letters[:, 0], np.arange(ord("a"), ord("z") + 2))
@@ -98,10 +99,10 @@ def make_prefixes(alphabet: Alphabet, names: Names, obscurity: Floats) -> Prefix
 
 def _fame(brands: Ints, merits: Floats, obscurity: Floats) -> Floats:
     """From a company's branches, and from the other weighty companies that bear its brand."""
-    weighty = np.flatnonzero((merits > 0) & (brands != 0))
+    weighty = np.flatnonzero((merits > -0.25) & (brands != 0))
     _, family, sizes = np.unique(brands[weighty], return_inverse=True, return_counts=True)
     fame = 10 * (1 - obscurity)
-    fame[weighty] += np.log(sizes[family].clip(max=8))
+    fame[weighty] += 0.6 * np.log(sizes[family].clip(max=8))
     return fame
 
 
@@ -164,9 +165,9 @@ def _describe(alphabet: Alphabet, names: Names, keys: Ints, brands: Ints, merits
             brand = mix(brand, code_of(token)) if field_of(token) == BRAND and not token & GENERIC else brand
         # The registry lets only large companies be named for the country, or for no place at all.
         national = start == 0 or name[0] & COUNTRY > 0
-        merit = 1.5 * national + 1.5 * (kinds & STOCK > 0) + 0.75 * (kinds & GROUP > 0)
+        merit = 1.5 * national + 2.0 * (kinds & STOCK > 0) + 0.5 * (kinds & GROUP > 0)
         is_branch = field_of(name[-1]) == BRANCH
-        brands[row], merits[row] = brand, (-10.5 if is_branch else merit) - len(name) / 32
+        brands[row], merits[row] = brand, (-10.5 if is_branch else merit) - len(name) / 24
 
 
 @inline
@@ -195,7 +196,7 @@ def _begins(alphabet: Alphabet, sounds: Sounds, name: Ints, query: Ints) -> bool
             elif query[at] & OPTIONAL and at + 1 < len(query):
                 left |= 2 << at
             elif is_letter(query[at]) and code_of(token) > 127:
-                for reading in range(READINGS):
+                for reading in range(READINGS if code_of(token) in _POLYPHONE_CODES else 1):
                     end = _spelt(sounds, alphabet.traits[row_of(alphabet, token)]["sounds"][reading], query, at)
                     reached |= 1 << end if end > 0 else 0
         if reached >> len(query) or not reached:
@@ -218,22 +219,27 @@ def _plan(alphabet: Alphabet, sounds: Sounds, query: Ints, stack: Ints, ranges: 
         size, steps = size - 1, steps + 1
         at, depth, key = stack[size, 0], stack[size, 1], stack[size, 2]
         if at == len(query) or depth == _KEYED:
-            ranges[count, 0], ranges[count, 1] = key, key | (1 << _shift(depth)) - 1
-            count += 1
+            # Syllables that begin alike are neighbours, so their ranges join.
+            last = key | (1 << _shift(depth)) - 1
+            if count and ranges[count - 1, 0] == last + 1:
+                ranges[count - 1, 0] = key
+            else:
+                ranges[count, 0], ranges[count, 1] = key, last
+                count += 1
             continue
         token, shift = query[at], _shift(depth + 1)
         size = _push(stack, size, at + 1, depth + 1, key | _sound(alphabet, token) << shift)
         if token & OPTIONAL or (depth >= 2 and code_of(token) in _SUFFIXES):
             size = _push(stack, size, at + 1, depth, key)
         letter = code_of(token) - ord("a")
-        for syllable in range(sounds.firsts[letter], sounds.firsts[letter + 1]) if is_letter(token) else range(0):
-            end = _spelt(sounds, syllable, query, at)
-            whole = end > 0 and not sounds.letters[syllable, end - at]
-            for filed in sounds.filed_under[syllable, : 0 if end < 0 else 4 if end - at > 1 or whole else 1]:
-                if filed:
+        for option in range(sounds.filed_under.shape[1] if is_letter(token) else 0):
+            for syllable in range(sounds.firsts[letter], sounds.firsts[letter + 1]):
+                filed = sounds.filed_under[syllable, option]
+                end = _spelt(sounds, syllable, query, at) if filed else -1
+                if end > 0:
                     size = _push(stack, size, end, depth + 1, key | filed << shift)
-            if whole and depth >= 2 and syllable in sounds.suffixes:
-                size = _push(stack, size, end, depth, key)
+                    if depth >= 2 and filed in sounds.suffixes and not sounds.letters[syllable, end - at]:
+                        size = _push(stack, size, end, depth, key)
     return count
 
 
