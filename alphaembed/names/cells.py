@@ -50,6 +50,7 @@ class _Name:
     label: Piece | None = None
     # Whether a memo runs on from it.
     runs_on: bool = False
+    is_informal: bool = False
 
     @property
     def is_limited(self) -> bool:
@@ -80,7 +81,7 @@ def read_cells(cells: Sequence[str], lexicon: Lexicon, name_like: NameLike = lam
 def _read(outline: Outline, name_like: NameLike) -> list[Reading]:
     pieces = pieces_of(outline)
     names = _formal_names(pieces, name_like)
-    if all(name.is_bank for name in names):
+    if all(name.is_bank or _is_in_note(pieces, name) for name in names):
         names += _informal_name(pieces, names)
     names = _parties(pieces, names)
     readings = [reading for number, name in enumerate(names) for reading in _readings(outline, pieces, name, number)]
@@ -122,8 +123,9 @@ def _formal_names(pieces: list[Piece], name_like: NameLike) -> list[_Name]:
             latest.pieces.append(piece)
             latest.last = at
         elif latest and end and not label and _is_part(piece.cut(0, end), latest):
-            if adjacent or piece.cut(0, end).is_branch or piece.is_limited:
-                latest.pieces.append(piece.cut(0, end))
+            part = piece.cut(0, end)
+            if part.is_branch or part.is_limited or (adjacent and (part.has_last_word or not latest.is_limited)):
+                latest.pieces.append(part)
                 latest.last = at
                 _cut_tail(latest, piece, end, name_like)
         elif end:
@@ -137,7 +139,8 @@ def _formal_names(pieces: list[Piece], name_like: NameLike) -> list[_Name]:
 
 def _qualifies(piece: Piece) -> bool:
     """A place, a number or a legal form says which organisation is meant. An address does not."""
-    return piece.is_ordinal or not piece.classes.strip("f") or (piece.is_place and not piece.is_label)
+    place = piece.cut(0, len(piece.folded.removesuffix("办")))
+    return piece.is_ordinal or not piece.classes.strip("f") or (place.is_place and not piece.is_label)
 
 
 def _may_be_campus(name: _Name, piece: Piece) -> bool:
@@ -200,8 +203,10 @@ def _begin_name(
         else:
             name.lead, name.first = parent.pieces, parent.first
             name.doubt(Trust.LIKELY if head.has_place else Trust.GUESSED)
-    elif previous and first > floor and not label and not head.has_place and head.before in _WITHIN_NAMES:
-        if not previous.is_bracketed and "d" not in previous.classes:
+    elif previous and first > floor and not label and not previous.is_bracketed and "d" not in previous.classes:
+        if head.is_outlet and not (previous.is_memo and head.has_brand):
+            name.lead, name.trust = [previous], Trust.GUESSED
+        elif not head.has_place and head.before in _WITHIN_NAMES:
             is_note = previous.is_memo or previous.is_bank or not name_like(previous.folded)
             name.lead, name.trust = [previous], Trust.LIKELY if is_note else Trust.GUESSED
     return name
@@ -228,9 +233,9 @@ def _heads(earlier: _Name, name: _Name) -> bool:
     return not (head.has_place or head.is_bracketed or _BETWEEN_NAMES.search(head.before))
 
 
-def _informal_name(pieces: list[Piece], banks: list[_Name]) -> list[_Name]:
+def _informal_name(pieces: list[Piece], others: list[_Name]) -> list[_Name]:
     """A brand and a trade, or else the only words that are neither in brackets, nor a label, nor a code."""
-    taken = {at for bank in banks for at in range(bank.first, bank.last + 1)}
+    taken = {at for other in others for at in range(other.first, other.last + 1)}
     free = [
         at
         for at, piece in enumerate(pieces)
@@ -240,9 +245,9 @@ def _informal_name(pieces: list[Piece], banks: list[_Name]) -> list[_Name]:
         and "ddd" not in piece.classes
     ]
     traded = [
-        at for at in free if re.fullmatch("([PC]p+)*(x{2,4}|Cp+x?)t+f*", pieces[at].classes) and not pieces[at].is_bank
+        at for at in free if re.fullmatch("([PC]p+)*(x{2,4}|Cp+x?)[tf]+", pieces[at].classes) and not pieces[at].is_bank
     ]
-    chosen = traded or ([] if banks else free)
+    chosen = traded or ([] if others else free)
     if len(chosen) != 1:
         return []
     first = last = chosen[0]
@@ -253,22 +258,34 @@ def _informal_name(pieces: list[Piece], banks: list[_Name]) -> list[_Name]:
         first -= 1
     while last + 1 < len(pieces) and (_qualifies(pieces[last + 1]) or not pieces[last + 1].classes.strip("tf")):
         last += 1
-    whole = [] if banks else pieces
-    return [_Name(pieces[first : last + 1], first, last, Trust.LIKELY, whole[:first], whole[last + 1 :])]
+    whole = [] if others else pieces
+    return [
+        _Name(pieces[first : last + 1], first, last, Trust.LIKELY, whole[:first], whole[last + 1 :], is_informal=True)
+    ]
 
 
 def _parties(pieces: list[Piece], names: list[_Name]) -> list[_Name]:
     """Without the bank beside a payee and the scraps beside a full name. Those only mentioned are marked."""
     if not any(name.is_renamed for name in names):
         names = [name for name in names if not name.is_bank] or names
-    names = [name for name in names if name.is_full] or names
+    names = [name for name in names if name.is_full or name.is_informal] or names
     names = [name for name in names if not _holds_account(pieces, name)] or names
     names.sort(key=lambda name: name.first)
     for name in names:
         in_passing = len(names) > 1 and not name.is_renamed and (name.label or (name.runs_on and name is not names[0]))
-        if in_passing or _holds_account(pieces, name):
+        if in_passing or _holds_account(pieces, name) or _is_in_note(pieces, name):
             name.trust = Trust.MENTIONED
     return names
+
+
+def _is_in_note(pieces: list[Piece], name: _Name) -> bool:
+    """In brackets after somebody else, where only a company's whole name could be their other name."""
+    before = pieces[name.first - 1] if name.first and pieces[name.first].is_bracketed else None
+    if not before or before.is_bracketed or before.is_memo or before.is_bank or "x" not in before.classes:
+        return False
+    if name.is_renamed or before.name_end() or name.pieces[0].is_outlet:
+        return False
+    return name.is_bank or not name.is_limited or name.runs_on or name.label is not None
 
 
 def _holds_account(pieces: list[Piece], bank: _Name) -> bool:
@@ -277,12 +294,10 @@ def _holds_account(pieces: list[Piece], bank: _Name) -> bool:
         return False
     if bank.label and re.search("开户|行$|账号|帐号", bank.label.folded):
         return True
-    if any(
-        piece.classes.count("d") >= 12 and not piece.classes.strip("d")
-        for piece in pieces[bank.last + 1 : bank.last + 2]
-    ):
+    if any(re.fullmatch("d{12,}", piece.classes) for piece in pieces[bank.last + 1 : bank.last + 2]):
         return True
-    before = pieces[bank.first - 1] if bank.first else None
-    if not before or bank.label or before.is_bracketed or "x" not in before.classes:
-        return False
-    return bank.pieces[0].is_bracketed or (bank.pieces[0].before == " " and len(before.folded) <= 3)
+    # After a person's name.
+    before = pieces[bank.first - 1] if bank.first and bank.pieces[0].before == " " and not bank.label else None
+    return bool(
+        before and "x" in before.classes and len(before.folded) <= 3 and not (before.is_bracketed or before.is_memo)
+    )

@@ -24,35 +24,37 @@ UNITS = "厂店部站社行"
 LINKS = "收付给退还转款费账帐到缴"
 _NUMBER = "[0-9〇零一二三四五六七八九十百壹贰叁肆伍陆柒捌玖拾]"
 _PART = (
-    f"{_words('branch')}|[分支]理?[公部处院校队]|(?:[东西南北中]|{_NUMBER})[区部院校址]区?|总行|[厂园矿工校院]区|学部"
+    f"{_words('branch')}|[分支]理?[公部处院校队]|(?:[东西南北中]|{_NUMBER})[区部院校址]区?|总行|驻.{{1,4}}办|[厂园矿工校院]区|学部"
     "|(?:修理|维修|加工|餐饮|零售|贸易|供应|工程|管理|销售|经销|代理|接待)处|(?:修理|维修|加工|餐饮|零售|批发|经销|经理)部"
 )
 _BODY = f"{_words('closing', 'body', 'unit')}|集团|银行|超市|药房|商城|基地|书院|{_NUMBER}[中小]"
 _ENDING = re.compile(f"(?P<word>(?P<part>{_PART})|{_BODY})司?|[{LAST_CHARACTERS}]")
 # Standing alone, these are people, departments or remarks on a company, though they end as names do.
 _NO_NAME = re.compile(
-    "(?![工农中建交招分支总银商]行).?[^工协学商分支总银][行会园苑庄]|销售部|.?[母子新老旧原本我贵该]公?司|..[联入属弟]公司|已.*"
+    "(?![工农中建交招分支总银商]行).?[^工协学商分支总银][行会园苑庄]|销售部|.?[母子新老旧原本我贵该]公?司|.[联属弟]公司|已.*"
 )
+_HEAD = re.compile(_BODY)
 _BRANCH = re.compile(f"(?:{_PART})司?$")
 _LIMITED = re.compile("(?:有限|责任|股份)公司|合伙企业|[限通]合伙|株式会社")
 _ENGLISH_FORM = re.compile(rf"(?<![a-z])(?:{_words('english')})$")
 _ENGLISH_PART = re.compile("(?:branch|office|plant|factory|campus|division)$")
 _BANK = re.compile("(?<=..)(?:银行|信用社|联社|农商行|支付)|^[工农中建交招]行|支付宝|财付通|银联|网银在线|bank")
 _DEPARTMENT = re.compile("^.{2,4}[部处科室办组]")
-_MEMO = re.compile(f"[{LINKS}金税息资入出]$|^[{LINKS}已勿不]|[0-9]{{3}}|[0-9][年月]|[款费]")
+_MEMO = re.compile(f"[{LINKS}]$|^[{LINKS}已勿不]|[0-9]{{3}}|[0-9][年月]|[款费]")
 _NUMBERED = re.compile(f"第{_NUMBER}+(?![0-9年月季批笔次])|{_NUMBER}+[号期]|[甲乙丙丁a-e][期号座区]")
 _ORDINAL = re.compile(f"第?(?!0){_NUMBER}{{1,2}}[期号]?|第{_NUMBER}+|[甲乙丙丁a-e][期号座区]|[ivx]{{2,4}}")
 _LINKED = f"(?:[{LINKS}]+[入出至自往予回]?|汇[入出至给往款]|[电信]汇)"
 _LINK = re.compile(f".*(?:{_LINKED}|[0-9][年月日]?|来自)|[向从与致购借交]")
 _BARE_LINK = re.compile(f".{{0,11}}?{_LINKED}+")
-_RENAMED = re.compile("(?:.{0,3}[名称]为?|[原现即]为?|曾用|前身[为是]?|.?[变改]更?[为成])")
+_RENAMED = re.compile("(?:.{0,3}[名称]为?|[原现即]为?|曾用|formerly|[fa]ka|dba|前身[为是]?|.?[变改]更?[为成])")
+_ALSO_KNOWN_AS = re.compile("(?:^|[.,]* )(formerly|[fa]ka|dba)(?: known as)? ")
 _RENAMED_AS = re.compile("(?:[原现]|曾用|现?[更改]|前)名[称为]?(?=....)")
 
 # These read `Outline.classes`.
 _BETWEEN_WORDS = r"(?<=a)(?:[.,]{1,2} ?| ?& ?|[ '-]| ?[(]a+[)] ?)(?=a(?!a*ddd)|dd?(?!d))"
 # Brackets are inside a name if it goes on after them: with a legal form, or with anything but a place of its own.
 _INNER_BRACKETS = (
-    r"(?<=[A-Za-z]) ?[(](?:(?:[PC]p+|f+)+[)] ?(?=[xtaCp]*f|t)|[A-Za-z]+[)] ?(?=t*f))"
+    r"(?<=[A-Za-z]) ?[(](?:(?:[PC]p+|f)+[)] ?(?=[xtaCp]*f|t)|[A-Za-z]+[)] ?(?=t*f))"
     r"|(?<=[xtp])[(][A-Za-z&]{1,8}[)](?=[xt]|Pp+t+(?![A-Za-z]))"
 )
 _PIECE = re.compile(f"(?:[A-Za-z]+|{_BETWEEN_WORDS}|{_INNER_BRACKETS})+")
@@ -105,6 +107,19 @@ class Piece(NamedTuple):
         return bool((_ENGLISH_PART if self.is_latin else _BRANCH).search(self.folded))
 
     @property
+    def is_outlet(self) -> bool:
+        """A branch or a shop, with no head office in its name."""
+        has_head = _HEAD.search(self.folded[:-3]) or self.is_bank
+        return (self.is_branch or self.folded.endswith(("店", "站"))) and len(self.folded) <= 9 and not has_head
+
+    @property
+    def has_last_word(self) -> bool:
+        """Whether it ends as an organisation does, or names a branch anywhere."""
+        return self.is_latin or any(
+            found["part"] or found.end() == len(self.folded) for found in _ENDING.finditer(self.folded)
+        )
+
+    @property
     def is_bank(self) -> bool:
         """Or another channel of payment."""
         return bool(_BANK.search(self.folded))
@@ -135,7 +150,9 @@ class Piece(NamedTuple):
     @property
     def is_memo(self) -> bool:
         """Whether these words, which follow a name without a break, speak of a sum, a date or a department."""
-        return bool(_MEMO.search(self.folded)) or self.is_department
+        # 押金 and 利息 are sums, but 五金 and 信息 are trades.
+        is_sum = self.folded.endswith(tuple("金税息资入出")) and not self.classes.endswith("t")
+        return is_sum or bool(_MEMO.search(self.folded)) or self.is_department
 
     @property
     def is_department(self) -> bool:
@@ -207,12 +224,17 @@ def pieces_of(outline: Outline) -> list[Piece]:
 
 def _companies(piece: Piece) -> Iterator[Piece]:
     """Parts two names that run together. A subsidiary that goes by its parent's name has no brand of its own."""
+    if piece.is_latin and (other := _ALSO_KNOWN_AS.search(piece.folded)):
+        parts = piece.cut(0, other.start()), piece.cut(*other.span(1)), piece.cut(other.end())
+        yield from (part for part in parts if part.folded)
+        return
     forms = [found.start() for found in _LIMITED.finditer(piece.folded)]
     endings = list(_ENDING.finditer(piece.folded, 4, forms[-1])) if forms else []
     for found in reversed(endings):
         first, rest = piece.cut(0, found.end()), piece.cut(found.end())
         closed = found[0].endswith(("公司", "企业", "合伙")) or (first.is_branch and first.is_limited)
-        if rest.has_brand and (closed or (rest.has_place and found[0][-1] in UNITS)):
+        may_own = not rest.has_place and re.search("集团|总公司", first.folded)
+        if rest.has_brand and not may_own and (closed or (rest.has_place and found[0][-1] in UNITS)):
             yield from _companies(first)
             yield rest
             return

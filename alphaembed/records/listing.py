@@ -37,8 +37,6 @@ class Listing:
     headers: tuple[str, ...] = ()
     # Keys that turned out to be placeholders. They count as blank, in records and in queries.
     ignored_keys: frozenset[str] = frozenset()
-    # If these are the shortlisted records of a longer list, that list's `spellings`.
-    sampled_from: int | None = None
 
     def __len__(self) -> int:
         return sum(part.size for part in self.parts)
@@ -47,10 +45,6 @@ class Listing:
     def firsts(self) -> list[int]:
         """The number of each part's first record, and then one past the last."""
         return list(offsets([part.segment.records.size for part in self.parts]).tolist())
-
-    @cached_property
-    def spellings(self) -> int:
-        return self.sampled_from or sum(part.spellings for part in self.parts)
 
     @cached_property
     def keyed(self) -> int:

@@ -46,10 +46,6 @@ class Part:
         """Flags the entries that have no record left."""
         return np.diff(self.members.starts) == 0 if self.removed else None
 
-    @cached_property
-    def spellings(self) -> int:
-        return self.searcher.size - (0 if self.hidden is None else int(self.hidden.sum()))
-
     def records(self) -> Records:
         return self.segment.records.take(np.flatnonzero(self.alive)) if self.removed else self.segment.records
 

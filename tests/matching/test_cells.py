@@ -30,6 +30,10 @@ SHAPES = [
     "网银转账{}",
     "<td>{}</td>",
     "{}（工行）",
+    "{} 银行转账",
+    "{}（关联公司）",
+    "{}（万达广场项目）",
+    "{} 12,000.00",
     "{} 地址：杭州市西湖区文三路90号",
     f"{{}} 开户行：{BRANCH}",
     f"{ALIPAY}-{{}}",
@@ -67,8 +71,9 @@ def test_the_name_inside_may_have_a_typo(list_of):
 
 
 def test_nothing_in_a_note_stands_in_for_an_absent_name(list_of):
-    index = list_of(BRANCH, ALIPAY, "腾讯", "新能源科技有限公司", "中国工商银行股份有限公司")
+    index = list_of(BRANCH, ALIPAY, "腾讯", "清华大学", "新能源科技有限公司", HUAWEI, "中国工商银行股份有限公司")
     cells = [shape.format(QIYA) for shape in [*SHAPES, "{}（腾讯项目）", "{}（腾讯）"]]
+    cells += ["恒瑞达包装（清华大学）", f"恒瑞达包装（{HUAWEI}项目）"]
     cells += [f"张伟 {BRANCH}", f"恒瑞达包装 {BRANCH}", f"恒瑞达（{BRANCH}）", "支付宝-张伟"]
     assert matched(index, *cells) == [None] * len(cells)
 
@@ -89,6 +94,8 @@ def test_nothing_in_a_note_stands_in_for_an_absent_name(list_of):
         (QIYA, "招待所"),
         (QIYA, "汽车修理部"),
         ("嘉兴澜石股权投资合伙企业", "三期"),
+        ("海底捞", "国贸店"),
+        ("鑫达五金", "北京分公司"),
     ],
 )
 def test_a_branch_is_never_a_note(list_of, head, part):
@@ -121,6 +128,24 @@ def test_two_names_of_different_records_are_ambiguous(list_of, index_of, shape):
         assert {found.nearest.name, found.rivals[0].name} == {NEW, OLD}
     assert matched(index_of([NEW], aliases=[[OLD]]), cell) == [NEW]
     assert matched(list_of(cell), NEW, OLD) == [cell, cell]
+
+
+@pytest.mark.parametrize("first", [f"{QIYA}上海分公司", "陆丰市第三建筑工程公司", "扬中市华宏电器仪表厂"])
+def test_a_name_that_runs_into_another_keeps_its_branch(list_of, first):
+    assert matched(list_of(first, QIYA), first + NEW) == [first]
+    assert matched(list_of(QIYA), first + NEW) == [None]
+
+
+def test_a_subsidiary_is_not_its_group(list_of):
+    assert names_inside(["浙江青砚集团有限公司广德建材有限公司"]) == [["浙江青砚集团有限公司广德建材有限公司"]]
+    assert matched(list_of("万达集团"), "万达集团 大连青砚置业有限公司") == [None]
+
+
+@pytest.mark.parametrize(
+    "cell", ["甲（" + "有限公司" * 60, "收" * 250 + "北京", "a-" * 128, "有限公司北京甲乙" * 32, "㍿" * 60]
+)
+def test_a_long_and_repetitive_cell_is_read(index, cell):
+    assert matched(index, cell) == [None]
 
 
 def test_a_party_that_is_only_mentioned_is_not_matched(list_of):
