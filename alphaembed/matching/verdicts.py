@@ -230,7 +230,8 @@ def _in_different_places(listing: Listing, numbers: Sequence[int]) -> list[int]:
     sites, ids, keys = listing.sites(numbers), listing.cells("id", numbers), listing.keys(numbers)
     placed = np.flatnonzero(sites[:, 0])
     apart = differ(sites[np.repeat(placed, len(placed))], sites[np.tile(placed, len(placed))])
-    apart, chosen = apart.reshape(len(placed), len(placed)), {}
+    apart = apart.reshape(len(placed), len(placed))
+    chosen: dict[int, int] = {}
     for slot, at in enumerate(placed.tolist()):
         if all(
             apart[slot, other_slot] and ids[at] != ids[other] and not (keys[at].text and keys[at].same_as(keys[other]))
