@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from alphaembed.matching.decisions import Decisions
     from alphaembed.matching.results import Hit, Match
     from alphaembed.names.parser import Fields, normalise, parse
+    from alphaembed.records.encoder import Encoder, load_encoder
     from alphaembed.scoring.explanation import Difference
 
 _MODULES = {
     "errors": ["InputError"],
     "jobs.export": ["export"],
+    "records.encoder": ["Encoder", "load_encoder"],
     "names.parser": ["Fields", "normalise", "parse"],
     "jobs.build": ["build"],
     "jobs.dedupe": ["dedupe"],
@@ -37,6 +39,7 @@ _MODULES = {
 __all__ = [
     "Decisions",
     "Difference",
+    "Encoder",
     "Fields",
     "Hit",
     "Index",
@@ -49,6 +52,7 @@ __all__ = [
     "export",
     "join",
     "load",
+    "load_encoder",
     "normalise",
     "parse",
     "tune",

@@ -7,16 +7,14 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-import numpy as np
-
-from alphaembed.embedding.encoder import DIMENSIONS, encode
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError, check_k
 from alphaembed.matching.lookup import named, search
 from alphaembed.matching.results import MIN_CONFIDENCE, Hit, Match, check_confidence
 from alphaembed.matching.verdicts import decide
-from alphaembed.names.parser import check_length, tokenise
+from alphaembed.names.parser import check_length
 from alphaembed.records import store
+from alphaembed.records.encoder import Dtype, Encoder
 from alphaembed.records.keys import clean_keys, report_ignored
 from alphaembed.records.listing import Listing
 from alphaembed.records.manifest import read_manifest
@@ -129,16 +127,13 @@ class Index:
         check_length(name)
         return next(explain(self.model, [query], [name]))
 
-    def encode(self, names: Column, *, threads: int | None = None) -> Floats:
-        """(names, 512) unit vectors, to compare by inner product."""
-        texts, tables = as_texts(names), self.model.tables
-        vectors = np.empty((len(texts), DIMENSIONS), np.float32)
-        parallel(
-            lambda rows: encode(tables.alphabet, tokenise(texts[rows], tables.lexicon), vectors[rows]),
-            spans(len(texts), 2048),
-            threads,
-        )
-        return vectors
+    def encode(self, names: Column, *, dtype: Dtype = "float32", threads: int | None = None) -> Floats:
+        """(names, 256) unit vectors, to compare by inner product. As int8 their length is 320."""
+        return self.encoder.encode(names, dtype=dtype, threads=threads)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder.of(self.model)
 
     def records(self, batch: int = 1 << 14) -> Iterator[tuple[list[str], list[str]]]:
         """The ids and names, in the order they were added, a batch at a time."""

@@ -17,48 +17,52 @@ if TYPE_CHECKING:
     from alphaembed.word2vec import Vectors
 
 app = Typer()
+Dtype = Annotated[
+    Literal["float32", "float16", "int8"] | None,
+    Option(help="Default: float32, but a long list's .faiss index is approximate."),
+]
 Word2VecOutput = Annotated[
     Path, Option("--output", "-o", help="A word2vec file: binary if it ends in .bin, else text.")
 ]
 
 
 @app.command()
-def export(model: o.ModelOrNames, output: o.Output, threads: o.Threads = None) -> None:
-    """Write name vectors (.npy, .parquet, .faiss) or node vectors (.bin, .vec).
+def export(model: o.ModelOrNames, output: o.Output, dtype: Dtype = None, threads: o.Threads = None) -> None:
+    """Write name vectors (.npy, .parquet, .faiss), their encoder (.encoder) or node vectors (.bin, .vec).
 
     Example: alphaembed export model -o vectors.parquet
     """
     from alphaembed.jobs.export import check_export
 
-    check_export(output, model, nodes=True)
-    alphaembed.export(open_index(model), output, threads=threads)
+    check_export(output, model, dtype=dtype, of_model=True)
+    alphaembed.export(open_index(model), output, dtype=dtype, threads=threads)
 
 
 @app.command()
 def encode(
-    model: o.Model,
+    model: Annotated[Path, Argument(metavar="MODEL", help="A model folder, or its .encoder file.")],
     names: o.Names,
     output: o.Output,
     column: o.Column = None,
     id_column: o.IdColumn = None,
     encoding: o.Encoding = None,
     sheet: o.Sheet = None,
+    dtype: Dtype = None,
     threads: o.Threads = None,
 ) -> None:
     """Write vectors for any other names or queries, as `export` does.
 
     Example: alphaembed encode model queries.txt -o queries.npy
     """
-    from alphaembed.jobs.export import check_export, write_vectors
+    from alphaembed.jobs.export import Rows, check_export, write_vectors
     from alphaembed.tables import read_table
-    from graphs.kernels import spans
 
-    check_export(output, names)
+    check_export(output, names, model, dtype=dtype)
+    encoder = alphaembed.load_encoder(model) if model.is_file() else alphaembed.load(model).encoder
     table = read_table(names, column=column, encoding=encoding, sheet=sheet)
-    texts = table.texts(table.name_column)
+    texts = table.texts(table.names_besides(id_column))
     ids = table.texts(id_column) if id_column else [str(row + 1) for row in range(len(texts))]
-    batches = ((ids[rows], texts[rows]) for rows in spans(len(texts), 1 << 14))
-    write_vectors(alphaembed.load(model), batches, len(texts), output, threads)
+    write_vectors(encoder, Rows.of_names(ids, texts), output, dtype, threads)
 
 
 @app.command()
@@ -111,8 +115,8 @@ def word2vec(
     Example: alphaembed word2vec news.txt.gz -o news.bin --tokeniser jieba
     """
     from alphaembed.tables import refuse_overwrite
+    from alphaembed.tables.streams import files_in, read_lines
     from alphaembed.word2vec import Settings, Vectors, train_text
-    from alphaembed.word2vec.corpus import files_in, read_lines
 
     refuse_overwrite(output, *files_in(text), *filter(None, (stop_words, start)))
     _check_writable(output)

@@ -4,8 +4,6 @@ import unicodedata
 from collections.abc import Callable
 
 from alphaembed.errors import InputError, require
-from alphaembed.tables.streams import files_in as files_in
-from alphaembed.tables.streams import read_lines as read_lines
 
 Tokeniser = Callable[[str], list[str]]
 

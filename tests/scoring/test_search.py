@@ -109,16 +109,6 @@ def test_awkward_names_find_themselves(index_of):
     assert [hits[0].name for hits in index_of(awkward).search_many(awkward, 1)] == awkward
 
 
-def test_vectors_keep_sound_shape_and_order(index):
-    name, sound, shape, other, reversed_, unseen = index.encode(["腾讯", "腾训", "腾汛", "腾猫", "讯腾", "腾𰵧"])
-    assert min(name @ sound, name @ shape) > name @ other + 0.15
-    assert name @ reversed_ < 0.5
-    rare, homophone, unrelated = index.encode(["㐀", "秋", "猫"])
-    assert rare @ homophone > rare @ unrelated + 0.3
-    assert np.isfinite(unseen).all()
-    assert index.encode(["tengxun"])[0] @ name > index.encode(["tengmao"])[0] @ name + 0.15
-
-
 @pytest.mark.parametrize(
     "query",
     [

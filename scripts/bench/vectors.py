@@ -1,0 +1,102 @@
+"""Exported vectors on held-out rows: exact recall, int8, the share of the graph, the Faiss index, and export times."""
+
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import alphaembed
+from graphs.kernels import spans
+from scripts.measuring import Data, cli, header, held_out, parser, recall, row, timed
+
+SETS = {
+    "brands": "typo ocr two_chars",
+    "firms": "filing",
+    "schools": "typed",
+    "companies": "typo recalled ticker variants pinyin other_forms traditional english",
+}
+FETCHED = 50
+
+
+def held_out_rows(data: Data, name: str) -> tuple[list[str], list[str]]:
+    rows = [pair for pair in zip(*data.queries(name), strict=True) if held_out(*pair)]
+    return [query for query, _ in rows], [answer for _, answer in rows]
+
+
+def ranks_of(encode, names: list[str], queries: list[str], answers: list[str]) -> np.ndarray:
+    """Each answer's rank by exact inner product. A tie counts against it."""
+    asked = encode(queries).astype(np.float32)
+    wanted, ranks = (asked * encode(answers)).sum(axis=1) * (1 - 2e-6), np.zeros(len(asked), int)
+    for rows in spans(len(names), 4096):
+        scores = asked @ encode(names[rows]).astype(np.float32).T
+        reached = np.flatnonzero(scores.max(axis=1) >= wanted)
+        ranks[reached] += (scores[reached] >= wanted[reached, None]).sum(axis=1)
+    return ranks
+
+
+def with_random_vectors(index: alphaembed.Index) -> alphaembed.Index:
+    """Random unit vectors in place of the graph's. Sounds, outlines and weights stay."""
+    tables = index.model.tables
+    noise = np.random.default_rng(0).standard_normal(tables.alphabet.vectors.shape, np.float32)
+    alphabet = tables.alphabet._replace(vectors=noise / np.linalg.norm(noise, axis=1, keepdims=True))
+    return alphaembed.Index(replace(index.model, tables=tables._replace(alphabet=alphabet)))
+
+
+def exact(data: Data, label: str, index: alphaembed.Index) -> None:
+    names = list(dict.fromkeys(data.names(label)))
+    sets = {f"{label}.{kind}": held_out_rows(data, f"{label}.{kind}") for kind in SETS[label].split()}
+    queries, answers = ([text for rows in sets.values() for text in rows[side]] for side in (0, 1))
+    encoders = index.encode, partial(index.encode, dtype="int8"), with_random_vectors(index).encode
+    ranks = np.array([ranks_of(encode, names, queries, answers) for encode in encoders])
+    ends = np.cumsum([len(asked) for asked, _ in sets.values()])
+    for name, own in zip(sets, np.split(ranks, ends[:-1], axis=1), strict=True):
+        row([f"`{name}`", own.shape[1], *((each <= most).mean() for each in own for most in (1, FETCHED))])
+
+
+def approximate(data: Data, index: alphaembed.Index, folder: Path) -> None:
+    import faiss
+    import polars as pl
+
+    alphaembed.export(index, folder / "v.faiss")
+    store, names = faiss.read_index(str(folder / "v.faiss")), pl.read_parquet(folder / "v.faiss.parquet")["name"]
+    header("Set", "`search`", f"Faiss's top {FETCHED}, rescored", "Index, MB", "Faiss, ms a query")
+    for name in ("companies.recalled", "companies.ticker", "companies.pinyin"):
+        queries, answers = held_out_rows(data, name)
+        (_, found), seconds = timed(partial(store.search, index.encode(queries), FETCHED))
+        hits = [names.gather(rows[rows >= 0]).to_list() for rows in found]
+        best = [some[np.argmax(index.rescore(query, some))] for query, some in zip(queries, hits, strict=True)]
+        size, right = (folder / "v.faiss").stat().st_size, np.equal(best, answers).mean()
+        row([f"`{name}`", recall(index, queries, answers), right, round(size / 1e6), 1000 * seconds / len(queries)])
+
+
+def speeds(index: alphaembed.Index, folder: Path) -> None:
+    index.save(folder / "model")
+    cli("export", folder / "model", "-o", folder / "first.encoder")  # compiles
+    header("`export -o`", "Seconds, best of 3", "MB")
+    for output in ("v.npy", "v.npy --dtype int8", "v.parquet", "v.faiss", "v.encoder"):
+        file, *options = output.split()
+        seconds = min(cli("export", folder / "model", "-o", folder / file, *options)[1] for _ in range(3))
+        row([f"`{output}`", f"{seconds:.1f}", round((folder / file).stat().st_size / 1e6)])
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("parts", nargs="*", default=["exact", "faiss", "speed"], help="of exact, faiss and speed")
+    arguments = options.parse_args()
+    data, parts = arguments.data, arguments.parts
+    companies = alphaembed.build(data.names("companies"))
+    if "exact" in parts:
+        header("Set", "Rows", "Recall@1", "@50", "int8 @1", "int8 @50", "Random vectors @1", "Random vectors @50")
+        for label in SETS:
+            exact(data, label, companies if label == "companies" else alphaembed.build(data.names(label)))
+    with tempfile.TemporaryDirectory() as folder:
+        if "faiss" in parts:
+            approximate(data, companies, Path(folder))
+        if "speed" in parts:
+            speeds(companies, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

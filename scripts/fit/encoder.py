@@ -1,0 +1,347 @@
+"""Fit the weights of the name encoder, and write them into the package.
+
+uv run --with torch python -m scripts.fit.encoder DATA WORK
+
+WORK is shared with scripts.fit.ranker: it keeps the cases and the indexed lists, and here each query's rivals.
+"""
+
+import re
+import zlib
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numba
+import numpy as np
+import torch
+
+from alphaembed.embedding import encoder
+from alphaembed.embedding.encoder import Weighting, make_encoding
+from alphaembed.embedding.encoder_terms import (
+    BLOCKS,
+    CUE_COUNT,
+    CUE_STARTS,
+    CUES,
+    DIMENSIONS,
+    SOUNDS_AT,
+    TERMS,
+    Basis,
+    Term,
+    describe,
+    new_scratch,
+)
+from alphaembed.embedding.model import Model
+from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.parser import parse, tokenise
+from alphaembed.names.tokens import NUMBER, TRADE, Names
+from alphaembed.scoring.entries import Entries
+from alphaembed.scoring.searcher import FULL, Searcher
+from graphs.kernels import kernel
+from graphs.kernels.lanes import WIDTH, load, spread, store, total
+from graphs.readings import blur, sounds_of, syllables
+from scripts.fit.cases import BODIES, BRANDS, Case, View, views
+from scripts.fit.ranker import by_source, cached, indexed
+from scripts.fit.simulation import Writer, words_of
+from scripts.measuring import Data, held_out, parser
+
+# The share of steps that each kind of list gets, by the first pattern that matches; the views of a kind split it.
+LISTS = {r"companies$": 36, r"brands$": 20, r"firms$": 12, r"schools$": 12, r"hospitals$": 4, r"colleges$": 3}
+LISTS |= {r"island$": 3, r"banks$": 2, r"(offices|funds|english)$": 1, r"companies.(drugs|city|short)$": 1}
+# How often a case is drawn. A star marks the sets of the data folder. Initials are beyond a sum of characters.
+WEIGHTS = {
+    r"initials|two_chars|reverse": 0.1,
+    r"english|traditional|fumbled": 0.3,
+    r"ticker|filing": 4,
+    r"\*": 2,
+    "": 1,
+}
+REWORDED = {"dropped": 2, "moved": 1, "padded": 1, "reordered": 1, "spelled_out": 1}
+FIRMS = {"pinyin": 12, "recalled": 8, "brand_typo": 3, "short": 6, "clipped": 1, "informal": 1} | REWORDED
+# The kinds and number of further cases for a list.
+MORE = {r"companies$": (FIRMS, 70_000), r"firms$": (FIRMS, 6000), r"brands$": (BRANDS, 40_000)}
+MORE |= {r"schools|hospitals|colleges": (BODIES | REWORDED, 2000)}
+# How alike 腾讯 and 讯腾 may be: alone, with a word of the trade, and in a whole name. Few lists hold such a pair.
+APART = (0.4, 0.65, 0.8)
+RIVALS = 64
+QUERIES, NEAREST, DRAWN = 64, 6, 10
+# The chance of a wrong label that the loss allows for.
+NOISE = 0.01
+
+
+class Task(NamedTuple):
+    """One list. `rivals` and `answers` are rows of `names`."""
+
+    label: str
+    basis: Basis
+    names: Names
+    sources: list[str]
+    chances: np.ndarray
+    queries: Names
+    answers: np.ndarray
+    rivals: np.ndarray
+    aside: np.ndarray
+    # For each of APART in turn: a text, and the same with the first two characters of its brand exchanged.
+    turned: Names
+
+
+class Rewriter(Writer):
+    def _trade_word(self, name: str) -> tuple[str, str]:
+        """Two neighbouring words that are neither the brand nor a number."""
+        words = [word.text * (word.field == TRADE and not word.token & NUMBER) for word in words_of(name)]
+        return self.pick([pair for pair in pairwise(words) if all(pair)] or [("", "")])
+
+    def dropped(self, name: str) -> str:
+        pair = self._trade_word(name)
+        return name.replace("".join(pair), self.pick(pair), 1)
+
+    def moved(self, name: str) -> str:
+        first, second = self._trade_word(name)
+        return name.replace(first + second, second + first, 1)
+
+    def spelled_out(self, name: str) -> str:
+        return self.pick(["", " "]).join(self._sound(char) for word in words_of(name) for char in word.text)
+
+
+def label_of(view: View) -> str:
+    return next(case.source for case in view.cases if "*" not in case.source).rpartition(".")[0]
+
+
+def more_cases(view: View, writer: Rewriter) -> list[Case]:
+    """The sounds' vectors would learn the ranker's few cases by heart."""
+    label, listed = label_of(view), set(view.names)
+    mix, count = next((more for pattern, more in MORE.items() if re.match(pattern, label)), ({}, 0))
+    usable = [name for name in writer.random.sample(view.names, min(len(listed), 2 * count)) if not held_out("", name)]
+    return [
+        Case(f"{label}.{kind}", *pair)
+        for kind, share in mix.items()
+        for pair in writer.write(usable, kind, count * share // sum(mix.values()), listed)
+    ]
+
+
+def turned_brands(names: list[str]) -> list[str]:
+    parts = [parse(name) for name in names]
+    return [
+        text
+        for each in parts
+        if len(each.brand) >= 2 and sounds_of(each.brand[0])[:1] != sounds_of(each.brand[1])[:1]
+        for front, back in (("", ""), ("", each.brand[2:] + each.trade[:2]), (each.region, each.brand[2:] + each.trade))
+        for text in (front + each.brand[:2] + back, front + each.brand[1::-1] + back)
+    ]
+
+
+def make_task(view: View, model: Model, entries: Entries, writer: Rewriter) -> Task:
+    tables, searcher = model.tables, Searcher(entries)
+    cases = [case for case in view.cases if case.answer] + more_cases(view, writer)
+    queries = tokenise([case.query for case in cases], tables.lexicon)
+    order = np.argsort(entries.identities)
+    wanted = fingerprints(tokenise([case.answer for case in cases], tables.lexicon))[0]
+    effort = FULL._replace(shortlist=RIVALS)
+    return Task(
+        label_of(view),
+        make_encoding(tables.lexicon, tables.alphabet, tables.statistics, first_weighting()).basis,
+        entries.names,
+        [case.source for case in cases],
+        by_source(WEIGHTS, cases),
+        queries,
+        order[np.searchsorted(entries.identities[order], wanted)],
+        searcher.candidates(model, queries, RIVALS, effort, None, searcher.new_workspace()),
+        np.array([zlib.crc32(case.answer.encode()) % 10 >= 8 for case in cases]),
+        tokenise(turned_brands([case.answer for case in writer.random.choices(cases, k=2000)]), tables.lexicon),
+    )
+
+
+def first_weighting() -> Weighting:
+    """Sounds in three blocks and characters in the fourth; in a list of brands, a block for each position."""
+    random, start = np.random.default_rng(0), dict(zip(CUES, CUE_STARTS, strict=False))
+    cues = random.normal(0, 0.15, (CUE_STARTS[-1], WIDTH))
+    output = random.normal(0, 0.01, (WIDTH, BLOCKS, TERMS))
+    cues[:, : BLOCKS + 1] = output[: BLOCKS + 1] = 0
+    cues[start["kind of list"] : start["kind of list"] + 3, BLOCKS] = 0.2
+    cues[start["surprise"] : start["surprise of the next"], BLOCKS] = np.linspace(0, 1, CUES["surprise"])
+    output[BLOCKS, :3, Term.SOUND], output[BLOCKS, :3, Term.SOUND_PAIR] = 0.5, 0.4
+    output[BLOCKS, 3, [Term.GRAPH, Term.CHARACTER, Term.CHARACTER_PAIR]] = 0.4, 0.2, 0.2
+    for block in range(BLOCKS):
+        cues[start["position"] + block, block] = 2
+        cues[start["kind of list"] : start["kind of list"] + 3, block] = -0.2, -1.9, -1.9
+        output[block, block, [Term.GRAPH, Term.OUTLINE]] = 1, 0.3
+    blurred = np.unique([blur(syllable) for syllable in syllables()], return_inverse=True)[1]
+    own, shared = random.normal(0, WIDTH**-0.5, (2, len(blurred), DIMENSIONS))
+    sounds = np.vstack([np.zeros(DIMENSIONS), 0.8 * own + 0.6 * shared[blurred]])
+    output = np.pad(output.reshape(WIDTH, -1), [(0, 0), (0, WIDTH - BLOCKS * TERMS)])
+    return Weighting(*(array.astype(np.float32) for array in (cues, output, sounds)))
+
+
+@kernel
+def _describe_all(basis, names, scratch, owners, cues, terms):
+    size = 0
+    for number in range(len(names.starts) - 1):
+        for unit in range(describe(basis, names.tokens[names.starts[number] : names.starts[number + 1]], scratch)):
+            owners[size] = number
+            for cue in range(CUE_COUNT):
+                cues[size, cue] = scratch.cues[unit, cue]
+            for term in range(TERMS):
+                terms[size, term] = scratch.terms[unit, term]
+            size += 1
+    return size
+
+
+@numba.njit(cache=True)
+def _add_rows(table, rows, out):
+    for unit in range(len(rows)):
+        lanes = spread(0.0)
+        for row in rows[unit]:
+            lanes = lanes + load(table, row * WIDTH)
+        store(out, unit * WIDTH, lanes)
+
+
+@numba.njit(cache=True)
+def _share_rows(slopes, rows, out):
+    for unit in range(len(rows)):
+        for row in rows[unit]:
+            store(out, row * WIDTH, load(out, row * WIDTH) + load(slopes, unit * WIDTH))
+
+
+@numba.njit(cache=True)
+def _add_terms(vectors, owners, terms, weights, out):
+    for unit in range(len(owners)):
+        for block in range(BLOCKS):
+            lanes = load(out, owners[unit] * DIMENSIONS + block * WIDTH)
+            for term in range(TERMS):
+                offset = terms[unit, term] + block * WIDTH * (term >= Term.SOUND.value)
+                lanes = lanes + spread(weights[unit, block * TERMS + term]) * load(vectors, offset)
+            store(out, owners[unit] * DIMENSIONS + block * WIDTH, lanes)
+
+
+@numba.njit(cache=True)
+def _share_terms(vectors, owners, terms, weights, slopes, of_weights, of_sounds):
+    for unit in range(len(owners)):
+        for block in range(BLOCKS):
+            slope = load(slopes, owners[unit] * DIMENSIONS + block * WIDTH)
+            for term in range(TERMS):
+                offset = terms[unit, term] + block * WIDTH * (term >= Term.SOUND.value)
+                of_weights[unit, block * TERMS + term] = total(slope * load(vectors, offset))
+                at = offset - SOUNDS_AT
+                if at >= DIMENSIONS and at < of_sounds.size:
+                    store(of_sounds, at, load(of_sounds, at) + slope * spread(weights[unit, block * TERMS + term]))
+
+
+class SumOfCues(torch.autograd.Function):
+    """Like `embedding_bag`, whose backward pass is many times slower."""
+
+    @staticmethod
+    def forward(context, table, rows):
+        context.rows, context.shape, out = rows, table.shape, torch.empty(len(rows), WIDTH)
+        _add_rows(table.detach().numpy(), rows, out.numpy())
+        return out
+
+    @staticmethod
+    def backward(context, slopes):
+        _share_rows(slopes.contiguous().numpy(), context.rows, (out := torch.zeros(context.shape)).numpy())
+        return out, None
+
+
+class SumOfTerms(torch.autograd.Function):
+    @staticmethod
+    def forward(context, weights, sounds, vectors, owners, terms):
+        vectors[SOUNDS_AT : SOUNDS_AT + sounds.numel()] = sounds.detach().numpy().ravel()
+        context.inputs, context.shapes = (
+            (vectors, owners, terms, weights.detach().numpy()),
+            (weights.shape, sounds.shape),
+        )
+        _add_terms(*context.inputs, (out := torch.zeros(owners[-1] + 1, DIMENSIONS)).numpy())
+        return out
+
+    @staticmethod
+    def backward(context, slopes):
+        outs = [torch.zeros(shape) for shape in context.shapes]
+        _share_terms(*context.inputs, slopes.contiguous().numpy(), *(out.numpy() for out in outs))
+        return *outs, None, None, None
+
+
+def vectors_of(weighting: Weighting, basis: Basis, names: Names) -> torch.Tensor:
+    most = 2 * len(names.tokens) + len(names.starts)
+    owners, cues, terms = (np.empty(shape, np.int32) for shape in (most, (most, CUE_COUNT), (most, TERMS)))
+    size = _describe_all(basis, names, new_scratch(), owners, cues, terms)
+    weights = SumOfCues.apply(weighting.cues, cues[:size]).relu_() @ weighting.output[:, : BLOCKS * TERMS]
+    summed = SumOfTerms.apply(weights, weighting.sounds, basis.vectors, owners[:size], terms[:size])
+    return torch.nn.functional.normalize(summed)
+
+
+def loss_of(weighting: Weighting, sharpness: torch.Tensor, task: Task, random: np.random.Generator) -> torch.Tensor:
+    """Each query must pick its answer from its own rivals and from all the names that the other queries brought."""
+    chances = task.chances.astype(float)
+    rows = random.choice(len(chances), QUERIES, p=chances / chances.sum())
+    drawn = NEAREST + random.permutation(task.rivals.shape[1] - NEAREST)[:DRAWN]
+    near, far, answers = task.rivals[rows, :NEAREST], task.rivals[rows][:, drawn], task.answers[rows]
+    shown = np.setdiff1d(np.concatenate([answers, near.ravel(), far.ravel()]), [-1])
+    # A name that was drawn stands for those that were not.
+    stands_for = np.full((QUERIES, len(shown) + 1), np.log(min(len(task.names.starts) / len(shown), 20)), np.float32)
+    each = np.arange(QUERIES)[:, None]
+    for columns, count in (
+        (task.rivals[rows], 1),
+        (far, (task.rivals.shape[1] - NEAREST) / DRAWN),
+        (answers[:, None], 1),
+    ):
+        stands_for[each, np.where(np.isin(columns, shown), np.searchsorted(shown, columns), -1)] = np.log(count)
+    names = vectors_of(weighting, task.basis, task.names.take(shown))
+    odds = vectors_of(weighting, task.basis, task.queries.take(rows)) @ names.T * sharpness.exp()
+    right = (odds + torch.from_numpy(stands_for[:, :-1])).softmax(1)[each[:, 0], np.searchsorted(shown, answers)]
+    return -(right + NOISE / RIVALS).log().mean()
+
+
+def disorder_of(weighting: Weighting, task: Task, random: np.random.Generator) -> torch.Tensor:
+    rows = random.choice(np.arange(len(task.turned.starts) - 1).reshape(-1, 2 * len(APART)), 16)
+    vectors = vectors_of(weighting, task.basis, task.turned.take(rows.ravel())).view(-1, len(APART), 2, DIMENSIONS)
+    return ((vectors[:, :, 0] * vectors[:, :, 1]).sum(2) - torch.tensor(APART)).relu().mean()
+
+
+def fit(tasks: list[Task], steps: int, start: Weighting, rate: float = 0.01, slow=10, order=3, decay=0.05) -> Weighting:
+    random, labels = np.random.default_rng(0), [task.label for task in tasks]
+    shares = np.array([share_of(label) / labels.count(label) for label in labels])
+    weighting = Weighting(*(torch.tensor(array, requires_grad=True) for array in start))
+    sharpness = torch.tensor(np.log(30), requires_grad=True)
+    rates = {weighting.cues: rate, weighting.output: rate / 3, weighting.sounds: rate / slow, sharpness: rate / 2}
+    optimiser = torch.optim.AdamW(
+        [{"params": [part], "weight_decay": decay * (part is not sharpness)} for part in rates]
+    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, list(rates.values()), total_steps=steps, pct_start=0.1)
+    for number in random.choice(len(tasks), steps, p=shares / shares.sum()):
+        optimiser.zero_grad()
+        task = tasks[number]
+        (loss_of(weighting, sharpness, task, random) + order * disorder_of(weighting, task, random)).backward()
+        optimiser.step()
+        schedule.step()
+    print(f"sharpness {sharpness.exp().item():.0f}")
+    return Weighting(*(part.detach().numpy() for part in weighting))
+
+
+def share_of(label: str) -> int:
+    return next((share for pattern, share in LISTS.items() if re.match(pattern, label)), 0)
+
+
+def tasks_of(data: Data, work: Path) -> list[Task]:
+    listed, writer = cached(work / "cases", lambda: list(views(data))), Rewriter(data, seed=1)
+    return [
+        make_task(view, *cached(work / f"list-{number}", lambda view=view: indexed(view.names)), writer)
+        for number, view in enumerate(listed)
+        if share_of(label_of(view))
+    ]
+
+
+def save(weighting: Weighting) -> None:
+    np.savez_compressed(encoder.WEIGHTS_PATH, **{k: v.astype(np.float16) for k, v in weighting._asdict().items()})
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("work", type=Path)
+    options.add_argument("--steps", type=int, default=6000)
+    arguments = options.parse_args()
+    work = arguments.work
+    work.mkdir(exist_ok=True)
+    tasks = tasks_of(arguments.data, work)
+    save(fit(tasks, arguments.steps, first_weighting()))
+
+
+if __name__ == "__main__":
+    main()
