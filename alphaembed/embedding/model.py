@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alphaembed.embedding.alphabet import Alphabet
+from alphaembed.embedding.encoder import Weighting, fitted_weighting
 from alphaembed.embedding.statistics import Statistics
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.texts import Texts
@@ -50,6 +51,8 @@ class Tables(NamedTuple):
     statistics: Statistics
     parents: Parents
     nodes: Nodes
+    # Stored with the model, so that a later release's weights cannot change the vectors that its id names.
+    weighting: Weighting = fitted_weighting()
 
 
 @dataclass(frozen=True, eq=False)

@@ -119,10 +119,10 @@ def make_model(
     nodes = Nodes(
         Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, vectors.astype(np.float16)
     )
-    identity = hashlib.sha256(
-        alphabet.vectors.tobytes() + alphabet.traits["rarity"].tobytes() + statistics.counts.tobytes()
-    ).hexdigest()[:16]
-    return Model(identity, Tables(default_lexicon(), alphabet, statistics, parents, nodes), {}, training)
+    tables = Tables(default_lexicon(), alphabet, statistics, parents, nodes)
+    deciding = alphabet.vectors, alphabet.traits["rarity"], statistics.counts, *tables.weighting
+    identity = hashlib.sha256(b"".join(array.tobytes() for array in deciding)).hexdigest()[:16]
+    return Model(identity, tables, {}, training)
 
 
 def convolve(graph: Graph, vectors: Floats) -> Floats:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphaembed.atomic import replacing
-from alphaembed.embedding.encoder import DIMENSIONS, Encoding, encode, fitted_weighting, make_encoding
+from alphaembed.embedding.encoder import DIMENSIONS, Encoding, encode, make_encoding
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError
 from alphaembed.names.parser import tokenise
@@ -48,7 +48,7 @@ class Encoder:
     @classmethod
     def of(cls, model: Model) -> "Encoder":
         tables = model.tables
-        return cls(model.id, make_encoding(tables.lexicon, tables.alphabet, tables.statistics, fitted_weighting()))
+        return cls(model.id, make_encoding(tables.lexicon, tables.alphabet, tables.statistics, tables.weighting))
 
     def __repr__(self) -> str:
         return f"<alphaembed.Encoder {self.id}>"

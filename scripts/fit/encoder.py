@@ -33,7 +33,7 @@ from alphaembed.embedding.encoder_terms import (
 from alphaembed.embedding.model import Model
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import parse, tokenise
-from alphaembed.names.tokens import NUMBER, TRADE, Names
+from alphaembed.names.tokens import BRANCH, BRAND, NUMBER, TRADE, Names
 from alphaembed.scoring.entries import Entries
 from alphaembed.scoring.searcher import FULL, Searcher
 from graphs.kernels import kernel
@@ -41,7 +41,7 @@ from graphs.kernels.lanes import WIDTH, load, spread, store, total
 from graphs.readings import blur, sounds_of, syllables
 from scripts.fit.cases import BODIES, BRANDS, Case, View, views
 from scripts.fit.ranker import by_source, cached, indexed
-from scripts.fit.simulation import Writer, words_of
+from scripts.fit.simulation import Writer, texts, words_of
 from scripts.measuring import Data, held_out, parser
 
 # The share of steps that each kind of list gets, by the first pattern that matches; the views of a kind split it.
@@ -51,17 +51,17 @@ LISTS |= {r"island$": 3, r"banks$": 2, r"(offices|funds|english)$": 1, r"compani
 WEIGHTS = {
     r"initials|two_chars|reverse": 0.1,
     r"english|traditional|fumbled": 0.3,
-    r"ticker|filing": 4,
+    r"ticker\*|filing": 4,
     r"\*": 2,
     "": 1,
 }
 REWORDED = {"dropped": 2, "moved": 1, "padded": 1, "reordered": 1, "spelled_out": 1}
-FIRMS = {"pinyin": 12, "recalled": 8, "brand_typo": 3, "short": 6, "clipped": 1, "informal": 1} | REWORDED
+FIRMS = {"pinyin": 12, "recalled": 8, "brand_typo": 8, "short": 6, "ticker": 2, "clipped": 1, "informal": 1} | REWORDED
 # The kinds and number of further cases for a list.
-MORE = {r"companies$": (FIRMS, 70_000), r"firms$": (FIRMS, 6000), r"brands$": (BRANDS, 40_000)}
+MORE = {r"companies$": (FIRMS, 90_000), r"firms$": (FIRMS, 6000), r"brands$": (BRANDS, 40_000)}
 MORE |= {r"schools|hospitals|colleges": (BODIES | REWORDED, 2000)}
 # How alike 腾讯 and 讯腾 may be: alone, with a word of the trade, and in a whole name. Few lists hold such a pair.
-APART = (0.4, 0.65, 0.8)
+APART = (0.4, 0.7, 0.85)
 RIVALS = 64
 QUERIES, NEAREST, DRAWN = 64, 6, 10
 # The chance of a wrong label that the loss allows for.
@@ -97,6 +97,11 @@ class Rewriter(Writer):
     def moved(self, name: str) -> str:
         first, second = self._trade_word(name)
         return name.replace(first + second, second + first, 1)
+
+    def ticker(self, name: str) -> str:
+        """A brand, or a longer stretch of the name, with the word of its legal form that people keep."""
+        brand, form = "".join(texts(name, BRAND)), re.search("股份|集团|控股", name)
+        return brand[: self.pick([2, 9])] + form[0] if brand and form and not texts(name, BRANCH) else name
 
     def spelled_out(self, name: str) -> str:
         return self.pick(["", " "]).join(self._sound(char) for word in words_of(name) for char in word.text)

@@ -94,6 +94,15 @@ def test_a_rotation_of_the_graph_vectors_keeps_what_is_alike(index, names):
     assert 0 < np.abs(before - after).mean() < 0.04
 
 
+def test_a_model_keeps_the_weights_that_it_was_built_with(index, names, tmp_path):
+    tables = index.model.tables
+    other = tables._replace(weighting=tables.weighting._replace(sounds=-tables.weighting.sounds))
+    built = alphaembed.Index(replace(index.model, tables=other), index.listing)
+    built.save(tmp_path / "model")
+    assert np.array_equal(alphaembed.load(tmp_path / "model").encode(names), built.encode(names))
+    assert not np.allclose(built.encode(names), index.encode(names))
+
+
 def test_the_small_file_encodes_as_its_model_does(encoder_path, index, names, tmp_path):
     encoder = alphaembed.load_encoder(encoder_path)
     assert encoder.id == index.model.id
