@@ -94,7 +94,9 @@ def _combination_edges(codes: Ints) -> Iterable[Edges]:
     """Word to each ordered choice of two or more of its characters, and each of those to its whole pinyin."""
     length = codes.shape[1]
     distinct, numbers = np.unique(codes, return_inverse=True)
-    spoken = np.array([(sounds_of(chr(code)) or [chr(code)])[0] for code in distinct.tolist()])[numbers.reshape(codes.shape)]
+    spoken = np.array([(sounds_of(chr(code)) or [chr(code)])[0] for code in distinct.tolist()])[
+        numbers.reshape(codes.shape)
+    ]
     if length <= _ALL_COMBINATIONS_UP_TO:
         choices = [list(choice) for size in range(2, length + 1) for choice in combinations(range(length), size)]
     else:
@@ -102,9 +104,9 @@ def _combination_edges(codes: Ints) -> Iterable[Edges]:
     for choice in choices:
         pinyin = spoken[:, choice[0]]
         for column in choice[1:]:
-            pinyin = np.strings.add(np.strings.add(pinyin, "'"), spoken[:, column])
+            pinyin = np.char.add(np.char.add(pinyin, "'"), spoken[:, column])
         kind, part = Kind.WORD if len(choice) == length else Kind.SUBWORD, _texts(codes[:, choice])
-        yield Edges.between(kind, part, Kind.PINYIN, pinyin.astype(f"U{np.strings.str_len(pinyin).max()}"), 1)
+        yield Edges.between(kind, part, Kind.PINYIN, pinyin.astype(f"U{np.char.str_len(pinyin).max()}"), 1)
         if kind == Kind.SUBWORD:
             yield Edges.between(Kind.WORD, _texts(codes), kind, part, len(choice) / length)
 

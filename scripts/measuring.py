@@ -32,6 +32,10 @@ class Data:
         rows = self.rows(f"queries/{name}")
         return [row[0] for row in rows], [row[1] for row in rows]
 
+    def held_out(self, name: str) -> tuple[list[str], list[str]]:
+        rows = [row for row in self.rows(f"queries/{name}") if held_out(*row[:2])]
+        return [row[0] for row in rows], [row[1] for row in rows]
+
     def query_sets(self, names: str) -> list[str]:
         return sorted(path.stem for path in self.folder.glob(f"queries/{names}.*.tsv"))
 
@@ -50,6 +54,25 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 def recall(index: Any, queries: Sequence[str], answers: Sequence[str]) -> float:
     found = index.search_many(queries, k=1)
     return sum(hits[0].name == answer for hits, answer in zip(found, answers, strict=True) if hits) / len(answers)
+
+
+def with_vectors(index: Any, names: list[str], vectors: np.ndarray) -> Any:
+    """An index of the same names and graph, as if training had given these node vectors."""
+    from alphaembed import Index
+    from alphaembed.embedding.census import Census
+    from alphaembed.embedding.statistics import count
+    from alphaembed.embedding.training import make_model
+    from alphaembed.names.parser import tokenise
+
+    tables = index.model.tables
+    tokens = tokenise(names, tables.lexicon, None)
+    other = Index(
+        make_model(
+            index.words.graph, vectors, Census.of(tokens).characters, tables.parents, count(tokens, None), {}, None
+        )
+    )
+    other.add(names)
+    return other
 
 
 def timed(work: Callable[[], Result]) -> tuple[Result, float]:

@@ -60,6 +60,8 @@ class Alphabet(NamedTuple):
     relations: Ints
     # A trie of pinyin spellings, (states, 28): the next state for each letter, the syllable, and its blurred form.
     spellings: Ints
+    # Each syllable's letters as code points, padded with zeros.
+    letters: Ints
     # The letters that may start a syllable with each blurred form, as bit sets.
     initials: Ints
     usage: Usage
@@ -112,8 +114,18 @@ def make_alphabet(
     counts += 20_000 * general / general.sum()
     traits["rarity"] = np.minimum(-np.log(counts / counts.sum()), 13)
     neighbours = codes[_nearest(vectors, vectors[: len(known)], traits["rarity"][: len(known)], threads)]
+    letters = np.array(["", *numbers], f"U{MAX_SYLLABLE_LENGTH}").view(np.int32).reshape(-1, MAX_SYLLABLE_LENGTH)
     return Alphabet(
-        rows, traits, vectors, shapes, neighbours.astype(np.int32), _relations(), _spellings(), _initials(), usage()
+        rows,
+        traits,
+        vectors,
+        shapes,
+        neighbours.astype(np.int32),
+        _relations(),
+        _spellings(),
+        letters,
+        _initials(),
+        usage(),
     )
 
 

@@ -9,6 +9,13 @@ from graphs.kernels import Ints, inline
 # Column 0 of a syllable table is the length of the likeliest syllable; 1 to 6 are trie states by length.
 _COST = MAX_SYLLABLE_LENGTH + 1
 SYLLABLE_COLUMNS = _COST + 1
+# Letters that an English brand and the pinyin of its Chinese one swap freely. A letter's first group is its own.
+_GROUPS = ("aeiouy", "bp", "dt", "fvw", "gk", "cjqsxz", "lrn", "m", "h", "ck", "gj", "fp", "hw", "mn")
+_LETTERS = [chr(code) for code in range(97, 123)]
+_GROUP_OF = tuple(next(number for number, group in enumerate(_GROUPS) if letter in group) for letter in _LETTERS)
+_ECHOES = tuple(
+    sum({1 << ord(other) - 97 for group in _GROUPS if letter in group for other in group}) for letter in _LETTERS
+)
 
 
 def new_syllable_table() -> Ints:
@@ -40,3 +47,15 @@ def find_syllables(spellings: Ints, name: Ints, table: Ints) -> bool:
                 if table[end + 1, _COST] + cost <= table[begin, _COST]:
                     table[begin, 0], table[begin, _COST] = end + 1 - begin, table[end + 1, _COST] + cost
     return letters
+
+
+@inline
+def consonant_of(token: int) -> int:
+    """The number of a consonant's group; 0 for anything else."""
+    return _GROUP_OF[code_of(token) - ord("a")] if is_letter(token) else 0
+
+
+@inline
+def echoes_of(token: int) -> int:
+    """The letters that may stand for this one, as a bit set."""
+    return _ECHOES[code_of(token) - ord("a")] if is_letter(token) else 0

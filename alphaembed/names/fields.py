@@ -190,8 +190,8 @@ def _split_brand(name: Ints, words: Ints, begin: int, end: int) -> tuple[int, in
 
 
 @inline
-def _tag_places(name: Ints, words: Ints, begin: int, end: int, bare: bool) -> int:
-    """Tag the run of place names at `begin`, and return where it ends."""
+def _tag_places(name: Ints, words: Ints, begin: int, end: int, bare: bool, body: bool) -> int:
+    """Tag the run of place names at `begin`, and return where it ends. A body, such as a school, needs no brand."""
     at, within = begin, -1
     while at < end:
         room = end - at - 2 * (at == 0 and bare)
@@ -205,7 +205,7 @@ def _tag_places(name: Ints, words: Ints, begin: int, end: int, bare: bool) -> in
         if not size and not bare:
             # Many counties share a name with a brand: believe it if a brand still follows.
             size = longest((words[at, CITY] | words[at, COUNTY]) * (words[at, PROVINCES] & within != 0), room)
-            if size and begin == 0 and (at + size == end or not name[at + size] & AFTER_BREAK):
+            if size and begin == 0 and not body and (at + size == end or not name[at + size] & AFTER_BREAK):
                 cost, split = _split_brand(name, words, at + size, end)
                 if split < at + size + 2 or cost > _split_brand(name, words, at, end)[0]:
                     size *= at > 0 and words[at, CITY] > 0
@@ -259,11 +259,15 @@ def _tag_exchange_marks(name: Ints) -> None:
 
 @inline
 def _tag_chinese(name: Ints, words: Ints) -> None:
+    body = False
     for i in range(1, len(name)):
+        body |= words[i, BODY] > 0
         if words[i, COUNTED_BODY] and not words[i, TRADE_WORD] and numeral_of(name[i - 1]) >= 0:
             words[i, TRADE_WORD] = 2
             words[i, HEAD] |= 2
+            body |= i == len(name) - 1
     form, branch = _find_form(name, words)
+    body &= form == branch
     at = form
     while at < branch:
         size = longest(words[at, FORM_WORD] | words[at, CLOSING], branch - at) or branch - at
@@ -271,14 +275,14 @@ def _tag_chinese(name: Ints, words: Ints) -> None:
         at += size
     _tag_branch(name, words, branch)
     _price_trades(name, words, form)
-    at = _tag_places(name, words, 0, form, len(name) <= _BARE_BRAND)
+    at = _tag_places(name, words, 0, form, len(name) <= _BARE_BRAND and not body, body)
     split = _split_brand(name, words, at, form)[1]
     tag(name, at, split, BRAND, 0)
     needs_brand, at = split == at, split
     while at < form:
         size = abs(words[at, _STEP])
         if words[at, _STEP] < 0:
-            run = _tag_places(name, words, at, form, False) - at if name[at] & AFTER_BREAK else 0
+            run = _tag_places(name, words, at, form, False, False) - at if name[at] & AFTER_BREAK else 0
             if not run:
                 _tag_place(name, words, at, size, REGION)
             size = run or size

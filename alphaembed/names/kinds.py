@@ -65,11 +65,17 @@ KINDS: dict[str, dict[str, str]] = {
     "offshoot": {"branch": "分校 分院"},
     "section": {"branch": "初中部 高中部 小学部 中学部 国际部"},
 }
+# Common words that people add and drop. The ranker learns which are harmless, and which make another organisation.
+_TELLING_IN_FIRMS = "科技 技术 投资 控股 管理 发展 开发 实业 贸易 工程 国际 服务 股权 销售 产业 企业"
+_TELLING_IN_BODIES = "实验 初级 高级 民办 附属 教育 外国语 双语 人民 职业 师范 中医 街道"
+TELLING_WORDS = (*_TELLING_IN_FIRMS.split(), *_TELLING_IN_BODIES.split())
 # Characters that turn a 公司 into a branch.
 BRANCH_MARKS = "分支子"
 # Wordings of one and the same legal form.
 SAME_FORM = ("有限责任", "有限")
 
+# A telling word's meaning is its position above this, so that it is no kind.
+FIRST_TELLING = 64
 NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 FAMILIES = tuple(NUMBERS[kind.partition(".")[0]] for kind in KINDS)
 FIRST_BODY, FIRST_PART = NUMBERS["factory"], NUMBERS["branch"]

@@ -9,8 +9,10 @@ from alphaembed.names.tokens import (
     CODE,
     ENGLISH,
     EXCHANGE,
+    KNOWN,
     LATIN,
     OPTIONAL,
+    PLACE,
     WORD_START,
     is_letter,
 )
@@ -18,7 +20,7 @@ from graphs.kernels import Ints, inline
 
 # Columns of a table of synonyms: a word's span, and where its list starts in `Lexicon.synonyms`. A row of 0s ends it.
 BEGIN, END, LIST = range(3)
-_MOST = 48
+_MOST, _LEAST_PART = 48, 3
 
 
 def new_synonym_table() -> Ints:
@@ -31,13 +33,16 @@ def find_synonyms(trie: Ints, name: Ints, table: Ints) -> int:
     count = 0
     for begin in range(len(name)):
         letter, first, slot = is_letter(name[begin]), count, SLOTS
-        if letter and not (name[0] & ENGLISH and name[begin] & (AFTER_BREAK | WORD_START)):
+        starts, compound = name[begin] & (AFTER_BREAK | WORD_START) > 0, not name[begin] & (KNOWN | PLACE)
+        if letter and not (name[0] & ENGLISH and (starts or compound)):
             continue
         for end in range(begin + 1, len(name) + 1):
             slot = follow(trie, slot, name[end - 1])
             if slot < 0 or count == _MOST:
                 break
-            whole = not letter or end == len(name) or name[end] & (AFTER_BREAK | WORD_START)
+            # An unknown English word may begin or end with a known one, as Starpower does.
+            ends = end == len(name) or name[end] & (AFTER_BREAK | WORD_START) > 0
+            whole = not letter or (starts and ends) or (compound and (starts or ends) and end - begin >= _LEAST_PART)
             misplaced = trie[slot, ROLE_BITS] >> INITIAL_PLACE & 1 and begin and not name[begin - 1] & EXCHANGE
             if trie[slot, SYNONYMS] and whole and not misplaced:
                 for row in range(count, first, -1):
@@ -61,7 +66,9 @@ def reword(lexicon: Lexicon, name: Ints, table: Ints, choice: int, out: Ints) ->
     """Write the name with each word of the table replaced by that one of its synonyms, or its last; return the size."""
     size = at = row = 0
     while at < len(name) and size < len(out):
-        while table[row, LIST] and table[row, BEGIN] < at:
+        # The first wording leaves an unknown English word alone, since it is more likely pinyin than a compound.
+        kept = choice == 0 and is_letter(name[at]) and not name[at] & (KNOWN | PLACE)
+        while table[row, LIST] and table[row, BEGIN] < at + kept:
             row += 1
         token = name[at] & (1 << ANNOTATION_SHIFT) - 1 & ~(LATIN | ENGLISH)
         if not table[row, LIST] or table[row, BEGIN] > at:

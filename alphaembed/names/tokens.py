@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from alphaembed.names.kinds import FIRST_TELLING
 from graphs.kernels import Ints, inline, take_rows
 
 MAX_NAME_LENGTH = 256
@@ -59,7 +60,7 @@ def meaning_of(token: int) -> int:
 @inline
 def kind_of(token: int) -> int:
     """The number of its word's kind in `names.kinds`, or 0."""
-    return 0 if token & (PLACE | NUMBER) else meaning_of(token)
+    return 0 if token & (PLACE | NUMBER) or meaning_of(token) >= FIRST_TELLING else meaning_of(token)
 
 
 @inline

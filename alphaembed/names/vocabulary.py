@@ -10,7 +10,7 @@ import numpy as np
 
 from alphaembed.names import lexicon as role
 from alphaembed.names import places
-from alphaembed.names.kinds import KINDS
+from alphaembed.names.kinds import FIRST_TELLING, KINDS, TELLING_WORDS
 from alphaembed.names.lexicon import SLOTS, Lexicon, first_slot
 from alphaembed.names.numbers import ENGLISH_NUMBERS
 from graphs.kernels import Ints
@@ -79,6 +79,8 @@ def default_lexicon() -> Lexicon:
             for word in texts.split():
                 words[word].roles |= sum(1 << bit for bit in _PARTS[part])
                 words[word].meaning = number
+    for number, word in enumerate(TELLING_WORDS, FIRST_TELLING):
+        words[word].meaning = number
     codes = _add_places(words)
     _add_synonyms(words)
     shifts = np.load(_DATA / "folds.npz")["shifts"]

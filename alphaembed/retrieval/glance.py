@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.alphabet import BLURRED_SYLLABLE, MAX_SYLLABLE_LENGTH, Alphabet, row_of
-from alphaembed.embedding.pinyin import find_syllables
+from alphaembed.embedding.pinyin import echoes_of, find_syllables
 from alphaembed.embedding.statistics import sound_of, surprise_of
 from alphaembed.names.kinds import FORMAL, GROUP, STOCK
 from alphaembed.names.lexicon import Lexicon
@@ -20,6 +20,7 @@ from alphaembed.names.tokens import (
     ENGLISH,
     FORM,
     KNOWN,
+    LATIN,
     MAX_NAME_LENGTH,
     NUMBER,
     OPTIONAL,
@@ -36,6 +37,7 @@ from graphs.kernels import Floats, Ints, bit_length, inline, popcount
 from graphs.kernels.lanes import WIDTH, aligned_rows, load, total
 
 WEIGHTS_PATH = Path(__file__).with_name("glance.json")
+SCRIPTS = ("chinese", "pinyin", "english")
 _UNITS = 31
 _KEYS = 1 << 14
 
@@ -63,17 +65,19 @@ class Clue(IntEnum):
     OTHER_FORM = auto()
     UNASKED_BRANCH = auto()
     LISTED = auto()
-    LISTED_IN_ENGLISH = auto()
+    # An English brand's letters echo the first character of the name's, and its others.
+    ECHO_FIRST = auto()
+    ECHO_MORE = auto()
+    NO_ECHO = auto()
     OBSCURITY = auto()
     VOTES = auto()
-    VOTES_IN_ENGLISH = auto()
 
 
 @cache
 def glance_weights() -> Floats:
-    """scripts/fit/ranker.py writes them."""
-    weights, fitted = aligned_rows(1, WIDTH)[0], json.loads(WEIGHTS_PATH.read_text("utf-8"))
-    weights[: len(Clue)] = [fitted.get(clue.name.lower(), 0) for clue in Clue]
+    """A row for each of SCRIPTS. scripts/fit/ranker.py writes them."""
+    weights, fitted = aligned_rows(len(SCRIPTS), WIDTH), json.loads(WEIGHTS_PATH.read_text("utf-8"))
+    weights[:, : len(Clue)] = np.transpose([fitted.get(clue.name.lower(), [0] * len(SCRIPTS)) for clue in Clue])
     return weights
 
 
@@ -103,6 +107,11 @@ def new_sketch() -> Sketch:
 
 
 @inline
+def script_of(query: Ints) -> int:
+    return int(query[0] & LATIN > 0) + int(query[0] & ENGLISH > 0)
+
+
+@inline
 def _key(token: int, previous: int) -> int:
     if token & NUMBER:
         return meaning_of(token)
@@ -128,11 +137,14 @@ def _units_in(sketch: Sketch, begin: int, end: int) -> int:
 @inline
 def draw(
     alphabet: Alphabet, lexicon: Lexicon, query: Ints, syllables: Ints, synonyms: Ints, sketch: Sketch
-) -> tuple[int, int]:
-    """Sketch an annotated query in place of the last. Returns its units, and its kinds."""
+) -> tuple[int, int, int]:
+    """Sketch an annotated query in place of the last.
+
+    Returns its units, its kinds, and the letters that an English brand echoes: at its start, and above them anywhere.
+    """
     for i in range(sketch.written[0]):
         sketch.covers[sketch.written[i + 1]] = 0
-    sketch.written[0] = count = kinds = end = 0
+    sketch.written[0] = count = kinds = end = echoes = 0
     find_syllables(alphabet.spellings, query, syllables)
     while end < len(query):
         begin, token = end, query[end]
@@ -142,6 +154,8 @@ def draw(
         unit = (field_of(token) != FORM and not token & OPTIONAL and count < _UNITS) << count
         for i in range(begin, end):
             sketch.units[0, i] = unit
+            if query[0] & ENGLISH and unit and not whole:
+                echoes |= echoes_of(query[i]) << 32 * (echoes > 0)
             _cover(sketch, _key(query[i], query[i - 1] * (i > 0)), unit)
         if unit:
             sketch.units[1, count] = token
@@ -167,13 +181,15 @@ def draw(
             while lexicon.synonyms[at] or lexicon.synonyms[at + 1]:
                 _cover(sketch, lexicon.synonyms[at] & _KEYS - 1, units * (lexicon.synonyms[at] > 0))
                 at += 1
-    return count, kinds
+    return count, kinds, echoes
 
 
 @inline
-def glance(alphabet: Alphabet, sketch: Sketch, query: Ints, units: int, kinds: int, name: Ints, out: Floats) -> None:
+def glance(
+    alphabet: Alphabet, sketch: Sketch, query: Ints, drawn: tuple[int, int, int], name: Ints, out: Floats
+) -> None:
     """Add the clues that the names themselves give to the zeroed `out`."""
-    covers = sketch.covers
+    covers, (units, kinds, echoes) = sketch.covers, drawn
     same = sounds = initials = listed = previous = in_order = 0
     last, leads, more, suspect, in_place = 0, -1, 0.0, 0, 0
     for token in name:
@@ -188,6 +204,9 @@ def glance(alphabet: Alphabet, sketch: Sketch, query: Ints, units: int, kinds: i
         expected = last << 1 or 1
         in_order |= found & expected
         if field == BRAND:
+            if echoes:
+                echoed = alphabet.initials[sound] & echoes >> 32 * (leads >= 0) > 0
+                out[Clue.NO_ECHO.value if not echoed else Clue.ECHO_FIRST.value + (leads >= 0)] += 1
             leads = int(found > 0) if leads < 0 else leads
             if not exact and not suspect:
                 suspect, in_place = token, bit_length(expected) - 1
@@ -214,10 +233,10 @@ def glance(alphabet: Alphabet, sketch: Sketch, query: Ints, units: int, kinds: i
             else Clue.MISSED.value
         )
         out[clue] += sketch.weights[unit] * 0.125
-    formal, english = kinds & FORMAL > 0, query[0] & ENGLISH > 0
-    out[Clue.MORE_WHEN_FORMAL.value] = more * (formal and not english)
+    formal = kinds & FORMAL > 0 and not query[0] & ENGLISH
+    out[Clue.MORE_WHEN_FORMAL.value] = more * formal
     out[Clue.IN_ORDER.value], out[Clue.BRAND_LEADS.value] = popcount(in_order), leads > 0
     out[Clue.SAME_LENGTH.value] = len(name) == len(query)
     out[Clue.OTHER_FORM.value] = popcount(kinds & ~listed & (GROUP | STOCK))
     out[Clue.UNASKED_BRANCH.value] = (field_of(name[-1]) == BRANCH) != (field_of(query[-1]) == BRANCH)
-    out[Clue.LISTED_IN_ENGLISH.value if english else Clue.LISTED.value] = listed & STOCK > 0 and (english or not formal)
+    out[Clue.LISTED.value] = listed & STOCK > 0 and not formal

@@ -159,7 +159,8 @@ def gather(postings: Postings, terms: Ints, hidden: Ints, tally: Tally, budget: 
         reading = min(size, max(budget, _PEEK))
         # Squared, because the terms of one common word come in a crowd. A list read in part mostly breaks ties.
         vote = 1 + int((term & (1 << WEIGHT_BITS) - 1) * (math.log(8 + len(votes) / size) * reading / size) ** 2 / 10)
-        vote = LEVELS if lists[slot] & 0xFFFF == 0 else min(vote, LEVELS // 8)  # the first term is the whole name
+        # The first term is the whole name. If its list is long, it shares its bucket with a common term.
+        vote = LEVELS if lists[slot] & 0xFFFF == 0 and size <= _PEEK else min(vote, LEVELS // 8)
         begin = np.int64(postings.buckets[term >> WEIGHT_BITS & mask])
         budget -= reading
         for position in range(begin, begin + reading):

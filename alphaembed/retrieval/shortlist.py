@@ -8,7 +8,7 @@ from alphaembed.embedding.alphabet import Alphabet
 from alphaembed.errors import MAX_K
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.tokens import ENGLISH, Names
-from alphaembed.retrieval.glance import Clue, Sketch, draw, glance, new_sketch
+from alphaembed.retrieval.glance import Clue, Sketch, draw, glance, new_sketch, script_of
 from alphaembed.retrieval.postings import LEVELS, Postings, Tally, gather, new_tally
 from alphaembed.retrieval.terms import TermScratch, make_terms, new_term_scratch
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
@@ -16,6 +16,8 @@ from graphs.kernels.lanes import WIDTH, aligned_rows, load, spread, store, total
 
 # Whatever is asked for beyond the shortlist comes from one pool of this size, so that a longer list only adds to it.
 WIDEST = MAX_K + 64
+# A translation's terms say less, so this many times as many entries get a glance.
+ENGLISH_POOL = 3
 _ENTRY = 0xFFFFFFFF
 
 
@@ -57,17 +59,18 @@ def shortlist(
     space: Workspace,
     chosen: Ints,
 ) -> None:
-    """Fill each query's row of `chosen`, which starts as all -1. `hidden` is empty, or flags the entries to pass over."""
+    """Fill each query's row of `chosen`, which starts as all -1. `hidden`, if any, flags the entries to pass over."""
     pool, merits = space.tally.touched, space.merits
     for number in range(len(chosen)):
         query, best = queries.tokens[queries.starts[number] : queries.starts[number + 1]], chosen[number]
         if not len(query):
             continue
         terms = space.terms.terms[: make_terms(alphabet, lexicon, query, space.terms, effort.variations, False)]
-        units, kinds = draw(alphabet, lexicon, query, space.terms.syllables, space.terms.synonyms, space.sketch)
+        drawn = draw(alphabet, lexicon, query, space.terms.syllables, space.terms.synonyms, space.sketch)
+        usual = effort.pool * (ENGLISH_POOL if query[0] & ENGLISH else 1)
         first, last = 0, min(effort.shortlist, len(best))
         while first < last:
-            least, most = (WIDEST, WIDEST) if first else (effort.shortlist, effort.pool)
+            least, most = (WIDEST, WIDEST) if first else (usual if query[0] & ENGLISH else effort.shortlist, usual)
             count = _pad(
                 pool,
                 gather(postings, terms, hidden, space.tally, effort.postings, least, most),
@@ -77,7 +80,7 @@ def shortlist(
             )
             top = 1
             for i in range(count):
-                top = max(top, pool[i] >> 32)
+                top = max(top, (pool[i] >> 32) % (LEVELS - 1))
                 prefetch(names.starts, pool[i] & _ENTRY)
                 prefetch(obscurity, pool[i] & _ENTRY)
             for i in range(count):
@@ -94,10 +97,12 @@ def shortlist(
                     continue
                 store(clues, 0, spread(0.0))
                 name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
-                glance(alphabet, space.sketch, query, units, kinds, name, clues)
+                glance(alphabet, space.sketch, query, drawn, name, clues)
                 clues[Clue.OBSCURITY.value] = obscurity[entry]
-                clues[Clue.VOTES_IN_ENGLISH.value if (query[0] | name[0]) & ENGLISH else Clue.VOTES.value] = votes / top
-                merit = total(load(clues, 0) * load(weights, 0)) + np.float32(1000 * (votes == LEVELS - 1))
+                clues[Clue.VOTES.value] = min(votes / top, 1)
+                merit = total(load(clues, 0) * load(weights, script_of(query) * WIDTH)) + np.float32(
+                    1000 * (votes == LEVELS - 1 and len(name) == len(query))
+                )
                 if filled < last or merit > merits[last - 1]:
                     slot, filled = min(filled, last - 1), min(filled + 1, last)
                     while slot > first and merit > merits[slot - 1]:

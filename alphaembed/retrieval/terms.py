@@ -8,10 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.embedding.alphabet import BLURRED_SYLLABLE, CODE_POINTS, NEIGHBOURS, Alphabet, row_of
-from alphaembed.embedding.pinyin import find_syllables, new_syllable_table
+from alphaembed.embedding.alphabet import (
+    BLURRED_SYLLABLE,
+    CODE_POINTS,
+    MAX_SYLLABLE_LENGTH,
+    NEIGHBOURS,
+    Alphabet,
+    row_of,
+)
+from alphaembed.embedding.pinyin import consonant_of, find_syllables, new_syllable_table
 from alphaembed.names.fingerprints import text_hash
-from alphaembed.names.kinds import STOCK
+from alphaembed.names.kinds import GROUP, STOCK
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import BEGIN, find_synonyms, new_synonym_table, reword
 from alphaembed.names.tokens import (
@@ -42,8 +49,9 @@ MAX_TERMS = (1 + _WORDINGS) * 16 * MAX_NAME_LENGTH
 # A term's low bits hold its weight, in eighths.
 WEIGHT_BITS = 8
 _PAIR, _LETTERS, _SINGLE, _WHOLE_BRAND, _MASKED, _SOUNDS, _INITIALS = range(1, 8)
-_IN_PLACE, _IN_TRADE, _IN_BRANCH, _STOCK, _ABBREVIATION, _HEAD_OFFICE, _NOTABLE, _OUTLINE = range(8, 16)
+_IN_PLACE, _IN_TRADE, _IN_BRANCH, _OF_KIND, _ABBREVIATION, _HEAD_OFFICE, _NOTABLE, _OUTLINE = range(8, 16)
 _SHORT = 5
+_OPEN_VOWELS = tuple(map(ord, "aeo"))
 _DIGITS = tuple(map(ord, "零一二三四五六七八九十"))
 
 
@@ -83,6 +91,22 @@ def _sum_hash(tokens: Ints, begin: int, end: int) -> int:
 
 
 @inline
+def _split_terms(alphabet: Alphabet, name: Ints, scratch: TermScratch, count: int, at: int) -> int:
+    """For a syllable that could also end before a vowel, as xian does in Xi'an."""
+    table, spellings = scratch.syllables, alphabet.spellings
+    for size in range(2, min(MAX_SYLLABLE_LENGTH, len(name) - at - 1) + 1):
+        second = at + size
+        if size != table[at, 0] and table[at, size] and table[second, 0] and code_of(name[second]) in _OPEN_VOWELS:
+            third, packed = second + table[second, 0], 1 << 10 | spellings[table[at, size], BLURRED_SYLLABLE]
+            packed = packed << 10 | spellings[table[second, table[second, 0]], BLURRED_SYLLABLE]
+            count = _add(scratch.terms, count, _SOUNDS, packed, 0, 3)
+            if third < len(name) and table[third, 0]:
+                packed = packed << 10 | spellings[table[third, table[third, 0]], BLURRED_SYLLABLE]
+                count = _add(scratch.terms, count, _SOUNDS, packed, 0, 6)
+    return count
+
+
+@inline
 def _sound_terms(
     alphabet: Alphabet, name: Ints, scratch: TermScratch, count: int, asking: bool
 ) -> tuple[int, bool, int]:
@@ -100,6 +124,7 @@ def _sound_terms(
                 initials[size] = code_of(token)
                 sounds[size] = alphabet.spellings[scratch.syllables[at, step], BLURRED_SYLLABLE]
                 pinyin &= sounds[size] > 0
+                count = _split_terms(alphabet, name, scratch, count, at) if asking else count
             brand = size if brand < 0 and field_of(token) == BRAND else brand
             brand_size += field_of(token) == BRAND
             size += 1
@@ -180,13 +205,15 @@ def _outline_terms(units: Ints, scratch: TermScratch, count: int, place: int, br
     """What an English name still has when its brand is not pinyin: the place, the trades and an initial."""
     terms, sounds, initials = scratch.terms, scratch.units[1], scratch.units[3]
     count = _add(terms, count, _OUTLINE, sounds[brand], sounds[brand + 1], 12)
-    count = _add(terms, count, _OUTLINE, place + 1024, initials[brand], 6)
+    initial = consonant_of(initials[brand]) + 2
+    count = _add(terms, count, _OUTLINE, place + 1024, initial, 6)
+    count = _add(terms, count, _OUTLINE, initial + 1024, consonant_of(initials[brand + 1]), 4)
     for i in range(len(units) - 1):
         if units[i] & WORD_START and field_of(units[i]) != REGION and not is_letter(units[i]):
             word = code_of(units[i]) << 21 | code_of(units[i + 1])
-            count = _add(terms, count, _OUTLINE, word, initials[brand], 6)
+            count = _add(terms, count, _OUTLINE, word, initial, 6)
             count = _add(terms, count, _OUTLINE, word, place, 6)
-            count = _add(terms, count, _OUTLINE, word, 1, 4) if place else count
+            count = _add(terms, count, _OUTLINE, word, 1, 4)
     return count
 
 
@@ -198,9 +225,9 @@ def _wording_terms(alphabet: Alphabet, name: Ints, scratch: TermScratch, count: 
     units = scratch.units[0, : _read_units(name, scratch.units[0])]
     size, head_office = len(units), field_of(name[-1]) != BRANCH
     brand = brand_end = trade = place = last_place = core = 0
-    stock = False
+    kinds = 0
     for token in name:
-        stock |= (1 << kind_of(token) & STOCK) | token & EXCHANGE > 0
+        kinds |= STOCK if token & EXCHANGE else 1 << kind_of(token)
     for i in range(size):
         field, code = field_of(units[i]), code_of(units[i])
         if field != REGION:
@@ -218,8 +245,10 @@ def _wording_terms(alphabet: Alphabet, name: Ints, scratch: TermScratch, count: 
         count = _add(terms, count, _HEAD_OFFICE, core, 0, 12)
     whole = _sum_hash(units, brand, brand_end)
     count = _add(terms, count, _WHOLE_BRAND, whole, 0, 8)
-    if stock or (asking and size == len(name)):
-        count = _add(terms, count, _STOCK, _sum_hash(units, brand, min(brand + 2, brand_end)), 0, 8 if stock else 4)
+    lead = _sum_hash(units, brand, min(brand + 2, brand_end))
+    for kind in (STOCK, GROUP):
+        if kinds & kind or (asking and size == len(name) and kind == STOCK):
+            count = _add(terms, count, _OF_KIND, lead, kind, 8 if kinds & kind else 4)
     for i in range(brand, min(brand + 3, brand_end)):
         code = code_of(units[i])
         count = _add(terms, count, _SINGLE, code, 0, 2)
@@ -242,7 +271,7 @@ def _wording_terms(alphabet: Alphabet, name: Ints, scratch: TermScratch, count: 
                     neighbour = alphabet.neighbours[row_of(alphabet, units[i]), rank]
                     count = _add(terms, count, _WHOLE_BRAND, rest ^ mix(i - brand, neighbour), 0, 4 - rank // 10)
 
-    notable = head_office and not asking and (famous or stock)
+    notable = head_office and not asking and (famous or kinds & (STOCK | GROUP) > 0)
     if notable or (asking and famous):
         count = _outline_terms(units, scratch, count, place, first_syllable)
     # An abbreviation takes one character from a word and one from the next: 工(商银)行, 中(国)石(油).

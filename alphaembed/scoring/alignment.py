@@ -296,8 +296,7 @@ def _drop_false_typos(query: Ints, name: Ints, asked: Ints, named: Ints) -> None
             or (unlike and listed & OPTIONAL and typed & NUMBER)
             or (field_of(typed) == FORM and field_of(listed) == FORM)
             or (both & PLACE and not typed & GENERIC and (unlike or both & OPTIONAL))
-            or is_letter(typed) != is_letter(listed)
-            and max(code_of(typed), code_of(listed)) > 127
+            or (is_letter(typed) != is_letter(listed) and max(code_of(typed), code_of(listed)) > 127)
             or (unlike and (typed & OPTIONAL or not _anchored(name, named, j)))
             or (unlike and typed & (KNOWN | PLACE) and not _anchored(query, asked, i))
         ):

@@ -7,7 +7,7 @@ import numpy as np
 from alphaembed.scoring.ranking import EXACT, NO_ODDS
 from graphs.kernels import Floats, Ints, inline, kernel
 
-# Confidence is shared among this many distinct names and "none of them", whatever k is.
+# Confidence is shared among this many candidates and "none of them", whatever k is.
 RIVALS = 8
 # The score of a slot with no candidate.
 EMPTY = -1.0
@@ -55,7 +55,7 @@ def settle(found: Ints) -> None:
     for number in range(len(found)):
         best = found[number]
         top = max(best[0]["odds"], 0.0)
-        likelihood, rivals = math.exp(-top), 0
+        likelihood = math.exp(-top)
         for slot in range(len(best)):
             hit, new = best[slot], True
             for earlier in range(slot):
@@ -63,7 +63,6 @@ def settle(found: Ints) -> None:
                     new, hit["confidence"] = False, best[earlier]["confidence"]
             if new:
                 hit["confidence"] = math.exp(hit["odds"] - top)
-                likelihood += hit["confidence"] * (rivals < RIVALS)
-                rivals += 1
+                likelihood += hit["confidence"] * (slot < RIVALS)
         for slot in range(len(best)):
             best[slot]["confidence"] *= (best[slot]["score"] >= 0) / likelihood

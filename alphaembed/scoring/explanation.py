@@ -46,7 +46,8 @@ class _Side(NamedTuple):
     def runs(self) -> Iterator[tuple[int, int, list[int]]]:
         """The field, reason and positions of each stretch that differs in one way."""
         keys = (
-            (reason, field * (reason in _ONE_SIDED)) for reason, field in zip(self.reasons, self.fields, strict=True)
+            (reason, field * (reason != Feature.SYNONYM))
+            for reason, field in zip(self.reasons, self.fields, strict=True)
         )
         for (reason, _), run in groupby(enumerate(keys), lambda item: item[1]):
             if reason:

@@ -7,7 +7,7 @@ Amounts of information are in units of eight nats, and counts from the list are 
 from enum import IntEnum
 from itertools import product
 
-from alphaembed.names.kinds import KINDS
+from alphaembed.names.kinds import KINDS, TELLING_WORDS
 from graphs.kernels import Floats, inline
 
 # What a word does in its name.
@@ -78,6 +78,7 @@ class Feature(IntEnum):
     LOST_TRAILING = "", SIDES
     LOST_RUNS = "", SIDES
     LOST_KIND = "", _KINDS, SIDES
+    LOST_WORD = "", TELLING_WORDS, SIDES
     LOST_SUFFIXES = "", SIDES
     BRAND_FOUND = "", SIDES
     BRANCH_LOST = "", SIDES
@@ -95,6 +96,7 @@ class Feature(IntEnum):
     # Places, numbers and kinds of organisation.
     LOST_PLACE = "", _LEVELS, SIDES
     LOST_PLACE_LIES = "", _RELATIONS, SIDES
+    LOST_PLACE_IMPLIED = "", SIDES
     PLACE_AS_WORD = "", SIDES
     OTHER_PLACE = "another place", _RELATIONS
     SAME_NUMBER = "same number"
@@ -121,7 +123,7 @@ class Feature(IntEnum):
     PINYIN = "pinyin", ("exact", "loose")
     INITIALS = "initials", ("brand", "other")
     BRAND_SPELLED = ""
-    SOUNDS_ALIKE = "", ("initial", "initial_class", "consonants", "spare_consonants")
+    SOUNDS_ALIKE = "", ("initial", "initial_group", "prefix", "of_name", "of_query", "unechoed")
     PINYIN_CHANGED = ""
 
     # Characters in place of others. SLIP features describe the least likely one.
@@ -137,7 +139,7 @@ class Feature(IntEnum):
     SLIP_SURPRISE = "", ("own", "next", "in_brands"), SIDES
     SLIP_FAMILIAR = "", ("before", "after", "word"), SIDES
     SLIP_IN_KNOWN_WORD = "", SIDES
-    SLIP_AT = "", ("first", "last", "of_two", "of_three", "numerals", "letters")
+    SLIP_AT = "", ("first", "last", "of_two", "of_three", "numerals", "directions", "letters")
     SLIP_EXCHANGED = ""
     SLIP_REPLACED = ""
 

@@ -1,24 +1,17 @@
 """Measures what both sides have: whether it is in one piece and in order, and in what wording."""
 
-from alphaembed.embedding.alphabet import Alphabet, row_of
 from alphaembed.embedding.statistics import surprise_of
 from alphaembed.names.tokens import (
     BRAND,
-    ENGLISH,
     FORM,
     FULL_FIELD,
-    KNOWN,
-    LATIN,
     OPTIONAL,
     PLACE,
     WORD_START,
-    code_of,
     field_of,
     is_letter,
-    word_end,
 )
 from alphaembed.scoring.alignment import (
-    CHANGED,
     GAP,
     INITIAL,
     LOOSE,
@@ -37,12 +30,6 @@ from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.features import note
 from alphaembed.scoring.words import role_of
 from graphs.kernels import Floats, Ints, inline
-
-# Consonants that an English brand and its Chinese one swap freely share a number; a vowel is 0.
-_GROUPS = ("bp", "dt", "fvw", "gk", "cjqsxz", "lrn", "m", "h", "y")
-_CONSONANTS = tuple(
-    next((number for number, group in enumerate(_GROUPS, 1) if chr(letter) in group), 0) for letter in range(97, 123)
-)
 
 
 @inline
@@ -106,42 +93,3 @@ def measure_order(query: Ints, name: Ints, asked: Ints, named: Ints, out: Floats
         0,
         1.0 * (query[0] & FULL_FIELD > 0 and asked[MARK, last] == SAME and asked[PARTNER, last] < len(name) - 1),
     )
-
-
-@inline
-def _consonant(token: int) -> int:
-    return _CONSONANTS[code_of(token) - ord("a")] if is_letter(token) else 0
-
-
-@inline
-def measure_letters(alphabet: Alphabet, query: Ints, syllables: Ints, name: Ints, asked: Ints, out: Floats) -> None:
-    """For the query's first changed Latin brand: is it pinyin of something else, and does it echo a Chinese brand?"""
-    begin = -1
-    for word in asked[CHANGED]:
-        if word < 0 or (is_letter(query[word]) and not query[word] & (KNOWN | PLACE)):
-            begin = word
-            break
-    if begin < 0:
-        return
-    at, end = begin, word_end(query, begin)
-    while at < end and syllables[at, 0]:
-        at += syllables[at, 0]
-    note(out, F.PINYIN_CHANGED, 0, 1.0 * (at == end))
-    if name[0] & LATIN or not query[0] & ENGLISH:
-        return
-    at, size, echoed, consonants = begin, 0, 0, 0
-    for i in range(begin, end):
-        consonants += _consonant(query[i]) > 0 and (i == begin or _consonant(query[i]) != _consonant(query[i - 1]))
-    for token in name:
-        if field_of(token) == BRAND:
-            initial = alphabet.traits[row_of(alphabet, token)]["initial"] or code_of(token)
-            if not size:
-                note(out, F.SOUNDS_ALIKE, 0, 1.0 * (initial == code_of(query[begin])))
-                note(out, F.SOUNDS_ALIKE, 1, 1.0 * (_consonant(initial) == _consonant(query[begin])))
-            size += 1
-            for i in range(at, end):
-                if _consonant(query[i]) == _consonant(initial):
-                    at, echoed = i + 1, echoed + 1
-                    break
-    note(out, F.SOUNDS_ALIKE, 2, echoed / max(size, 1))
-    note(out, F.SOUNDS_ALIKE, 3, (consonants - echoed) / 3)

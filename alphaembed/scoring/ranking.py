@@ -16,8 +16,9 @@ from alphaembed.names.tokens import LATIN, Names, code_of
 from alphaembed.scoring.alignment import PARTNER, REASON, Alignment, align, new_alignment
 from alphaembed.scoring.features import NAME, SIZE, note
 from alphaembed.scoring.features import Feature as F
+from alphaembed.scoring.letters import measure_letters
 from alphaembed.scoring.network import HIDDEN, Network, log_odds, network_of
-from alphaembed.scoring.order import measure_letters, measure_order
+from alphaembed.scoring.order import measure_order
 from alphaembed.scoring.rivals import measure_kinds, measure_places, measure_rivals
 from alphaembed.scoring.typos import measure_typos
 from alphaembed.scoring.words import kinds_in, measure_words
@@ -78,7 +79,7 @@ def _measure(
         typed, listed = listed, measure_words(statistics, own, marks, kinds_in(other), side, out)
         measure_places(lexicon.places, own, marks, other, side, out)
     measure_order(query, name, asked, named, out)
-    measure_letters(alphabet, query, scratch.syllables, name, asked, out)
+    measure_letters(alphabet, query, scratch.syllables, name, asked, scratch.alignment.table, out)
     measure_typos(alphabet, statistics, query, name, asked, named, out)
     measure_rivals(lexicon.places, statistics, query, name, asked, named, out)
     measure_kinds(query, name, asked, named, typed, listed, out)

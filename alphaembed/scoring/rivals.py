@@ -3,7 +3,7 @@
 from alphaembed.embedding import statistics as counted
 from alphaembed.embedding.statistics import Statistics, count_of, word_unit
 from alphaembed.names.kinds import FAMILIES
-from alphaembed.names.places import INSIDE, SAME_PLACE, UNPLACED, nearest_relation
+from alphaembed.names.places import CONTAINS, INSIDE, SAME_PLACE, UNPLACED, nearest_relation
 from alphaembed.names.tokens import (
     COUNTRY,
     GENERIC,
@@ -62,6 +62,10 @@ def measure_places(places: Ints, name: Ints, marks: Ints, other: Ints, side: int
         for word in other:
             if word & (PLACE | WORD_START) == PLACE | WORD_START:
                 nearest = min(nearest, nearest_relation(places, meaning_of(token), meaning_of(word)))
+        for i in range(len(name)):
+            if name[i] & (PLACE | WORD_START) == PLACE | WORD_START and marks[MARK, i] < TYPO:
+                implied = nearest_relation(places, meaning_of(token), meaning_of(name[i])) <= CONTAINS
+                note_most(out, F.LOST_PLACE_IMPLIED, side, 1.0 * implied)
         note(out, F.LOST_PLACE, 2 * level + side, 1.0)
         note_most(out, F.LOST_PLACE_LIES, 2 * nearest + side, 1.0)
 

@@ -17,7 +17,9 @@ from graphs.kernels.lanes import WIDTH, load, total
 
 _NO_CORNERS = 32767
 # From here on, two characters are said to look alike.
-_ALIKE_OUTLINES, _ALIKE_STROKES = 0.35, 0.75
+_ALIKE_OUTLINES, _ALIKE_STROKES = 0.5, 0.75
+# One of these for another is rarely a slip: 东路 and 中路 are two streets.
+_DIRECTIONS = tuple(map(ord, "东西南北中上下前后内外"))
 
 
 @inline
@@ -164,9 +166,10 @@ def measure_typos(
     for side in range(2):
         _describe_context(alphabet, statistics, name if side else query, j if side else i, side, out)
     begin, end = word_begin(name, j), word_end(name, j)
+    directions = code_of(query[i]) in _DIRECTIONS and code_of(name[j]) in _DIRECTIONS
     numerals = numeral_of(query[i]) >= 0 and numeral_of(name[j]) >= 0
     for column, flag in enumerate(
-        (j == begin, j == end - 1, end - begin == 2, end - begin == 3, numerals, is_letter(name[j]))
+        (j == begin, j == end - 1, end - begin == 2, end - begin == 3, numerals, directions, is_letter(name[j]))
     ):
         note(out, F.SLIP_AT, column, 1.0 * flag)
     typed, meant = character_unit(query, i), character_unit(name, j)

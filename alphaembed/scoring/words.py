@@ -4,7 +4,7 @@ import math
 
 from alphaembed.embedding import statistics as counted
 from alphaembed.embedding.statistics import Statistics, count_of, surprise_of, word_unit
-from alphaembed.names.kinds import FIRST_BODY, FIRST_PART
+from alphaembed.names.kinds import FIRST_BODY, FIRST_PART, FIRST_TELLING
 from alphaembed.names.tokens import (
     BRANCH,
     BRAND,
@@ -20,6 +20,7 @@ from alphaembed.names.tokens import (
     field_of,
     is_letter,
     kind_of,
+    meaning_of,
     word_end,
 )
 from alphaembed.scoring import features as role
@@ -106,6 +107,8 @@ def measure_words(
         elif gaps:
             out[lost_reason + column // 2] += 1
             note(out, F.LOST_INFORMATION, column, lost)
+            if meaning_of(last) >= FIRST_TELLING and not last & (PLACE | NUMBER):
+                note(out, F.LOST_WORD, 2 * (meaning_of(last) - FIRST_TELLING) + side, 1.0)
         if kind:
             note_most(out, F.HAS_KIND, 2 * kind + side, 1.0)
             note_most(out, F.LOST_KIND, 2 * kind + side, 1.0 * (gaps > 0 and not other_kinds >> kind & 1))

@@ -1,74 +1,41 @@
-"""What the graph vectors, sound, shape and the fitted weights each add on `brands`.
+"""What the graph's vectors add to search, on held-out rows.
 
-Each variant's character costs are fitted afresh, so that it loses only what the rest cannot make up for.
+BLIND is a ranker fitted without them: scripts.fit.ranker DATA WORK --blind 'vector|words_near' --output BLIND
 """
 
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
-from alphaembed.scoring.confusion import CHANNELS
-from alphaembed.scoring.fitting import Examples, collect, fit_costs
-from scripts.fit.coefficients import PULL, brand_cases
 
 import alphaembed
-from alphaembed.embedding.training import make_model
-from graphs import Weights
-from scripts.fit.simulation import Writer
-from scripts.measuring import header, parser, recall, row, vector_ranks
+from alphaembed.scoring import network
+from scripts.measuring import header, parser, recall, row, with_vectors
 
-SETS = ("brands.typo", "brands.ocr", "brands.two_chars")
-SOUND = {
-    "same_syllable",
-    "same_tone",
-    "other_reading",
-    "blurred",
-    "one_letter",
-    "same_initial",
-    "same_final",
-    "homophones",
+SETS = {
+    "brands": ["typo", "ocr", "two_chars"],
+    "firms": ["filing"],
+    "schools": ["typed"],
+    "companies": ["recalled", "ticker"],
 }
-SHAPE = {"outline", "strokes", "cangjie", "corners", "components", "same_radical", "same_phonetic", "stroke_gap"}
-EVEN = Weights(*[0.225] * 4, retroflex=0.1, nasal=0.1, lateral=0.1, labial=0.1, letter=0.1)
 
 
 def main() -> None:
-    data = parser(__doc__).parse_args().data
-    brands = data.names("brands")
-    cases = brand_cases(Writer(data, seed=1), brands)
-
-    def build(**weights: float) -> alphaembed.Index:
-        return alphaembed.build(brands, recipe=alphaembed.Recipe(weights=Weights(**weights)))
-
-    def report(label: str, index: alphaembed.Index, without: set[str] | None) -> None:
-        if without is not None:
-            start = {
-                group: {name: value for name, value in values.items() if name not in without}
-                for group, values in index.model.coefficients.items()
-            }
-            examples = Examples.join(
-                [collect(index.model, [part.searcher for part in index.listing.parts], *case) for case in cases]
-            )
-            index.model = replace(index.model, coefficients=fit_costs(examples, start, list(CHANNELS), PULL))
-        alone = [(vector_ranks(index.encode, brands, *data.queries(name)) == 1).mean() for name in SETS[:2]]
-        row([label, *(recall(index, *data.queries(name)) for name in SETS), *alone])
-
-    header("Variant", "typo", "ocr", "two_chars", "typo, vectors alone", "ocr, vectors alone")
-    index = build()
-    report("Everything", index, set())
-    model, tables = index.model, index.model.tables
-    noise = np.random.default_rng(0).standard_normal(tables.nodes.vectors.shape, np.float32)
-    in_brands = np.bincount(
-        list(map(ord, "".join(map(alphaembed.normalise, brands)))), minlength=len(tables.alphabet.rows)
-    )
-    index.model = make_model(index.words.graph, noise, in_brands, tables.parents, {}, None)
-    report("Random vectors", index, set())
-    report("No sound", build(sound=0), SOUND)
-    report("No shape", build(strokes=0, components=0, lookalikes=0), SHAPE)
-    report("Even edge weights", build(**vars(EVEN)), set())
-    # With nothing fitted, a substitution costs its vector distance.
-    unfitted = {"sound": {"bias": -10, "vector": 8}, "shape": {"bias": -30}, "other": {"bias": -30}}
-    index.model = replace(model, coefficients=model.coefficients | unfitted)
-    report("Character costs not fitted", index, None)
+    options = parser(__doc__)
+    options.add_argument("blind", type=Path)
+    arguments = options.parse_args()
+    data, shipped = arguments.data, network.WEIGHTS_PATH
+    header("First", "Graph vectors", "Random vectors", "Random vectors, ranker refitted")
+    for label, kinds in SETS.items():
+        names = data.names(label)
+        index = alphaembed.build(names)
+        noise = np.random.default_rng(0).standard_normal(index.model.tables.nodes.vectors.shape, np.float32)
+        random, figures = with_vectors(index, names, noise), []
+        for searched, network.WEIGHTS_PATH in ((index, shipped), (random, shipped), (random, arguments.blind)):
+            network.default_network.cache_clear()
+            network.network_of.cache_clear()
+            figures.append([recall(searched, *data.held_out(f"{label}.{kind}")) for kind in kinds])
+        for kind, *recalls in zip(kinds, *figures, strict=True):
+            row([f"{label}.{kind}", *recalls])
 
 
 if __name__ == "__main__":

@@ -1,76 +1,91 @@
-"""Every accuracy figure in docs/accuracy.md, except the ablation."""
+"""The figures for search and match in docs/accuracy.md, on held-out rows only; then parsing and dedupe."""
 
+import csv
 import random
 from collections import Counter, defaultdict
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 
 import alphaembed
+from alphaembed.scoring import network
 from graphs.readings import sounds_of
-from scripts.measuring import Data, header, parser, row, vector_ranks
+from scripts.fit.cases import REAL
+from scripts.measuring import Data, header, held_out, parser, row
+
+LISTS = ("firms", "schools", "banks", "companies", "brands")
+TESTS = Path(__file__).parents[2] / "tests/data"
 
 
-def search(data: Data, indexes: dict[str, alphaembed.Index]) -> None:
-    seen = {
-        (wrong, right)
-        for source in ("ecspell", "mcsc", "sighan", "ocr")
-        for wrong, right, _ in data.rows(f"typos/{source}")
-    }
-    header("Set", "Recall@1", "Odd rows", "Unseen pairs (queries)", "Recall@10", "Matched", "Matched rightly")
-    calibration = []
-    for names, index in indexes.items():
-        for name in data.query_sets(names):
-            queries, answers = data.queries(name)
+def outcomes(index: alphaembed.Index, queries: list[str], answers: list[str]) -> tuple[np.ndarray, ...]:
+    """For each query: whether the best record is right, whether it is accepted, and its confidence."""
+    verdicts = index.match(queries)
+    best = [verdict.match or verdict.nearest for verdict in verdicts]
+    return (
+        np.array(
+            [
+                alphaembed.normalise(hit.name) == alphaembed.normalise(answer)
+                for hit, answer in zip(best, answers, strict=True)
+            ]
+        ),
+        np.array([verdict.match is not None for verdict in verdicts]),
+        np.array([hit.confidence for hit in best]),
+    )
+
+
+def search(data: Data, label: str, index: alphaembed.Index) -> None:
+    for name in data.query_sets(label):
+        queries, answers = data.held_out(name)
+        right, accepted, _ = outcomes(index, queries, answers)
+        if any(answers):
             found = index.search_many(queries)
-            right = np.array([hits[0].name == answer for hits, answer in zip(found, answers, strict=True)])
-            matched = np.array([verdict.match is not None for verdict in index.match(queries)])
-            calibration += [
-                (hits[0].confidence, hit) for hits, hit in zip(found, right, strict=True) if hits[0].score < 1
-            ]
-            if not any(answers):
-                row([name, "", "", "", "", matched.mean(), ""])
-                continue
-            slips = [
-                set(zip(query, answer, strict=False)) - set(zip(answer, answer, strict=True))
-                for query, answer in zip(queries, answers, strict=True)
-            ]
-            unseen = np.array([len(pairs) == 1 and not pairs & seen for pairs in slips])
-            apart = (
-                f"{right[unseen].mean():.3f} ({unseen.sum()})"
-                if name.endswith(("typo", "ocr", "chars", "forms"))
-                else ""
-            )
+            first = np.mean([hits[0].name == answer for hits, answer in zip(found, answers, strict=True)])
             top10 = np.mean([answer in [hit.name for hit in hits] for hits, answer in zip(found, answers, strict=True)])
-            row(
-                [
-                    name,
-                    f"{right.mean():.4f}",
-                    right[1::2].mean(),
-                    apart,
-                    top10,
-                    matched.mean(),
-                    (matched & right).mean(),
-                ]
-            )
+            row([name, len(queries), first, top10, (accepted & right).mean(), (accepted & ~right).mean()])
+        else:
+            row([name, len(queries), "", "", "", accepted.mean()])
+
+
+def without(index: alphaembed.Index, names: set[str]) -> alphaembed.Index:
+    gone = {alphaembed.normalise(name) for name in names}
+    smaller = alphaembed.Index(index.model, index.listing)
+    smaller.remove(index.ids_of(sorted(gone), "name"))
+    return smaller
+
+
+def taken_out(label: str, names: list[str], index: alphaembed.Index) -> None:
+    chosen = [name for name in random.Random(0).sample(names, min(len(names) // 4, 5000)) if held_out(name, name)]
+    accepted = outcomes(without(index, set(chosen)), chosen, chosen)[1]
+    row([f"{label}, names taken out", len(chosen), "", "", "", accepted.mean()])
+
+
+def with_a_fifth_absent(data: Data, name: str, index: alphaembed.Index) -> tuple[np.ndarray, np.ndarray]:
+    queries, answers = data.held_out(name)
+    right, _, confidence = outcomes(without(index, set(sorted(set(answers))[::5])), queries, answers)
+    return confidence, right
+
+
+def calibration(sets: dict[str, tuple[np.ndarray, np.ndarray]]) -> None:
+    sets["All"] = confidence, right = tuple(map(np.concatenate, zip(*sets.values(), strict=True)))
+    header("A fifth absent", "Expected calibration error, ten bins")
+    for name, (chances, hits) in sets.items():
+        row([name, np.abs(np.bincount(np.minimum(chances * 10, 9).astype(int), chances - hits)).sum() / len(hits)])
     header("Confidence", "Queries", "Right")
-    confidence, right = np.array(calibration).T
     for low, high in [(0, 0.1), (0.1, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.01)]:
         within = (low <= confidence) & (confidence < high)
         row([f"{low}–{min(high, 1)}", f"{within.sum():,}", right[within].mean()])
 
 
-def vectors(data: Data, indexes: dict[str, alphaembed.Index]) -> None:
-    header("Exported vectors alone", "Recall@1", "Recall@10")
-    for name in (
-        "brands.typo",
-        "brands.ocr",
-        "companies.recalled",
-        "companies.pinyin",
-    ):
-        names = name.partition(".")[0]
-        ranks = vector_ranks(indexes[names].encode, data.names(names), *data.queries(name))
-        row([name, (ranks == 1).mean(), (ranks <= 10).mean()])
+def look_alikes(names: list[str], threads: int | None) -> None:
+    """The tests' pairs, inside a long list."""
+    with (TESTS / "faults/names.tsv").open(encoding="utf-8") as file:
+        _, *pairs = csv.reader(file, delimiter="\t")
+    listed = {*names, *(pair[1] for pair in pairs), *(pair[2].split()[2] for pair in pairs if "if" in pair[2])}
+    index = alphaembed.build(sorted(listed - {pair[0] for pair in pairs}), threads=threads)
+    right, accepted, _ = outcomes(index, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+    wrong = [pair[0] for pair, matched in zip(pairs, right & accepted, strict=True) if matched != (pair[2] == "yes")]
+    print(f"\nLook-alikes judged wrongly among {len(index):,} names: {len(wrong)} of {len(pairs)}", *wrong)
 
 
 def fields(data: Data) -> None:
@@ -119,12 +134,26 @@ def dedupe(data: Data) -> None:
 
 
 def main() -> None:
-    data = parser(__doc__).parse_args().data
-    indexes = {names: alphaembed.build(data.names(names), threads=1) for names in ("brands", "companies")}
-    search(data, indexes)
-    vectors(data, indexes)
-    fields(data)
-    dedupe(data)
+    options = parser(__doc__)
+    options.add_argument("--weights", type=Path, default=network.WEIGHTS_PATH, help="another fit of the ranker")
+    options.add_argument("--lists", nargs="+", default=LISTS, help="only these, and no parsing or dedupe")
+    options.add_argument("--threads", type=int, default=1)
+    arguments = options.parse_args()
+    data, network.WEIGHTS_PATH, real = arguments.data, arguments.weights, {}
+    header("Set", "Queries", "First", "In ten", "Accepted and right", "Accepted and wrong")
+    for label in arguments.lists:
+        names = data.names(label)
+        index = alphaembed.build(names, threads=arguments.threads)
+        search(data, label, index)
+        if label != "brands":
+            taken_out(label, names, index)
+        real |= {name: with_a_fifth_absent(data, name, index) for name in data.query_sets(label) if name in REAL}
+    if real:
+        calibration(real)
+    if arguments.lists is LISTS:
+        look_alikes(data.names("companies"), arguments.threads)
+        fields(data)
+        dedupe(data)
 
 
 if __name__ == "__main__":

@@ -6,9 +6,9 @@ import numpy as np
 
 import alphaembed
 from alphaembed import Recipe
-from alphaembed.embedding.training import ARTICLE, convolve, embed, make_model
+from alphaembed.embedding.training import ARTICLE, convolve, embed
 from alphaembed.word2vec import train_text
-from graphs import Kind, word_graph
+from graphs import word_graph
 from scripts.measuring import header, parser, recall, row, timed, vector_ranks
 
 RECIPES = {
@@ -39,7 +39,7 @@ def lookup(vectors, size: int):
 
 def main() -> None:
     data = parser(__doc__).parse_args().data
-    brands, typo, ocr = data.names("brands"), data.queries("brands.typo"), data.queries("brands.ocr")
+    brands, typo = data.names("brands"), data.queries("brands.typo")
 
     # Every brand is one word here, as in the article, and nothing is done to the vectors after training.
     header("Graph and walk", "Nodes", "Seconds", "Word vectors", "With convolution", "Search", "Nearest to 腾讯")
@@ -74,35 +74,6 @@ def main() -> None:
             nearest,
         ]
     )
-
-    def report(label: str, index: alphaembed.Index, seconds: float) -> None:
-        row(
-            [
-                label,
-                f"{seconds:.1f}",
-                recall(index, *typo),
-                *((vector_ranks(index.encode, brands, *pairs) == 1).mean() for pairs in (typo, ocr)),
-            ]
-        )
-
-    header("Walks from a node, and a character", "Build, s", "Search, typo", "Vectors, typo", "Vectors, ocr")
-    default = Recipe()
-    for walks, character_walks in [(1, 10), (1, 30), (default.walks, default.character_walks), (30, 300)]:
-        recipe = Recipe(walks=walks, character_walks=character_walks)
-        report(f"{walks}, {character_walks}", *timed(lambda: alphaembed.build(brands, recipe=recipe)))  # noqa: B023
-
-    index, seconds = timed(lambda: alphaembed.build(brands))
-    tables, graph = index.model.tables, index.words.graph
-    edges, vectors = graph.to_scipy(), tables.nodes.vectors.astype(np.float32)
-    smoothed = (
-        vectors
-        + edges @ vectors / np.maximum(edges.sum(axis=1), 1e-9)[:, None] * (graph.kinds == Kind.CHARACTER)[:, None]
-    )
-    in_brands = np.bincount(
-        list(map(ord, "".join(map(alphaembed.normalise, brands)))), minlength=len(tables.alphabet.rows)
-    )
-    index.model = make_model(graph, smoothed.astype(np.float32), in_brands, tables.parents, {}, None)
-    report("Default, characters convolved too", index, seconds)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def synthetic(real: list[str], count: int) -> list[str]:
 def main() -> None:
     data = parser(__doc__).parse_args().data
     names = synthetic(data.names("companies"), 10**7)
-    queries, answers = Writer(data, seed=0).write(names[:100_000], {"brand_typo": 2000})
+    queries, answers = zip(*Writer(data, seed=0).write(names[:100_000], "brand_typo", 2000, set(names)), strict=True)
     with tempfile.TemporaryDirectory() as scratch:
         files = {size: write_lines(Path(scratch, f"{size}.txt"), names[:size]) for size in (10**6, 10**7)}
         del names

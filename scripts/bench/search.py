@@ -1,51 +1,48 @@
 """Building and searching against the TF-IDF baseline, then the other commands on the million-name model."""
 
-import json
 import random
 import tempfile
 from functools import partial
 from pathlib import Path
 from statistics import median
 
-import alphaembed
-from scripts.measuring import best_time, cli, header, parser, row, run, write_lines
+import numpy as np
 
-SETS = {"brands": ["typo", "ocr", "two_chars"], "companies": ["typo", "recalled", "other_forms", "ticker", "pinyin"]}
+import alphaembed
+from scripts.bench.baseline import Baseline
+from scripts.measuring import best_time, cli, header, parser, row, run, timed, write_lines
+
+LISTS = ("schools", "firms", "brands", "companies")
+TRIES = 2
 
 
 def main() -> None:
-    options = parser(__doc__)
-    options.add_argument("baseline", type=Path, help="the baseline matcher's script")
-    arguments = options.parse_args()
-    data = arguments.data
+    data = parser(__doc__).parse_args().data
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         model = folder / "model"
-        header("Work", "alphaembed", "Baseline", "Ratio")
-        for names, kinds in SETS.items():
-            listed = data.folder / f"{names}.txt.gz"
-            output = run(arguments.baseline, listed, *(data.folder / f"queries/{names}.{kind}.tsv" for kind in kinds))[
-                0
-            ]
-            built, *searched = map(json.loads, output.splitlines())
-            cli("build", listed, "-o", model)
+        cli("build", Path(__file__).parents[2] / "examples/companies.csv", "-o", model)
+        header("Work", "alphaembed", "Baseline", "Ratio", "Baseline, first")
+        for label in LISTS:
+            listed = data.folder / f"{label}.txt.gz"
+            peer, peer_seconds = timed(partial(Baseline, data.names(label)))
             _, build_seconds, memory = cli("build", listed, "-o", model)
-            row(
-                [
-                    f"`build`, {names}",
-                    f"{build_seconds:.1f} s, {memory:.1f} GiB",
-                    f"{built['build_s']} s",
-                    f"{built['build_s'] / build_seconds:.1f}x",
-                ]
-            )
+            ours = f"{build_seconds:.1f} s, {memory:.1f} GiB"
+            row([f"`build`, {label}", ours, f"{peer_seconds:.1f} s", f"{peer_seconds / build_seconds:.1f}x", ""])
             index = alphaembed.load(model)
-            for peer in searched:
-                queries = data.queries(peer["set"])[0]
+            index.search("腾迅")
+            for name in data.query_sets(label):
+                queries, answers = data.held_out(name)
                 ours, theirs = (
-                    len(queries) / best_time(partial(index.search_many, queries)),
-                    peer["retrieval_queries_per_s"],
+                    len(queries) / best_time(partial(work, queries), TRIES)
+                    for work in (index.search_many, peer.retrieve)
                 )
-                row([f"`search_many`, {peer['set']}", f"{ours:,.0f}/s", f"{theirs:,}/s", f"{ours / theirs:.1f}x"])
+                # The better of its two rankings, so that it is never undersold.
+                first = (answers == np.array(peer.firsts(queries, peer.retrieve(queries))).T).mean(axis=1).max()
+                row(
+                    [name, f"{ours:,.0f}/s", f"{theirs:,.0f}/s", f"{ours / theirs:.1f}x", first if any(answers) else ""]
+                )
+        del peer
 
         header("On the million-name model", "Result")
         queries = data.queries("companies.recalled")[0] * 3

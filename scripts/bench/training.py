@@ -14,8 +14,8 @@ import polars as pl
 from gensim.models import Word2Vec
 
 import alphaembed
-from alphaembed.embedding.training import Recipe, embed, make_model, walks_per_start
-from scripts.measuring import best_time, header, parser, row, timed, vector_ranks
+from alphaembed.embedding.training import Recipe, embed, walks_per_start
+from scripts.measuring import best_time, header, parser, row, timed, vector_ranks, with_vectors
 
 SCALES = (1 / 3, 2 / 3, 1, 2)
 GENSIM_SCALES = (1 / 3, 1)
@@ -29,12 +29,10 @@ def main() -> None:
         typo + ocr for typo, ocr in zip(data.queries("brands.typo"), data.queries("brands.ocr"), strict=True)
     )
     index = alphaembed.build(brands)
-    graph, tables, default = index.words.graph, index.model.tables, Recipe()
-    in_brands = np.ones(len(tables.alphabet.rows))
+    graph, default = index.words.graph, Recipe()
 
     def quality(vectors: np.ndarray) -> float:
-        index.model = make_model(graph, vectors, in_brands, tables.parents, {}, None)
-        return float((vector_ranks(index.encode, brands, queries, answers) == 1).mean())
+        return float((vector_ranks(with_vectors(index, brands, vectors).encode, brands, queries, answers) == 1).mean())
 
     def recipe_for(scale: float, rate: float) -> Recipe:
         return Recipe(

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from alphaembed.matching.variants import same_company
 from alphaembed.names.parser import tokenise
+from alphaembed.names.tokens import BRAND, KNOWN, MEANING_SHIFT, MEANINGS, NUMBER, OPTIONAL, PLACE
 from alphaembed.names.vocabulary import default_lexicon
 from scripts.fit.invented import Inventor
-from scripts.fit.simulation import Writer
+from scripts.fit.simulation import Writer, words_of
 from scripts.measuring import Data, held_out
 
 COMPANIES = {
     **{"brand_typo": 20, "recalled": 16, "reworded": 8, "typo": 10, "ocr": 3, "fumbled": 4, "casual": 10, "placed": 8},
-    **{"informal": 6, "careless": 4, "short": 8, "padded": 1, "reordered": 1, "cut": 2, "shortened": 2},
+    **{"informal": 6, "careless": 4, "short": 10, "inner": 4, "padded": 1, "reordered": 1, "cut": 2, "shortened": 2},
     **{"pinyin": 6, "mixed_pinyin": 1, "initials": 1, "english": 10},
 }
 BRANCHES = {
@@ -31,6 +32,7 @@ BODIES = {
     "typo": 5,
     "casual": 6,
     "placed": 12,
+    "loosely_placed": 7,
     "informal": 14,
     "careless": 2,
     "renumbered": 5,
@@ -40,10 +42,11 @@ BODIES = {
 BRANDS = {"typo": 70, "ocr": 25, "fumbled": 3, "pinyin": 2}
 ENGLISH = {"respelled": 1}
 # Made from a listed name, but meaning something that is not in the list.
-OTHERS = {"other_brand": 6, "other_place": 6, "other_number": 3, "other_branch": 3, "vague": 2}
+OTHERS = {"other_brand": 9, "other_place": 5, "other_number": 3, "other_branch": 2, "other_street": 4, "vague": 2}
 # The sets that people really wrote. Each view of a list lacks one fold of their answers.
 REAL = ("firms.filing", "companies.ticker", "companies.variants", "companies.english", "schools.typed")
 FOLDS = 5
+_BODY = re.compile("(?:[中小]学?|校区?)[)）]?$")
 
 
 class Case(NamedTuple):
@@ -94,17 +97,23 @@ def views(data: Data) -> Iterator[View]:
         absent, present = _without_twins(sorted(gone - {""}), listed), [name for name in pool if name in listed]
         cases = [case if case.answer in listed else case._replace(answer="") for case in rows]
         cases += simulate(label, present, mix, count, listed)
+        shorts = [
+            case.query
+            for case in cases
+            if case.answer and len(case.query) == 4 and re.search("inner|short$|filing|ticker", case.source)
+        ]
+        decoys = [writer.decoy(query) for query in shorts[::4]]
         if mix is not BRANDS:
             cases += simulate(label, absent, {"same": 1}, count // 2, listed)
             cases += simulate(
                 label,
                 present,
                 {"other_syllable": 1, "other_number": 1} if mix is ENGLISH else OTHERS,
-                count // 6,
+                count // 4,
                 listed,
             )
         cases += simulate(label, absent, mix, count // 6, listed)
-        return View([name for name in names if name in listed], cases)
+        return View([name for name in names if name in listed] + decoys, cases)
 
     def extend(whole: View, label: str, chosen: Callable[[str], object], mix: dict[str, int], count: int) -> View:
         pool = [name for name in usable(whole.names, 200_000) if chosen(name)]
@@ -121,7 +130,8 @@ def views(data: Data) -> Iterator[View]:
         2500,
     )
     yield big._replace(
-        cases=big.cases + simulate("companies.famous", famous, {"abbreviated": 2, "short": 1}, 700, set(big.names))
+        cases=big.cases
+        + simulate("companies.famous", famous, {"abbreviated": 4, "short": 2, "pinyin": 1}, 800, set(big.names))
     )
     for fold in range(2):
         yield view("firms", firms, COMPANIES, 3000, fold, real=True)
@@ -164,7 +174,8 @@ def views(data: Data) -> Iterator[View]:
         yield view(f"{label}.tiny", names, mix, 3000 if label == "firms" else 800)._replace(tiny=True)
     tiny = view("companies.tiny", branches[::20] + famous, BRANCHES, 800)
     yield tiny._replace(
-        cases=tiny.cases + simulate("companies.tiny", famous, {"abbreviated": 1}, 200, set(tiny.names)), tiny=True
+        cases=tiny.cases + simulate("companies.tiny", famous, {"abbreviated": 2, "pinyin": 1}, 400, set(tiny.names)),
+        tiny=True,
     )
 
     # An English list, asked in English and in Chinese.
@@ -186,7 +197,23 @@ def views(data: Data) -> Iterator[View]:
 
 
 def _without_twins(names: list[str], listed: set[str]) -> list[str]:
-    """A name whose safe variant is still listed is not really absent."""
+    """A name is not really absent if it is still listed under another spelling."""
     rivals = sorted(listed)
-    leaders = same_company(tokenise(rivals + names, default_lexicon(), None))
-    return [name for name, leader in zip(names, leaders[len(rivals) :], strict=True) if leader >= len(rivals)]
+    leaders = same_company(tokenise(rivals + names, default_lexicon(), None))[len(rivals) :]
+    gists = {_gist(name) for name in rivals if _BODY.search(name)}
+    return [
+        name for name, leader in zip(names, leaders, strict=True) if leader >= len(rivals) and _gist(name) not in gists
+    ]
+
+
+def _gist(name: str) -> tuple[object, ...]:
+    """What is left of a school's name without its wording. Its place counts only if it has no brand."""
+    words = words_of(re.sub("民办|教育集团|初级|高级|(?<=中学)校", "", name).replace("附属", "附") or name)
+    rest = "".join(
+        str(word.token >> MEANING_SHIFT & MEANINGS - 1) if word.token & NUMBER else word.text
+        for word in words
+        if not word.token & (PLACE | OPTIONAL)
+    )
+    branded = any(word.field == BRAND and len(word.text) > 1 and not word.token & (KNOWN | NUMBER) for word in words)
+    places = [word.place.code if word.place else word.text for word in words if word.token & PLACE]
+    return re.sub("(?<=[中小])学", "", rest), *places[-1:] * (not branded)

@@ -5,7 +5,6 @@ uv run --with torch python -m scripts.fit.ranker DATA WORK
 WORK keeps the cases, the indexed lists and the features between runs: delete what a change outdates.
 """
 
-import json
 import pickle
 import random
 import re
@@ -24,8 +23,10 @@ from alphaembed.jobs.build import learn
 from alphaembed.matching.results import MIN_CONFIDENCE
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
+from alphaembed.names.tokens import ENGLISH, LATIN
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.retrieval import glance
+from alphaembed.retrieval.shortlist import ENGLISH_POOL
 from alphaembed.scoring import network
 from alphaembed.scoring.entries import Entries, make_entries
 from alphaembed.scoring.examples import Examples, collect
@@ -37,8 +38,10 @@ from scripts.measuring import header, parser, row
 
 # How much a case counts, by the first pattern that its source matches. A star marks the sets of the data folder.
 WEIGHTS = {
-    r"firms.*filing": 3,
-    r"schools.typed": 1.2,
+    r"firms.*filing": 4,
+    r"schools.typed": 2,
+    r"schools.*same": 0.7,
+    r"companies.typo\*": 4,
     r"companies.*(ticker|variants|english)\*": 4,
     r"absent.*\*": 4,
     r"\*": 2,
@@ -46,7 +49,7 @@ WEIGHTS = {
     "": 1,
 }
 # The share of wrong labels that the loss allows for.
-NOISE = {r"schools.typed": 0.1, r"filing|ticker|variants|schools.same": 0.02, "": 0.002}
+NOISE = {r"schools.(typed|same)": 0.02, r"filing|ticker|variants": 0.005, "": 0.0005}
 
 
 def cached(path: Path, make: Callable[[], Any]) -> Any:
@@ -88,15 +91,26 @@ def tiny_lists(view: View, model: Model, searcher: Searcher) -> Iterator[tuple[l
         yield some, indexed(sorted(names | {case.answer for case in some if case.answer}), blank)
 
 
-def clues_of(model: Model, searcher: Searcher, cases: list[Case]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each case whose answer is in its pool: the pool's clues, and which row is right."""
-    space, effort = searcher.new_workspace(), FULL._replace(shortlist=FULL.pool)
-    for case in cases:
-        tokens = tokenise([case.query, case.answer], default_lexicon())
-        size = (searcher.candidates(model, tokens.take(np.arange(1)), FULL.pool, effort, None, space) >= 0).sum()
-        right = searcher.entries.identities[space.tally.touched[:size] & 0xFFFFFFFF] == fingerprints(tokens)[0, 1]
-        if right.any() and size == FULL.pool:
-            yield space.clues[:size, : len(glance.Clue)].copy(), right
+def write_glance(lists: list[tuple[View, Model, Entries]]) -> None:
+    """Fit it on the real cases and a share of the others, if the answer is in the pool."""
+    pools: list[list[tuple[np.ndarray, np.ndarray]]] = [[] for _ in glance.SCRIPTS]
+    for view, model, entries in lists:
+        searcher, effort = Searcher(entries), FULL._replace(shortlist=FULL.pool)
+        space = searcher.new_workspace()
+        for at, case in enumerate(view.cases * (not view.tiny)):
+            if case.answer and (at % 6 == 0 or re.search(r"(filing|ticker|english|pinyin)\*", case.source)):
+                tokens = tokenise([case.query, case.answer], default_lexicon())
+                size = (
+                    searcher.candidates(model, tokens.take(np.arange(1)), FULL.pool, effort, None, space) >= 0
+                ).sum()
+                rows = np.arange(FULL.pool * (ENGLISH_POOL if tokens.tokens[0] & ENGLISH else 1))
+                right = entries.identities[space.tally.touched[rows] & 0xFFFFFFFF] == fingerprints(tokens)[0, 1]
+                if right.any() and size == FULL.pool:
+                    script = bool(tokens.tokens[0] & LATIN) + bool(tokens.tokens[0] & ENGLISH)
+                    pools[script].append((space.clues[rows, : len(glance.Clue)], right))
+    weights = np.round([fit_glance(*map(np.array, zip(*each, strict=True))) for each in pools], 3).astype(float)
+    lines = (f' "{clue.name.lower()}": {weights[:, clue].round(3).tolist()}' for clue in glance.Clue)
+    glance.WEIGHTS_PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 
 
 def gather(lists: list[tuple[View, Model, Entries]]) -> tuple[list[Case], Examples]:
@@ -135,9 +149,10 @@ def report(cases: list[Case], examples: Examples, odds: np.ndarray, rows: np.nda
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("work", type=Path)
-    options.add_argument("--epochs", type=int, default=30)
+    options.add_argument("--epochs", type=int, default=11)
     options.add_argument("--check", action="store_true", help="set two answers in seven aside, and report on them")
     options.add_argument("--without", default="^$", help="leave out the sources that match this, to measure transfer")
+    options.add_argument("--blind", default="^$", help="leave out the features that match this")
     options.add_argument("--output", type=Path, default=network.WEIGHTS_PATH)
     arguments = options.parse_args()
     work = arguments.work
@@ -148,22 +163,18 @@ def main() -> None:
             (view, *cached(work / f"list-{number}", lambda view=view: indexed(view.names)))
             for number, view in enumerate(cached(work / "cases", lambda: list(views(arguments.data))))
         ]
-        pools = [
-            pool
-            for view, model, entries in lists
-            for pool in clues_of(model, Searcher(entries), [case for case in view.cases[::3] if case.answer])
-        ]
-        weights = fit_glance(*map(np.array, zip(*pools, strict=True)))
-        fitted = {clue.name.lower(): round(float(weights[clue]), 3) for clue in glance.Clue}
-        glance.WEIGHTS_PATH.write_text(json.dumps(fitted, indent=1) + "\n", "utf-8")
+        write_glance(lists)
         glance.glance_weights.cache_clear()
         return gather(lists)
 
     cases, found = cached(work / "examples", examples)
     aside = np.array([zlib.crc32((case.answer or case.query).encode()) % 10 >= 8 for case in cases]) & arguments.check
     weights = by_source(WEIGHTS, cases) * by_source({arguments.without: 0, "": 1}, cases) * ~aside
+    blind = [number for number, column in enumerate(COLUMNS) if re.search(arguments.blind, column)]
+    found.features[..., blind] = 0
     groups = Groups(found.features, found.present, found.right, weights, by_source(NOISE, cases))
     fitted, odds = fit_network(groups, arguments.epochs)
+    fitted["first"][blind] = fitted["direct"][blind] = 0
     np.savez_compressed(arguments.output, columns=COLUMNS, **fitted)
     if arguments.check:
         np.save(work / "odds.npy", odds)

@@ -152,6 +152,9 @@ class Writer:
             ("(第.)附属", r"附属\1"),
             ("(?<=大学)附属(?=...)", ""),
             ("^中国人民(?=解放军)", ""),
+            ("民办|教育集团", ""),
+            ("(?<=[中小]学|学校)$", "教育集团" * self.chance(0.2)),
+            ("(?<=市)(?=..(中学|学校))", "民办" * self.chance(0.2)),
             ("(?<=街道)办事处", self.pick(["", "办"])),
             ("人民(?=政府|法院|检察院)", ""),
             ("(?<=医院)$", "有限公司" * self.chance(0.1)),
@@ -179,6 +182,21 @@ class Writer:
         chosen = [REGIONS[code] for code in sorted(above) if code in REGIONS and self.chance(0.7)]
         front = "".join(each.name if self.chance(0.7) else each.stem for each in chosen if each.stem not in name)
         return name.replace(word.text, front + word.text, 1)
+
+    def loosely_placed(self, name: str) -> str:
+        """A body with a brand, without its place or with its district too."""
+        words = words_of(name)
+        run, brand = [word for word in words if word.place], next((word for word in words if word.field == BRAND), None)
+        if not run or not brand or len(brand.text) < 2 or brand.token & (tokens.KNOWN | tokens.NUMBER):
+            return name
+        inside = [
+            each
+            for code, each in REGIONS.items()
+            if 0 < code - run[-1].place.code < (100 if run[-1].place.level else 200)
+        ]
+        if run[-1].place.level != places.COUNTY and inside and self.chance(0.4):
+            return name.replace(run[-1].text, run[-1].text + self.pick(inside).name, 1)
+        return name.replace(self.pick([run[-1].text, "".join(word.text for word in run)]), "", 1)
 
     def renumbered(self, name: str) -> str:
         for word in words_of(name):
@@ -216,6 +234,25 @@ class Writer:
         tail = self.pick(["", parts.trade[:2], parts.trade[:2], parts.trade[:4], parts.trade[-2:], parts.trade])
         return parts.region.rstrip("省市区县") * self.chance(0.25) + parts.brand + tail
 
+    def inner(self, name: str) -> str:
+        """Half of a long brand, and one of the trades."""
+        brand, trades = "".join(texts(name, BRAND)), texts(name, TRADE)
+        if len(brand) < 4 or not trades or texts(name, BRANCH):
+            return name
+        return self.pick([brand[-2:], brand[-2:], brand[:2]]) + self.pick([trades[0], trades[-1]])
+
+    def decoy(self, query: str) -> str:
+        """The full name of another company, whose brand only sounds like this short name's."""
+        sound = self._sound(query[1])
+        others = [char for char in self.characters if char != query[1] and sound in sounds_of(char)[:1]] or ["盛"]
+        return (
+            self.pick(["", "", "浙江", "深圳市"])
+            + query[0]
+            + self.pick(others)
+            + query[2:]
+            + self.pick(["股份有限公司", "有限公司"])
+        )
+
     def clipped(self, name: str) -> str:
         """The brand and a character of the trade, or a character of each word, as on an exchange's board."""
         brand, trades = "".join(texts(name, BRAND)), texts(name, TRADE)
@@ -229,7 +266,7 @@ class Writer:
     def abbreviated(self, name: str) -> str:
         """A character from each word, as in 工行, 东航 and 中石化. Only well-known companies are treated so."""
         words, region = texts(name, BRAND, TRADE), "".join(texts(name, REGION)[:1])
-        if not 1 <= len(words) <= 3 or len(words[0]) != 2:
+        if not 1 <= len(words) <= 3 or len(words[0]) != 2 or not (region or words[1:]):
             return name
         last = words[1][words[1] == "银行"] if words[1:] else words[0][words[0] == "银行"]
         options = [words[0][0] + last, region[:1] + words[0], region[:1] + words[0][0] + last] if words[1:] else []
@@ -306,9 +343,9 @@ class Writer:
     def other_brand(self, name: str) -> str:
         """One character of the brand is another that neither sounds nor looks like it."""
         brand = "".join(texts(name, BRAND)[:1])
-        if not brand or brand.isascii():
+        if not brand or brand.isascii() or (len(brand) > 2 and self.chance(0.7)):
             return name
-        at, char = self.random.randrange(len(brand)), self.pick(self.characters)
+        at, char = self.random.randrange(len(brand)), self.pick(self.typed[self.pick(self.characters)])
         related = char in self.typed.get(brand[at], ()) or set(sounds_of(char)) & set(sounds_of(brand[at]))
         return name if related else name.replace(brand, brand[:at] + char + brand[at + 1 :], 1)
 
@@ -331,12 +368,12 @@ class Writer:
         return name
 
     def other_branch(self, name: str) -> str:
-        """The head office for a branch, or the neighbouring street."""
-        branch = alphaembed.parse(name).branch
-        turned = re.sub(
-            "[东西南北中](?=[路街门区])", lambda found: self.pick("东西南北中".replace(found[0], "")), branch
-        )
-        return name.removesuffix(branch) + turned * (turned != branch)
+        """The head office for a branch."""
+        return name.removesuffix(alphaembed.parse(name).branch)
+
+    def other_street(self, name: str) -> str:
+        pattern = "[东西南北中](?=[路街门区校院]|大[街道]|支行)|(?<=[城河桥])[东西南北中]"
+        return re.sub(pattern, lambda found: self.pick("东西南北中".replace(found[0], "")), name, count=1)
 
     def other_syllable(self, name: str) -> str:
         """An English name whose brand is other pinyin."""

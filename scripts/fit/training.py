@@ -10,9 +10,9 @@ from torch import nn
 from alphaembed.scoring.network import HIDDEN
 from graphs.kernels.lanes import WIDTH
 
-BATCH, RATE, DECAY, DROPOUT = 256, 0.008, 0.05, 0.1
+BATCH, RATE, DECAY, DROPOUT = 256, 0.008, 0.2, 0.1
 # Each round looks at every candidate once, and then trains on those that are still in the running.
-EPOCHS_PER_ROUND, IN_THE_RUNNING = 5, 6.0
+EPOCHS_PER_ROUND, IN_THE_RUNNING = 4, 6.0
 
 
 class Groups(NamedTuple):
@@ -73,7 +73,7 @@ def fit_network(groups: Groups, epochs: int) -> tuple[dict[str, np.ndarray], np.
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, epochs * batches, pct_start=0.1)
     running = groups.present & (np.arange(width) < 4)
     for epoch in range(epochs):
-        if epoch % EPOCHS_PER_ROUND == 2:
+        if epoch % EPOCHS_PER_ROUND == 1:
             odds = _all_odds(ranker, groups)
             running = odds > odds.max(axis=1, keepdims=True).clip(0) - IN_THE_RUNNING
         taken = groups.right | running | (groups.present & (generator.random(running.shape, np.float32) < 0.05))

@@ -166,7 +166,11 @@ def make_regions(modules: Path) -> list[list[str]]:
     rows += [("台湾省", "710000"), ("香港特别行政区", "810000"), ("澳门特别行政区", "820000")]
     taiwan = json.loads((folder / "HK-MO-TW.json").read_text("utf-8"))["台湾省"]
     rows += [(name, f"71{number:02}00") for number, name in enumerate(taiwan, 1)]
-    return [[name, code, " ".join(lazy_pinyin(name))] for name, code in rows if not re.search("市辖区|直辖|^县$|...(开发|园|管理|示范|试验|实验|保税)区$", name)]
+    return [
+        [name, code, " ".join(lazy_pinyin(name))]
+        for name, code in rows
+        if not re.search("市辖区|直辖|^县$|...(开发|园|管理|示范|试验|实验|保税)区$", name)
+    ]
 
 
 def write_rows(path: str, header: str, rows: list[list[str]]) -> None:

@@ -1,8 +1,9 @@
+import csv
 import random
 
 import numpy as np
 import pytest
-from conftest import MISREMEMBERED, TENCENT
+from conftest import MISREMEMBERED, ROOT, TENCENT
 
 import alphaembed
 from alphaembed import InputError
@@ -24,20 +25,48 @@ def test_evaluation_on_a_worked_example(index):
     assert [(miss.query, miss.rank) for miss in result.misses] == [("腾讯", 2), ("华为", None), (TENCENT, None)]
 
 
-def test_tuning_learns_a_habit_and_leaves_the_vectors_alone(index_of):
-    """These users mean the factory when they give no legal form, where the defaults lean to the listed company."""
+@pytest.fixture
+def factories(index_of, names):
+    """These users mean the factory when they write 公司, where the defaults lean to the company."""
     generator = random.Random(0)
-    brands = list({"".join(generator.sample("恒润达鑫泰宏远嘉瑞丰盛德隆昌", 3)) for _ in range(150)})
-    index = index_of(
-        [f"{brand}机械{form}" for brand in brands for form in ("电器厂", "股份有限公司")]
-        + [f"{brand}精密机械厂" for brand in brands]
-    )
-    vectors = index.encode(brands)
-    queries, answers = [f"{brand}机械公司" for brand in brands], [f"{brand}机械电器厂" for brand in brands]
+    brands = sorted({"".join(generator.sample("恒润达鑫泰宏远嘉瑞丰盛德隆昌", 3)) for _ in range(150)})
+    index = index_of([*names, *(f"{brand}机械{form}" for brand in brands for form in ("电器厂", "股份有限公司"))])
+    return index, [f"{brand}机械公司" for brand in brands], [f"{brand}机械电器厂" for brand in brands]
+
+
+def test_tuning_learns_a_habit_and_leaves_the_vectors_alone(factories):
+    index, queries, answers = factories
+    vectors = index.encode(queries)
     result = alphaembed.tune(index, queries, answers)
     assert result.kept
     assert result.before.recall[1] < 0.1 < 0.9 < result.after.recall[1]
-    assert np.array_equal(index.encode(brands), vectors)
+    assert np.array_equal(index.encode(queries), vectors)
+
+
+def test_tuning_does_not_buy_its_pairs_with_other_queries(index_of):
+    """Reviewers who accept nearly anything must not make the index do so."""
+    with (ROOT / "tests/data/labelled.tsv").open(encoding="utf-8") as file:
+        pairs = [pair for pair in csv.DictReader(file, delimiter="\t") if pair["kind"] != "note"]
+    generator = random.Random(0)
+    words = ["".join(generator.sample("恒润达鑫泰宏远嘉瑞丰盛德隆昌捷克西百", 3)) for _ in range(300)]
+    answers = [f"苏州{word[:2]}信息科技有限公司" for word in words]
+    index = index_of(sorted({*answers, "苏州百捷信息科技有限公司", *(pair["listed"] for pair in pairs)}))
+
+    def outcome():
+        found = index.match([pair["query"] for pair in pairs])
+        accepted = [
+            (verdict.match.name == pair["listed"] and pair["same"] == "yes")
+            for verdict, pair in zip(found, pairs, strict=True)
+            if verdict.match
+        ]
+        return sum(accepted), len(accepted) - sum(accepted)
+
+    right, wrong = outcome()
+    alphaembed.tune(index, [f"苏州{word[2]}{word[:2]}科技" for word in words], answers)
+    still_right, now_wrong = outcome()
+    assert still_right >= right - 3
+    assert now_wrong <= wrong + 1
+    assert index.match(["苏州西捷克缓冲科技"])[0].match is None
 
 
 def test_tuning_that_cannot_help_changes_nothing(index_of, names):
