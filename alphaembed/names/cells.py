@@ -15,7 +15,7 @@ NameLike = Callable[[str], bool]
 _FULL_NAME = 7
 _WITHIN_NAMES = ("", " ", "-", "--", "—")
 _BETWEEN_NAMES = re.compile(r"[/;、,|\n]")
-_HAS_CAMPUSES = re.compile("[学校院园中小]$")
+_SCHOOL = re.compile("(?:[中小]学?|校)$")
 
 
 class Trust(IntEnum):
@@ -131,7 +131,7 @@ def _formal_names(pieces: list[Piece], name_like: NameLike) -> list[_Name]:
         elif end:
             names.append(_begin_name(pieces, at, end, names, label, name_like))
             _cut_tail(names[-1], piece, end, name_like)
-        elif latest and adjacent and _may_be_campus(latest, piece) and name_like(piece.folded):
+        elif latest and adjacent and _is_campus(latest, piece, name_like):
             latest.pieces.append(piece)
             latest.last = at
     return names
@@ -143,24 +143,36 @@ def _qualifies(piece: Piece) -> bool:
     return piece.is_ordinal or not piece.classes.strip("f") or (place.is_place and not piece.is_label)
 
 
-def _may_be_campus(name: _Name, piece: Piece) -> bool:
-    return bool(_HAS_CAMPUSES.search(name.pieces[-1].folded)) and 2 <= len(piece.folded) <= 4 and not piece.is_memo
+def _is_campus(name: _Name, piece: Piece, name_like: NameLike) -> bool:
+    """A school's 部 is a section, and a short word that the list knows may be a campus without its 校区."""
+    last = name.pieces[-1].folded
+    if piece.folded.endswith("部") and _SCHOOL.search(last):
+        return True
+    return (
+        last.endswith(tuple("学校院园中小"))
+        and 2 <= len(piece.folded) <= 4
+        and not piece.is_memo
+        and name_like(piece.folded)
+    )
 
 
 def _is_part(piece: Piece, name: _Name) -> bool:
     """Whether a piece that ends like an organisation goes on with the name before it."""
-    if (piece.is_bank and not (name.is_bank and piece.is_branch)) or (piece.is_limited and name.is_limited):
+    if (piece.is_own_bank if name.is_bank else piece.is_bank) or (piece.is_limited and name.is_limited):
         return False
     if not piece.stands_alone:
         return True
-    if piece.is_limited or piece.is_bank or piece.name_begin()[1]:
+    if piece.is_limited or piece.name_begin()[1]:
         return False
-    if piece.is_branch or not piece.classes.startswith(("P", "C")):
+    if piece.is_branch or piece.is_bank or not piece.has_brand or not piece.classes.startswith(("P", "C")):
         return True
-    if _BETWEEN_NAMES.search(piece.before) and piece.has_brand:
-        return False
-    alike = piece.folded[-1] == name.pieces[-1].folded[-1] and not name.is_limited
-    return not (alike and (piece.is_bracketed or _BETWEEN_NAMES.search(piece.before)))
+    return not (_BETWEEN_NAMES.search(piece.before) or (piece.is_bracketed and _is_peer(piece, name)))
+
+
+def _is_peer(piece: Piece, name: _Name) -> bool:
+    """Two schools or two hospitals, each with a place of its own."""
+    alike = piece.folded[-2:] == name.pieces[-1].folded[-2:] or piece.folded[-1] == name.pieces[-1].folded[-1] == "厂"
+    return alike and piece.has_place and not name.is_limited
 
 
 def _cut_tail(name: _Name, piece: Piece, end: int, name_like: NameLike) -> None:
@@ -168,13 +180,11 @@ def _cut_tail(name: _Name, piece: Piece, end: int, name_like: NameLike) -> None:
     tail = piece.cut(end)
     name.runs_on = bool(tail.folded)
     # A bank's departments have bank codes of their own.
-    if not tail.folded or (tail.is_memo and not (name.is_bank and tail.is_department)):
+    is_part = tail.is_department if name.is_bank else _is_campus(name, tail, name_like)
+    if not tail.folded or (tail.is_memo and not is_part):
         return
-    if not tail.is_latin and (
-        len(tail.folded) == 1
-        or name_like(tail.folded)
-        or (name.is_bank and (tail.is_department or not name.pieces[-1].is_branch))
-    ):
+    is_open = name.is_bank and not name.pieces[-1].is_branch
+    if is_part or (not tail.is_latin and (is_open or len(tail.folded) == 1 or name_like(tail.folded))):
         name.pieces.append(tail)
     else:
         name.trust, name.tail = min(name.trust, Trust.GUESSED), [tail]
@@ -196,6 +206,9 @@ def _begin_name(
         if not linked:
             between_memos = end < len(pieces[at].folded) and pieces[at].cut(end).is_memo
             name.lead, name.trust = [head.cut(0, begin)], Trust.LIKELY if between_memos else Trust.GUESSED
+    elif names and not label and names[-1].last == first - 1 and _may_head(names[-1], name):
+        names[-1].trust = Trust.MENTIONED
+        name.lead, name.trust = names[-1].pieces, Trust.GUESSED
     elif names and not label and names[-1].last == first - 1 and _heads(names[-1], name):
         parent = names.pop()
         if parent.pieces[-1].is_branch and not parent.pieces[0].is_bank:
@@ -220,6 +233,12 @@ def _reaches_back(pieces: list[Piece], first: int, last: int) -> bool:
         return previous.is_place and head.before == " "
     joined = head.before in ("·", ".", "•") and "d" not in previous.classes
     return joined or previous.is_place or (previous.has_place and head.before in (*_WITHIN_NAMES, *'、“”"'))
+
+
+def _may_head(earlier: _Name, name: _Name) -> bool:
+    """After a slash, a factory or a school may be another party, or else the first one's own."""
+    head = name.pieces[0]
+    return not (name.is_limited or name.is_bank or earlier.is_bank or _is_peer(head, earlier)) and earlier.is_full
 
 
 def _heads(earlier: _Name, name: _Name) -> bool:

@@ -25,9 +25,10 @@ LINKS = "收付给退还转款费账帐到缴"
 _NUMBER = "[0-9〇零一二三四五六七八九十百壹贰叁肆伍陆柒捌玖拾]"
 _PART = (
     f"{_words('branch')}|[分支]理?[公部处院校队]|(?:[东西南北中]|{_NUMBER})[区部院校址]区?|总行|驻.{{1,4}}办|[厂园矿工校院]区|学部"
+    "|(?<=学校|中学|小学).{2,4}?部"
     "|(?:修理|维修|加工|餐饮|零售|贸易|供应|工程|管理|销售|经销|代理|接待)处|(?:修理|维修|加工|餐饮|零售|批发|经销|经理)部"
 )
-_BODY = f"{_words('closing', 'body', 'unit')}|集团|银行|超市|药房|商城|基地|书院|{_NUMBER}[中小]"
+_BODY = f"{_words('closing', 'body', 'unit')}|集团|银行|超市|药房|商城|基地|书院|{_NUMBER}[中小](?!学)"
 _ENDING = re.compile(f"(?P<word>(?P<part>{_PART})|{_BODY})司?|[{LAST_CHARACTERS}]")
 # Standing alone, these are people, departments or remarks on a company, though they end as names do.
 _NO_NAME = re.compile(
@@ -123,6 +124,12 @@ class Piece(NamedTuple):
     def is_bank(self) -> bool:
         """Or another channel of payment."""
         return bool(_BANK.search(self.folded))
+
+    @property
+    def is_own_bank(self) -> bool:
+        """Rather than a branch's 私人银行中心, or one 信用社 of a county's union."""
+        found = _BANK.search(self.folded)
+        return bool(found and not re.search("[分支]行", self.folded[: found.start()]) and found[0] != "信用社")
 
     @property
     def is_ordinal(self) -> bool:
