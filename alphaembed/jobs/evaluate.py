@@ -10,7 +10,7 @@ from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.records.rows import Column, as_texts, beside
 
-THRESHOLDS = (0.0, 0.3, MIN_CONFIDENCE, 0.7, 0.9, 0.99)
+THRESHOLDS = sorted({0.0, 0.3, 0.5, 0.7, 0.9, 0.99, MIN_CONFIDENCE})
 
 
 class Threshold(NamedTuple):
