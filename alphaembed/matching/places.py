@@ -12,6 +12,7 @@ from alphaembed.matching.cells import Cells, find_in_cells
 from alphaembed.names.addresses import UNKNOWN, closeness, differ, locate_addresses, locate_names, nowhere
 from alphaembed.names.parser import tokenise
 from alphaembed.names.places import regions
+from alphaembed.names.tokens import BRAND, CODE, FIELD_SHIFT, Names
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.listing import Listing
 from alphaembed.scoring.searcher import RIVALS, merge
@@ -78,12 +79,14 @@ def weigh(
     model: Model, listing: Listing, texts: Sequence[str], asked: Ints, found: Ints
 ) -> tuple[Ints, dict[int, str]]:
     """The candidates in their new order, and a remark for each row where the place made a difference."""
-    close, odds = _closeness(model, listing, asked, found), found["odds"].copy()
-    behind = odds[:, :1] - odds
-    contending = behind <= _ABOUT_EQUAL
+    queries, odds = tokenise(texts, model.tables.lexicon), found["odds"].copy()
+    (close, brands), behind = _describe(model, listing, asked, found), odds[:, :1] - odds
+    # Only bearers of one brand contend: the query's, or else the best candidate's.
+    contending, own = behind <= _ABOUT_EQUAL, brands == _brands(queries)[:, None]
+    contending &= np.where((contending & own).any(axis=1, keepdims=True), own, brands == brands[:, :1])
     closest = np.where(contending, close, 0).max(axis=1, keepdims=True)
     chooses = closest[:, 0] > UNKNOWN
-    moved = differ(locate_names(tokenise(texts, model.tables.lexicon), model.tables.lexicon), asked)
+    moved = differ(locate_names(queries, model.tables.lexicon), asked)
     away = ~chooses & ~moved & (close[:, 0] < UNKNOWN) & (found["score"][:, 0] < 1)
 
     # If none agrees, all lose alike: a wrong city must not choose among strangers.
@@ -91,15 +94,21 @@ def weigh(
     # A poorer name in the right place may come first, but gains no odds that could have it accepted.
     outsiders = ~contending & (close > UNKNOWN)
     kept = np.where(outsiders, np.minimum(odds, -behind / 100), -np.inf)
-    found["odds"] = np.maximum(odds - np.where(outsiders, lost.max(axis=1, keepdims=True), lost), kept)
+    found["odds"] = np.maximum(odds - lost, kept)
     decided = chooses & (contending & (lost > 0)).any(axis=1)
     remarks = dict.fromkeys(np.flatnonzero(decided).tolist(), "the place decides")
     return merge([found]), remarks | dict.fromkeys(np.flatnonzero(away).tolist(), "listed in another place")
 
 
-def _closeness(model: Model, listing: Listing, asked: Ints, found: Ints) -> Ints:
-    """For each slot, that of the closest of its records."""
-    close = np.full(found.shape, UNKNOWN)
+def _brands(names: Names) -> Ints:
+    """A hash of each name's brand."""
+    codes = np.where(names.tokens >> FIELD_SHIFT & 7 == BRAND, names.tokens & CODE, 0)
+    return np.diff(offsets(codes**3)[names.starts])
+
+
+def _describe(model: Model, listing: Listing, asked: Ints, found: Ints) -> tuple[Ints, Ints]:
+    """For each slot, the closeness of the closest of its records, and its brand."""
+    close, brands = np.full(found.shape, UNKNOWN), np.zeros(found.shape, np.int64)
     for segment, part in enumerate(listing.parts):
         rows, slots = np.nonzero((found["score"] >= 0) & (found["segment"] == segment) & (asked[:, :1] > 0))
         entries, (starts, records), given = found["entry"][rows, slots].astype(np.int64), part.members, None
@@ -107,9 +116,10 @@ def _closeness(model: Model, listing: Listing, asked: Ints, found: Ints) -> Ints
         firsts, each = offsets(counts)[:-1], np.repeat(np.arange(len(rows)), counts)
         if len(part.segment.sites):
             given = part.segment.sites[records[np.arange(len(each)) + (starts[entries] - firsts)[each]]]
-        sites = locate_names(part.segment.entries.names.take(entries[each]), model.tables.lexicon, given)
+        names = part.segment.entries.names.take(entries[each])
+        sites, brands[rows, slots] = locate_names(names, model.tables.lexicon, given), _brands(names)[firsts]
         close[rows, slots] = np.maximum.reduceat(closeness(asked[rows[each]], sites), firsts)
-    return close
+    return close, brands
 
 
 def elsewhere(

@@ -86,12 +86,9 @@ BRANCH_SHAPES = [
     "V1024 {head}{branch}（停用）",
 ]
 PEOPLE = ["张伟", "王芳", "李娜", "刘洋", "陈静", "赵建国", "周海燕", "孙小梅"]
-OTHERS = [
-    "杭州青砚泊软件有限公司",
-    "苏州澜石岫贸易有限公司",
-    "成都鹿鸣涧食品有限责任公司",
-    "砚岫澜（天津）机械有限公司",
-]
+# Each cell gets another, with a brand of these characters.
+OTHERS = ["杭州{}软件有限公司", "苏州{}贸易有限公司", "成都{}食品有限责任公司", "{}（天津）机械有限公司"]
+BRAND_CHARACTERS = "砚泊澜岫鹿涧苓芷蔚岚杉桦檀樾珩璟翎鹭汀沅洛漪濯荻菡蓁霁昀皓曜"
 
 
 def dress(names: Sequence[str], shapes: Sequence[str], banks: Sequence[str]) -> list[str]:
@@ -100,7 +97,7 @@ def dress(names: Sequence[str], shapes: Sequence[str], banks: Sequence[str]) -> 
     return [
         shapes[number % len(shapes)].format(
             name=name,
-            other=chance.choice(OTHERS),
+            other=chance.choice(OTHERS).format("".join(chance.sample(BRAND_CHARACTERS, 4))),
             bank=chance.choice(banks),
             person=chance.choice(PEOPLE),
             digits=chance.randrange(10_000, 99_999),

@@ -121,6 +121,12 @@ def test_a_place_never_lifts_a_poor_name(index_of, names):
     assert there.id != "2" or there.confidence <= max(alone.confidence, 0.5)
 
 
+@pytest.mark.parametrize("other", ["成都恒瑞达合威包装有限公司", "成都新恒瑞达包装有限公司", "成都恒锐达包装有限公司"])
+def test_a_wrong_city_does_not_choose_another_brand(index_of, other):
+    index = index_of(["苏州恒瑞达包装有限公司", "东莞恒瑞达包装有限公司", other])
+    assert verdict(index, "恒瑞达包装", "成都").match is None
+
+
 def test_places_must_be_as_many_as_the_names(index):
     with pytest.raises(InputError, match="places"):
         index.match(["甲", "乙"], places=["北京"])
