@@ -10,7 +10,8 @@ import numpy as np
 from alphaembed.embedding import statistics
 from alphaembed.embedding.model import Model
 from alphaembed.matching.candidates import distinct, find
-from alphaembed.names.cells import Reading, Trust, read_cells
+from alphaembed.names.assembly import Trust
+from alphaembed.names.cells import Reading, read_cells
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.names.plain import unplain_rows

@@ -6,7 +6,8 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.names.addresses import locate_addresses
-from alphaembed.names.cells import Trust, read_cells
+from alphaembed.names.assembly import Trust
+from alphaembed.names.cells import read_cells
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.names.plain import unplain_rows
