@@ -97,7 +97,10 @@ def test_a_full_disk_leaves_the_old_files_whole(copy, names, tmp_path, command):
     before = sorted(tmp_path.rglob("*"))
     arguments = {"build": [listed, "-o", copy], "add": [copy, listed], "export": [copy, "-o", vectors]}[command]
     result = run_process(
-        command, *arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+        command,
+        *arguments,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # Python would cache a cut-off file
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
     )
     assert result.returncode == 1
     assert result.stderr.splitlines()[-1].startswith("error: ")
