@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from alphaembed.errors import InputError
 
-MIN_CONFIDENCE = 0.7
+MIN_CONFIDENCE = 0.6
 
 Status = Literal["exact", "matched", "ambiguous", "none"]
 

@@ -26,6 +26,7 @@ from graphs.kernels import Floats, Ints, inline, kernel
 
 # The log odds of the very same name, and of a slot with no candidate.
 EXACT, NO_ODDS = 1000.0, -1e9
+_UNRELATED = 30
 
 
 class Details(NamedTuple):
@@ -131,6 +132,8 @@ def _score(
             note(out, F.PROMINENCE, 0, 2.0 * (1 - obscurity[entry]))
             note(out, F.LIST_SIZE, 0, list_size)
             odds[number, slot] = log_odds(network, out, scratch.active, scratch.hidden)
+            # The ranker never sees names with nothing in common, which only make up the numbers.
+            odds[number, slot] -= _UNRELATED * (out[F.LONGEST_RUN.value] == 0)
 
             for column in range(SIZE if len(details.features) else 0):
                 details.features[number, slot, column] = out[column]

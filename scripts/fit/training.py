@@ -10,7 +10,9 @@ from torch import nn
 from alphaembed.scoring.network import HIDDEN
 from graphs.kernels.lanes import WIDTH
 
-BATCH, RATE, DECAY, DROPOUT = 256, 0.008, 0.2, 0.1
+BATCH, RATE, DECAY, DROPOUT = 256, 0.008, 0.3, 0.1
+# A second loss, without "none of them", keeps even unlikely candidates in a sensible order.
+ORDER = 0.6
 # Each round looks at every candidate once, and then trains on those that are still in the running.
 EPOCHS_PER_ROUND, IN_THE_RUNNING = 4, 6.0
 
@@ -71,11 +73,12 @@ def fit_network(groups: Groups, epochs: int) -> tuple[dict[str, np.ndarray], np.
     right = torch.cat([right, ~right.any(1, keepdim=True)], 1)  # the last column is "none of them"
     optimiser = torch.optim.AdamW(ranker.parameters(), RATE, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, epochs * batches, pct_start=0.1)
+    listed = groups.right.any(axis=1, keepdims=True)
     running = groups.present & (np.arange(width) < 4)
     for epoch in range(epochs):
         if epoch % EPOCHS_PER_ROUND == 1:
             odds = _all_odds(ranker, groups)
-            running = odds > odds.max(axis=1, keepdims=True).clip(0) - IN_THE_RUNNING
+            running = odds > np.maximum(odds.max(axis=1, keepdims=True), np.where(listed, -np.inf, 0)) - IN_THE_RUNNING
         taken = groups.right | running | (groups.present & (generator.random(running.shape, np.float32) < 0.05))
         ranker.train()
         total = 0.0
@@ -85,7 +88,9 @@ def fit_network(groups: Groups, epochs: int) -> tuple[dict[str, np.ndarray], np.
             odds[:, width] = 0
             odds[queries, slots] = ranker(flat.index_select(0, torch.from_numpy(rows[queries] * width + slots)).float())
             chances = odds.log_softmax(1).masked_fill(~right[rows], -1e4).logsumexp(1)
-            loss = -(weights[rows] * torch.logaddexp(chances, (noise[rows] / 4).log())).mean()
+            places = odds[:, :-1].log_softmax(1).masked_fill(~right[rows, :-1], -1e4).logsumexp(1) * ~right[rows, -1]
+            floor = (noise[rows] / 4).log()
+            loss = -(weights[rows] * (torch.logaddexp(chances, floor) + ORDER * torch.logaddexp(places, floor))).mean()
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()

@@ -31,7 +31,7 @@ def test_every_feature_has_been_fitted():
 
 
 def test_the_kernel_computes_the_stored_network(index, names):
-    odds, features = measured(index, [name[1:-2] + "厂" for name in names], names[1:] + names[:1])
+    odds, features = measured(index, [name[1:-2] + "厂" for name in names], names)
     weights, features = np.load(network.WEIGHTS_PATH), np.minimum(features, CEILING).astype(float)
     second, bias, last = np.split(weights["second"], [-2, -1])
     hidden = np.maximum(np.maximum(features @ weights["first"], 0) @ second + bias, 0)
