@@ -22,7 +22,6 @@ from alphaembed.embedding.encoder_terms import (
     TERMS,
     Basis,
     Scratch,
-    Term,
     describe,
     new_scratch,
     window,
@@ -36,6 +35,7 @@ from graphs.kernels.lanes import WIDTH, aligned_rows, load, maximum, spread, sto
 __all__ = ["DIMENSIONS", "Encoding", "Weighting", "encode", "fitted_weighting", "make_encoding"]
 
 WEIGHTS_PATH = Path(__file__).with_name("encoder.npz")
+HIDDEN = WIDTH // 2
 # A list whose names average fewer characters holds bare brands. One with more names than the second is crowded.
 _BARE, _CROWDED = 6, 50_000
 # Pairs of rarer characters than these hardly change how common a pair of sounds is.
@@ -47,9 +47,9 @@ _SPELLING_SHARE = 0.06
 class Weighting(NamedTuple):
     """Fitted by scripts/fit/encoder.py."""
 
-    # (cue values, WIDTH): the hidden layer is the rectified sum of a unit's cues' rows.
+    # (cue values, WIDTH): a unit's rows are summed, and the hidden layer is the maximum of the sum's two halves.
     cues: Floats
-    # (WIDTH, WIDTH): from that to a weight for each term in each block. The other columns are zeros.
+    # (HIDDEN, WIDTH): from that to a weight for each term in each block. The other columns are zeros.
     output: Floats
     # (syllables, DIMENSIONS); row 0 is zeros.
     sounds: Floats
@@ -100,7 +100,7 @@ def _levels(chances: Floats) -> Ints:
 
 
 def encode(encoding: Encoding, names: Names, out: Floats) -> None:
-    _encode(encoding, names, new_scratch(), *aligned_rows(2, WIDTH), out)
+    _encode(encoding, names, new_scratch(), *aligned_rows(2, 2 * WIDTH), out)
 
 
 @kernel
@@ -124,9 +124,10 @@ def _weigh(encoding: Encoding, cues: Ints, unit: int, hidden: Floats, weights: F
     lanes = spread(0.0)
     for cue in range(CUE_COUNT):
         lanes = lanes + load(encoding.cues, cues[unit, cue] * WIDTH)
-    store(hidden, 0, maximum(lanes, spread(0.0)))
+    store(hidden, 0, lanes)
+    store(hidden, 0, maximum(lanes, load(hidden, HIDDEN)))
     lanes = spread(0.0)
-    for i in range(WIDTH):
+    for i in range(HIDDEN):
         lanes = lanes + spread(hidden[i]) * load(encoding.output, i * WIDTH)
     store(weights, 0, lanes)
 
@@ -155,7 +156,7 @@ def _encode(encoding: Encoding, names: Names, scratch: Scratch, hidden: Floats, 
             for block in range(BLOCKS):
                 lanes = load(vector, block * WIDTH)
                 for term in range(TERMS):
-                    offset = scratch.terms[unit, term] + block * WIDTH * (term >= Term.SOUND.value)
+                    offset = scratch.terms[unit, block, term]
                     lanes = lanes + spread(weights[block * TERMS + term]) * load(vectors, offset)
                 store(vector, block * WIDTH, lanes)
         _normalise(vector)

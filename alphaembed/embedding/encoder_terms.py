@@ -39,13 +39,14 @@ BLOCKS = 4
 DIMENSIONS = BLOCKS * WIDTH
 MAX_UNITS = 2 * MAX_NAME_LENGTH
 # `Basis.vectors` starts with random signs. A window at any offset is a fresh random vector, so hashes need no table.
-WINDOWS = 1 << 16
-SOUNDS_AT = WINDOWS + DIMENSIONS
+# They are few enough to stay in the processor's cache.
+_WINDOW_BITS = 12
+SOUNDS_AT = (1 << _WINDOW_BITS) + WIDTH
 LEVELS = 16
 
 
 class Term(IntEnum):
-    """The vectors of a unit. The first two are one block wide and repeat in each block; the others span all four."""
+    """The vectors of a unit. The first two are the same in each block; the others differ."""
 
     GRAPH, OUTLINE, SOUND, OTHER_SOUND, CHARACTER, CHARACTER_PAIR, SOUND_PAIR, SKIPPING_PAIR = range(8)
 
@@ -101,7 +102,7 @@ class Scratch(NamedTuple):
     translation: Ints
     syllables: Ints
     units: Ints
-    # The results: a row of the weighting's first layer for each cue, and an offset in `Basis.vectors` for each term.
+    # The results: a row of `Weighting.cues` for each cue, and an offset in `Basis.vectors` for each block's terms.
     cues: Ints
     terms: Ints
 
@@ -111,13 +112,13 @@ def new_scratch() -> Scratch:
         new_synonym_table(),
         np.empty(MAX_NAME_LENGTH, np.int64),
         new_syllable_table(),
-        *(np.empty((MAX_UNITS + 1, columns), np.int64) for columns in (_UNIT_COLUMNS, CUE_COUNT, TERMS)),
+        *(np.empty((MAX_UNITS + 1, *shape), np.int64) for shape in ([_UNIT_COLUMNS], [CUE_COUNT], [BLOCKS, TERMS])),
     )
 
 
 @inline
-def window(state: int, value: int) -> int:
-    return mix(state, value) & WINDOWS - 1
+def window(hashed: int, block: int) -> int:
+    return hashed >> block * _WINDOW_BITS & (1 << _WINDOW_BITS) - 1
 
 
 @inline
@@ -194,15 +195,20 @@ def describe(basis: Basis, name: Ints, scratch: Scratch) -> int:
 
         # What has no reading, such as a letter, sounds like itself alone.
         sound = -syllable if syllable else code
-        terms[i, Term.GRAPH.value] = rows_at + row * 2 * WIDTH
-        terms[i, Term.OUTLINE.value] = rows_at + row * 2 * WIDTH + WIDTH
-        terms[i, Term.SOUND.value] = SOUNDS_AT + syllable * DIMENSIONS if syllable else window(-1, code)
-        terms[i, Term.OTHER_SOUND.value] = SOUNDS_AT + basis.traits[row, 1] * DIMENSIONS
-        terms[i, Term.CHARACTER.value] = window(-2, code)
-        terms[i, Term.CHARACTER_PAIR.value] = window(mix(-3, last_code), code)
+        own, pair = mix(-1, code), mix(mix(-2, last_code), code)
         # These two share a hash, so that 资管 meets 资产管理, and a pair outlasts a character put between.
-        terms[i, Term.SOUND_PAIR.value] = window(mix(-4, last_sound), sound)
-        terms[i, Term.SKIPPING_PAIR.value] = window(mix(-4, earlier_sound), sound)
+        heard, skipping = mix(mix(-3, last_sound), sound), mix(mix(-3, earlier_sound), sound)
+        for block in range(BLOCKS):
+            sounds_at = SOUNDS_AT + block * WIDTH
+            usual = sounds_at + syllable * DIMENSIONS if syllable else window(mix(-4, code), block)
+            terms[i, block, Term.GRAPH.value] = rows_at + row * 2 * WIDTH
+            terms[i, block, Term.OUTLINE.value] = rows_at + row * 2 * WIDTH + WIDTH
+            terms[i, block, Term.SOUND.value] = usual
+            terms[i, block, Term.OTHER_SOUND.value] = sounds_at + basis.traits[row, 1] * DIMENSIONS
+            terms[i, block, Term.CHARACTER.value] = window(own, block)
+            terms[i, block, Term.CHARACTER_PAIR.value] = window(pair, block)
+            terms[i, block, Term.SOUND_PAIR.value] = window(heard, block)
+            terms[i, block, Term.SKIPPING_PAIR.value] = window(skipping, block)
         last_code, last_syllable, last_sound, earlier_sound, last_role = code, syllable, sound, last_sound, role
         position += field != REGION
         remaining -= REGION < field < FORM

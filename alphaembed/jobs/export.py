@@ -1,6 +1,7 @@
 """Streams vectors to a file for a vector index."""
 
 import json
+import os
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -142,7 +143,10 @@ def write_vectors(encoder: Encoder, rows: Rows, path: Path, dtype: Dtype | None,
         else:
             header = {"descr": np.dtype(given).str, "fortran_order": False, "shape": (rows.size, DIMENSIONS)}
             np.lib.format.write_array_header_1_0(file, header)
-            file.writelines(vectors.data for vectors in batches())
+            for vectors in batches():
+                file.write(vectors.data)
+                if scratches[-1].is_file():  # now, while the next batch is encoded, rather than all at the end
+                    os.fsync(file.fileno())
 
 
 def _encoded(encoder: Encoder, rows: Rows, dtype: Dtype, threads: int | None) -> Generator[Batch, None, None]:

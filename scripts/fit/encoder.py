@@ -2,11 +2,10 @@
 
 uv run --with torch python -m scripts.fit.encoder DATA WORK
 
-WORK is shared with scripts.fit.ranker: it keeps the cases and the indexed lists, and here each query's rivals.
+WORK is shared with scripts.fit.ranker: it keeps the cases and the indexed lists between runs.
 """
 
 import re
-import zlib
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +15,7 @@ import numpy as np
 import torch
 
 from alphaembed.embedding import encoder
-from alphaembed.embedding.encoder import Weighting, make_encoding
+from alphaembed.embedding.encoder import HIDDEN, Weighting, make_encoding
 from alphaembed.embedding.encoder_terms import (
     BLOCKS,
     CUE_COUNT,
@@ -74,12 +73,10 @@ class Task(NamedTuple):
     label: str
     basis: Basis
     names: Names
-    sources: list[str]
     chances: np.ndarray
     queries: Names
     answers: np.ndarray
     rivals: np.ndarray
-    aside: np.ndarray
     # For each of APART in turn: a text, and the same with the first two characters of its brand exchanged.
     turned: Names
 
@@ -145,12 +142,10 @@ def make_task(view: View, model: Model, entries: Entries, writer: Rewriter) -> T
         label_of(view),
         make_encoding(tables.lexicon, tables.alphabet, tables.statistics, first_weighting()).basis,
         entries.names,
-        [case.source for case in cases],
         by_source(WEIGHTS, cases),
         queries,
         order[np.searchsorted(entries.identities[order], wanted)],
         searcher.candidates(model, queries, RIVALS, effort, None, searcher.new_workspace()),
-        np.array([zlib.crc32(case.answer.encode()) % 10 >= 8 for case in cases]),
         tokenise(turned_brands([case.answer for case in writer.random.choices(cases, k=2000)]), tables.lexicon),
     )
 
@@ -159,8 +154,8 @@ def first_weighting() -> Weighting:
     """Sounds in three blocks and characters in the fourth; in a list of brands, a block for each position."""
     random, start = np.random.default_rng(0), dict(zip(CUES, CUE_STARTS, strict=False))
     cues = random.normal(0, 0.15, (CUE_STARTS[-1], WIDTH))
-    output = random.normal(0, 0.01, (WIDTH, BLOCKS, TERMS))
-    cues[:, : BLOCKS + 1] = output[: BLOCKS + 1] = 0
+    output = random.normal(0, 0.01, (HIDDEN, BLOCKS, TERMS))
+    cues[:, : BLOCKS + 1] = cues[:, HIDDEN : HIDDEN + BLOCKS + 1] = output[: BLOCKS + 1] = 0
     cues[start["kind of list"] : start["kind of list"] + 3, BLOCKS] = 0.2
     cues[start["surprise"] : start["surprise of the next"], BLOCKS] = np.linspace(0, 1, CUES["surprise"])
     output[BLOCKS, :3, Term.SOUND], output[BLOCKS, :3, Term.SOUND_PAIR] = 0.5, 0.4
@@ -172,7 +167,7 @@ def first_weighting() -> Weighting:
     blurred = np.unique([blur(syllable) for syllable in syllables()], return_inverse=True)[1]
     own, shared = random.normal(0, WIDTH**-0.5, (2, len(blurred), DIMENSIONS))
     sounds = np.vstack([np.zeros(DIMENSIONS), 0.8 * own + 0.6 * shared[blurred]])
-    output = np.pad(output.reshape(WIDTH, -1), [(0, 0), (0, WIDTH - BLOCKS * TERMS)])
+    output = np.pad(output.reshape(HIDDEN, -1), [(0, 0), (0, WIDTH - BLOCKS * TERMS)])
     return Weighting(*(array.astype(np.float32) for array in (cues, output, sounds)))
 
 
@@ -184,8 +179,9 @@ def _describe_all(basis, names, scratch, owners, cues, terms):
             owners[size] = number
             for cue in range(CUE_COUNT):
                 cues[size, cue] = scratch.cues[unit, cue]
-            for term in range(TERMS):
-                terms[size, term] = scratch.terms[unit, term]
+            for block in range(BLOCKS):
+                for term in range(TERMS):
+                    terms[size, block, term] = scratch.terms[unit, block, term]
             size += 1
     return size
 
@@ -212,7 +208,7 @@ def _add_terms(vectors, owners, terms, weights, out):
         for block in range(BLOCKS):
             lanes = load(out, owners[unit] * DIMENSIONS + block * WIDTH)
             for term in range(TERMS):
-                offset = terms[unit, term] + block * WIDTH * (term >= Term.SOUND.value)
+                offset = terms[unit, block, term]
                 lanes = lanes + spread(weights[unit, block * TERMS + term]) * load(vectors, offset)
             store(out, owners[unit] * DIMENSIONS + block * WIDTH, lanes)
 
@@ -223,7 +219,7 @@ def _share_terms(vectors, owners, terms, weights, slopes, of_weights, of_sounds)
         for block in range(BLOCKS):
             slope = load(slopes, owners[unit] * DIMENSIONS + block * WIDTH)
             for term in range(TERMS):
-                offset = terms[unit, term] + block * WIDTH * (term >= Term.SOUND.value)
+                offset = terms[unit, block, term]
                 of_weights[unit, block * TERMS + term] = total(slope * load(vectors, offset))
                 at = offset - SOUNDS_AT
                 if at >= DIMENSIONS and at < of_sounds.size:
@@ -265,9 +261,10 @@ class SumOfTerms(torch.autograd.Function):
 
 def vectors_of(weighting: Weighting, basis: Basis, names: Names) -> torch.Tensor:
     most = 2 * len(names.tokens) + len(names.starts)
-    owners, cues, terms = (np.empty(shape, np.int32) for shape in (most, (most, CUE_COUNT), (most, TERMS)))
+    owners, cues, terms = (np.empty(shape, np.int32) for shape in (most, (most, CUE_COUNT), (most, BLOCKS, TERMS)))
     size = _describe_all(basis, names, new_scratch(), owners, cues, terms)
-    weights = SumOfCues.apply(weighting.cues, cues[:size]).relu_() @ weighting.output[:, : BLOCKS * TERMS]
+    hidden = torch.maximum(*SumOfCues.apply(weighting.cues, cues[:size]).split(HIDDEN, 1))
+    weights = hidden @ weighting.output[:, : BLOCKS * TERMS]
     summed = SumOfTerms.apply(weights, weighting.sounds, basis.vectors, owners[:size], terms[:size])
     return torch.nn.functional.normalize(summed)
 
@@ -300,23 +297,20 @@ def disorder_of(weighting: Weighting, task: Task, random: np.random.Generator) -
     return ((vectors[:, :, 0] * vectors[:, :, 1]).sum(2) - torch.tensor(APART)).relu().mean()
 
 
-def fit(tasks: list[Task], steps: int, start: Weighting, rate: float = 0.01, slow=10, order=3, decay=0.05) -> Weighting:
+def fit(tasks: list[Task], steps: int) -> Weighting:
     random, labels = np.random.default_rng(0), [task.label for task in tasks]
     shares = np.array([share_of(label) / labels.count(label) for label in labels])
-    weighting = Weighting(*(torch.tensor(array, requires_grad=True) for array in start))
+    weighting = Weighting(*(torch.tensor(array, requires_grad=True) for array in first_weighting()))
     sharpness = torch.tensor(np.log(30), requires_grad=True)
-    rates = {weighting.cues: rate, weighting.output: rate / 3, weighting.sounds: rate / slow, sharpness: rate / 2}
-    optimiser = torch.optim.AdamW(
-        [{"params": [part], "weight_decay": decay * (part is not sharpness)} for part in rates]
-    )
+    rates = {weighting.cues: 0.01, weighting.output: 0.0033, weighting.sounds: 0.00067, sharpness: 0.005}
+    optimiser = torch.optim.AdamW([{"params": [part], "weight_decay": 0.1 * (part is not sharpness)} for part in rates])
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, list(rates.values()), total_steps=steps, pct_start=0.1)
     for number in random.choice(len(tasks), steps, p=shares / shares.sum()):
         optimiser.zero_grad()
         task = tasks[number]
-        (loss_of(weighting, sharpness, task, random) + order * disorder_of(weighting, task, random)).backward()
+        (loss_of(weighting, sharpness, task, random) + 0.5 * disorder_of(weighting, task, random)).backward()
         optimiser.step()
         schedule.step()
-    print(f"sharpness {sharpness.exp().item():.0f}")
     return Weighting(*(part.detach().numpy() for part in weighting))
 
 
@@ -340,12 +334,12 @@ def save(weighting: Weighting) -> None:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("work", type=Path)
-    options.add_argument("--steps", type=int, default=6000)
+    options.add_argument("--steps", type=int, default=5000)
     arguments = options.parse_args()
     work = arguments.work
     work.mkdir(exist_ok=True)
     tasks = tasks_of(arguments.data, work)
-    save(fit(tasks, arguments.steps, first_weighting()))
+    save(fit(tasks, arguments.steps))
 
 
 if __name__ == "__main__":
