@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 import alphaembed
-from graphs.kernels import spans
-from scripts.measuring import Data, cli, header, held_out, parser, recall, row, timed
+from alphaembed.records.encoder import INT8_SCALE
+from scripts.measuring import Data, cli, header, held_out, parser, recall, row, timed, vector_ranks
 
 SETS = {
     "brands": "typo ocr two_chars",
@@ -25,17 +25,6 @@ def held_out_rows(data: Data, name: str) -> tuple[list[str], list[str]]:
     return [query for query, _ in rows], [answer for _, answer in rows]
 
 
-def ranks_of(encode, names: list[str], queries: list[str], answers: list[str]) -> np.ndarray:
-    """Each answer's rank by exact inner product. A tie counts against it."""
-    asked = encode(queries).astype(np.float32)
-    wanted, ranks = (asked * encode(answers)).sum(axis=1) * (1 - 2e-6), np.zeros(len(asked), int)
-    for rows in spans(len(names), 4096):
-        scores = asked @ encode(names[rows]).astype(np.float32).T
-        reached = np.flatnonzero(scores.max(axis=1) >= wanted)
-        ranks[reached] += (scores[reached] >= wanted[reached, None]).sum(axis=1)
-    return ranks
-
-
 def with_random_vectors(index: alphaembed.Index) -> alphaembed.Index:
     """Random unit vectors in place of the graph's. Sounds, outlines and weights stay."""
     tables = index.model.tables
@@ -48,8 +37,12 @@ def exact(data: Data, label: str, index: alphaembed.Index) -> None:
     names = list(dict.fromkeys(data.names(label)))
     sets = {f"{label}.{kind}": held_out_rows(data, f"{label}.{kind}") for kind in SETS[label].split()}
     queries, answers = ([text for rows in sets.values() for text in rows[side]] for side in (0, 1))
-    encoders = index.encode, partial(index.encode, dtype="int8"), with_random_vectors(index).encode
-    ranks = np.array([ranks_of(encode, names, queries, answers) for encode in encoders])
+
+    def rounded(texts: list[str]) -> np.ndarray:
+        return index.encode(texts, dtype="int8") / np.float32(INT8_SCALE)
+
+    encoders = index.encode, rounded, with_random_vectors(index).encode
+    ranks = np.array([vector_ranks(encode, names, queries, answers) for encode in encoders])
     ends = np.cumsum([len(asked) for asked, _ in sets.values()])
     for name, own in zip(sets, np.split(ranks, ends[:-1], axis=1), strict=True):
         row([f"`{name}`", own.shape[1], *((each <= most).mean() for each in own for most in (1, FETCHED))])
