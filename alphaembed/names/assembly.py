@@ -132,6 +132,8 @@ def _cut_tail(name: Name, piece: Piece, end: int, name_like: NameLike) -> None:
     # A bank's departments have bank codes of their own.
     is_part = tail.is_department if name.is_bank else _is_campus(name, tail, name_like)
     if not tail.folded or (tail.is_memo and not is_part):
+        if tail.is_department:
+            name.trust, name.tail = min(name.trust, Trust.LIKELY), [tail]
         return
     is_open = name.is_bank and not name.pieces[-1].is_branch
     if is_part or (not tail.is_latin and (is_open or len(tail.folded) == 1 or name_like(tail.folded))):

@@ -25,6 +25,8 @@ LINKS = "收付给退还转款费账帐到缴"
 _NUMBER = "[0-9〇零一二三四五六七八九十百壹贰叁肆伍陆柒捌玖拾]"
 _PART = (
     f"{_words('branch')}|[分支]理?[公部处院校队]|(?:[东西南北中]|{_NUMBER})[区部院校址]区?|总行|驻.{{1,4}}办|[厂园矿工校院]区|学部"
+    # With a slip in it, an outlet would pass for a department.
+    "|[门经营服].部|(?<=[^超上])市部|[办分代].处"
     "|(?<=学校|中学|小学).{2,4}?部"
     "|(?:修理|维修|加工|餐饮|零售|贸易|供应|工程|管理|销售|经销|代理|接待)处|(?:修理|维修|加工|餐饮|零售|批发|经销|经理)部"
 )
@@ -183,7 +185,8 @@ class Piece(NamedTuple):
         if not 0 < end < size:
             return end
         tail = self.cut(end)
-        if (numbered := _NUMBERED.match(tail.folded)) and tail.cut(numbered.end()).is_memo:
+        numbered = _NUMBERED.match(tail.folded)
+        if numbered and (rest := tail.cut(numbered.end())).is_memo and not rest.is_department:
             return end + numbered.end()
         if numbered or tail.is_ordinal or re.match("[PC]", tail.classes):
             return size

@@ -143,6 +143,13 @@ def test_a_name_that_runs_into_another_keeps_its_branch(list_of, first):
     assert matched(list_of(QIYA), first + NEW) == [None]
 
 
+@pytest.mark.parametrize("typed", ["门柿部", "们市部", "第一门使部"])
+def test_a_mistyped_outlet_is_not_a_department(list_of, typed):
+    outlet = f"{QIYA}{typed[:-3]}门市部"
+    assert matched(list_of(QIYA, outlet), QIYA + typed)[0] in (outlet, None)
+    assert "set aside" not in list_of(QIYA).match([QIYA + typed])[0].reason
+
+
 def test_a_subsidiary_is_not_its_group(list_of):
     assert names_inside(["浙江青砚集团有限公司广德建材有限公司"]) == [["浙江青砚集团有限公司广德建材有限公司"]]
     assert matched(list_of("万达集团"), "万达集团 大连青砚置业有限公司") == [None]
