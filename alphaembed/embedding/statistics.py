@@ -4,7 +4,7 @@ Two listed names that differ in one word are two organisations, so the list is i
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Counted(NamedTuple):
 
 @inline
 def _key(what: int, first: int, second: int) -> int:
-    return mix(first << 4 | what, second) >> _COUNT_BITS | 1
+    return int(mix(first << 4 | what, second)) >> _COUNT_BITS | 1
 
 
 @inline
@@ -86,7 +86,7 @@ def word_unit(name: Ints, begin: int, end: int) -> int:
 
 @inline
 def character_unit(name: Ints, at: int) -> int:
-    return mix(-code_of(name[at]), code_of(name[at + 1]) if at + 1 < len(name) else 0) & _UNIT | 1
+    return int(mix(-code_of(name[at]), code_of(name[at + 1]) if at + 1 < len(name) else 0)) & _UNIT | 1
 
 
 @inline
@@ -122,7 +122,7 @@ def count(names: Names, threads: int | None) -> Counted:
     codes = np.flatnonzero(characters)
     # A name's own pairs say nothing about it, so every count is read less one, and a pair seen once is not kept.
     pairs, repeats = pairs[repeats > 1], repeats[repeats > 1]
-    parts = [
+    parts: list[tuple[Any, ...]] = [
         (NAMES, [0], 0, [len(rows)]),
         (CHARACTERS, [0], 0, [characters.sum()]),
         (CHARACTER, codes, 0, characters[codes]),
@@ -159,7 +159,7 @@ def _tally(values: Ints) -> tuple[Ints, Ints]:
     return np.unique(values, return_counts=True)
 
 
-def keys_of(what: int, first: object, second: object) -> Ints:
+def keys_of(what: int, first: Any, second: Any) -> Ints:
     keys, others = (np.array(side, np.int64) for side in np.broadcast_arrays(first, second))
     _make_keys(what, keys, others)
     return keys

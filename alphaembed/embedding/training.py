@@ -98,7 +98,9 @@ def _statistics(graph: Graph, vectors: Floats, counted: Counted) -> Statistics:
     if len(nodes) > 1:
         centred = vectors[nodes] - vectors[nodes].mean(axis=0)
         rows[1:] = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9)
-    return make_statistics(counted, word_units(np.array([graph.labels[node] for node in nodes], np.str_)), rows)
+    return make_statistics(
+        counted, word_units(np.array([graph.labels[node] for node in nodes.tolist()], np.str_)), rows
+    )
 
 
 def make_model(

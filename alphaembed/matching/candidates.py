@@ -33,7 +33,7 @@ def rescore(model: Model, listing: Listing, queries: Names, others: Ints) -> Int
         entries, found = part.segment.entries, np.zeros(others.shape, FOUND)
         chosen = np.where((others["segment"] == segment) & (others["score"] >= 0), others["entry"], -1).astype(np.int64)
         odds = score(model, queries, entries.names, entries.obscurity, chosen)
-        arrange(chosen, odds, entries.identities, entries.is_alias, chosen.shape[1], found)
+        arrange(chosen, odds, entries.names, entries.identities, entries.is_alias, chosen.shape[1], found)
         parts.append(found)
     return _joined(parts)[:, : others.shape[1]]
 

@@ -40,7 +40,15 @@ def _completions(model: Model, part: Part, segment: int, queries: Names, count: 
         model.tables.alphabet, prefixes, entries.names, _NONE_HIDDEN if hidden is None else hidden, queries, count
     )
     odds, begun = score(model, queries, entries.names, entries.obscurity, chosen), np.zeros(chosen.shape, FOUND)
-    arrange(chosen.reshape(-1, 1), odds.reshape(-1, 1), entries.identities, entries.is_alias, 1, begun.reshape(-1, 1))
+    arrange(
+        chosen.reshape(-1, 1),
+        odds.reshape(-1, 1),
+        entries.names,
+        entries.identities,
+        entries.is_alias,
+        1,
+        begun.reshape(-1, 1),
+    )
     begun["segment"], begun["odds"] = segment, prominence
     return begun
 

@@ -21,7 +21,7 @@ from graphs.kernels import Ints, offsets
 # A place chooses among the names that are within these log odds of the best.
 _ABOUT_EQUAL = 3.0
 # What a candidate loses for each step by which another is closer, and at most.
-_STEP, _MOST_LOST = 2.0, 7.0
+_STEP, _MOST_LOST = 3.5, 8.5
 # What all lose if the best is somewhere else, unless the query's own name puts it somewhere else too.
 _ELSEWHERE = 1.5
 # If even the last of the usual candidates is this close to the best, so many more are fetched.

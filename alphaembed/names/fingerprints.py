@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from alphaembed.names.tokens import BRANCH, FORM, OPTIONAL, Names, code_of, field_of
+from alphaembed.names.kinds import GROUP, STOCK
+from alphaembed.names.tokens import BRANCH, FORM, OPTIONAL, REGION, Names, code_of, field_of, kind_of
 from graphs.kernels import Ints, inline, kernel, mix
 
 
@@ -21,6 +22,16 @@ def parent_hash(name: Ints) -> int:
     for i in range(len(name)):
         if field_of(name[i]) < FORM and not name[i] & OPTIONAL:
             digest = mix(digest, code_of(name[i]))
+    return digest
+
+
+@inline
+def core_hash(name: Ints) -> int:
+    """The same for namesakes in different regions."""
+    digest = 0
+    for token in name:
+        if field_of(token) != REGION and (field_of(token) != FORM or 1 << kind_of(token) & (STOCK | GROUP)):
+            digest = digest * 1_000_003 + code_of(token) & 0xFFFFFFFFFF
     return digest
 
 

@@ -98,7 +98,8 @@ def _add_places(words: dict[str, _Word]) -> Ints:
             # A county's pinyin is as likely to be a brand.
             if region.pinyin and region.level != places.COUNTY:
                 english.setdefault("".join(region.pinyin[: len(stem)]), []).append(stem)
-    spelled, rows = places.spellings(regions), {(): 0}  # type: ignore[var-annotated]
+    spelled = places.spellings(regions)
+    rows: dict[tuple[int, ...], int] = {(): 0}
     for spelling, codes in spelled.items():
         word = words[spelling]
         word.roles |= stems.get(spelling, 1 << role.FULL_PLACE)

@@ -190,15 +190,18 @@ def glance(
 ) -> None:
     """Add the clues that the names themselves give to the zeroed `out`."""
     covers, (units, kinds, echoes) = sketch.covers, drawn
-    same = sounds = initials = listed = previous = in_order = 0
-    last, leads, more, suspect, in_place = 0, -1, 0.0, 0, 0
+    same = sounds = initials = listed = previous = in_order = last = suspect = in_place = 0
+    leads, more = -1, 0.0
     for token in name:
         field = field_of(token)
         listed |= 1 << kind_of(token)
         if field == FORM or token & OPTIONAL:
             continue
-        exact, sound = np.int64(covers[np.uint64(_key(token, previous))]), np.uint64(sound_of(token))
-        spoken, initial = np.int64(covers[np.uint64(_SOUNDS) + sound]), np.int64(covers[np.uint64(_INITIALS) + sound])
+        exact, sound = int(np.int64(covers[np.uint64(_key(token, previous))])), np.uint64(sound_of(token))
+        spoken, initial = (
+            int(np.int64(covers[np.uint64(_SOUNDS) + sound])),
+            int(np.int64(covers[np.uint64(_INITIALS) + sound])),
+        )
         same, sounds, initials, previous = same | exact, sounds | spoken, initials | initial, token
         found = exact or spoken or initial
         expected = last << 1 or 1

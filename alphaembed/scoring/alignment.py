@@ -198,8 +198,8 @@ def _shortest_path(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints,
             typed, listed = asked[_AT, i], named[_AT, j]
             first = alphabet.traits[row_of(alphabet, name[listed])]["sounds"][0]
             exact = alphabet.spellings[syllables[typed, taken], SYLLABLE] == first
-            for letter in range(typed + taken - 1, typed - 1, -1):
-                _pair(asked, named, letter, listed, INITIAL if step == _INITIAL else SPELLED if exact else LOOSE)
+            for spelt in range(typed + taken - 1, typed - 1, -1):
+                _pair(asked, named, spelt, listed, INITIAL if step == _INITIAL else SPELLED if exact else LOOSE)
 
 
 @inline

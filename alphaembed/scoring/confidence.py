@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from alphaembed.names.fingerprints import core_hash
+from alphaembed.names.tokens import Names
 from alphaembed.scoring.ranking import EXACT, NO_ODDS
 from graphs.kernels import Floats, Ints, inline, kernel
 
@@ -13,10 +15,20 @@ RIVALS = 8
 EMPTY = -1.0
 # A record's own name beats an equally good alias of another.
 _ALIAS_HANDICAP = 0.04
+# Between names that differ only in their region, so much of a lead is mere prior, and is no reason to pay either.
+_NAMESAKE_MARGIN = 1.5
 _SCORE_SPREAD, _BEST_INEXACT = 4.0, 0.9999
 
 FOUND = np.dtype(
-    [("odds", "f4"), ("score", "f4"), ("confidence", "f4"), ("entry", "i4"), ("identity", "i8"), ("segment", "i8")]
+    [
+        ("odds", "f4"),
+        ("score", "f4"),
+        ("confidence", "f4"),
+        ("entry", "i4"),
+        ("identity", "i8"),
+        ("segment", "i8"),
+        ("core", "i8"),
+    ]
 )
 
 
@@ -26,7 +38,9 @@ def _score_of(odds: float) -> float:
 
 
 @kernel
-def arrange(candidates: Ints, odds: Floats, identities: Ints, is_alias: Ints, block: int, found: Ints) -> None:
+def arrange(
+    candidates: Ints, odds: Floats, names: Names, identities: Ints, is_alias: Ints, block: int, found: Ints
+) -> None:
     """Sort each block of a query's candidates, best first.
 
     No candidate passes one of an earlier block, so asking for more never changes the head of the list. Ties go by
@@ -46,7 +60,13 @@ def arrange(candidates: Ints, odds: Floats, identities: Ints, is_alias: Ints, bl
                 best[slot] = best[slot - 1]
                 slot -= 1
             hit = best[slot]
-            hit["odds"], hit["score"], hit["entry"], hit["identity"] = value, _score_of(value), max(entry, 0), identity
+            hit["odds"], hit["score"], hit["entry"], hit["identity"] = (
+                value,
+                _score_of(float(value)),
+                max(entry, 0),
+                identity,
+            )
+            hit["core"] = core_hash(names.tokens[names.starts[max(entry, 0)] : names.starts[entry + 1]])
 
 
 @kernel
@@ -62,7 +82,8 @@ def settle(found: Ints) -> None:
                 if new and best[earlier]["identity"] == hit["identity"]:
                     new, hit["confidence"] = False, best[earlier]["confidence"]
             if new:
-                hit["confidence"] = math.exp(hit["odds"] - top)
+                lifted = min(hit["odds"] + _NAMESAKE_MARGIN * (hit["core"] == best[0]["core"]), best[0]["odds"])
+                hit["confidence"] = math.exp(lifted - top)
                 likelihood += hit["confidence"] * (slot < RIVALS)
         for slot in range(len(best)):
             best[slot]["confidence"] *= (best[slot]["score"] >= 0) / likelihood

@@ -133,6 +133,8 @@ class Feature(IntEnum):
     SIMILAR_SOUND = "similar sound"
     SIMILAR_SHAPE = "similar shape"
     OTHER_CHARACTER = "different character"
+    # Alike in nothing at all, in a word so short that it is then another word.
+    UNLIKE = ""
     SLIP_SOUND = "", ("syllable", "tone", "other_reading", "blurred", "one_letter", "initial", "final", "homophones")
     SLIP_SHAPE = "", ("outline", "strokes", "cangjie", "corners", "components", "radical", "phonetic", "stroke_gap")
     SLIP_USAGE = "", ("vector", "typed_frequency", "meant_frequency", "word_together", "used_alike")

@@ -56,9 +56,9 @@ def log_odds(network: Network, features: Floats, active: Ints, hidden: Floats) -
         count += features[column] != 0
     result, low, high = np.float32(0), spread(0.0), spread(0.0)
     for i in range(count):
-        column = np.uint64(active[i])
-        value = min(features[column], np.float32(CEILING))
-        result += value * network.direct[column]
+        at = np.uint64(active[i])
+        value = min(features[at], np.float32(CEILING))
+        result += value * network.direct[at]
         low = low + spread(value) * load(network.first, active[i] * HIDDEN)
     for i in range(count):
         value = min(features[np.uint64(active[i])], np.float32(CEILING))

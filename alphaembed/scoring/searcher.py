@@ -73,7 +73,7 @@ class Searcher:
         self._idle.append(space)
         found = np.zeros(chosen.shape, FOUND)
         odds = score(model, queries, entries.names, entries.obscurity, chosen)
-        arrange(chosen, odds, entries.identities, entries.is_alias, block, found)
+        arrange(chosen, odds, entries.names, entries.identities, entries.is_alias, block, found)
         return np.ascontiguousarray(found[:, :keep])
 
 
@@ -94,7 +94,7 @@ def compare_tokens(model: Model, queries: Names, names: Names, details: Details 
         score(model, queries, names, tables.parents.obscurity(parents), rows, details),
         np.zeros(rows.shape, FOUND),
     )
-    arrange(rows, odds, identities, np.zeros(len(rows), bool), 1, found)
+    arrange(rows, odds, names, identities, np.zeros(len(rows), bool), 1, found)
     return found
 
 

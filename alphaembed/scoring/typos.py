@@ -78,8 +78,11 @@ def _reason(alphabet: Alphabet, typed: int, meant: int) -> int:
 
 
 @inline
-def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -> None:
+def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -> bool:
+    """Returns whether they share so much as an initial, a final or a part."""
     typed, meant = alphabet.traits[typed_row], alphabet.traits[meant_row]
+    radical = typed["radical"] == meant["radical"] and typed["radical"] > 0
+    phonetic = typed["phonetic"] == meant["phonetic"] and typed["phonetic"] > 0
     same = typed["sounds"][0] == meant["sounds"][0] and typed["sounds"][0] > 0
     relation = _sound_relation(alphabet, typed_row, meant_row)
     near, corners = max(relation, 0), typed["corners"] ^ meant["corners"]
@@ -106,8 +109,8 @@ def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -
             (typed["corners"] != _NO_CORNERS) * (1 - differing_corners / 4),
             popcount(typed["components"] & meant["components"])
             / (popcount(typed["components"] | meant["components"]) + 1),
-            1.0 * (typed["radical"] == meant["radical"] and typed["radical"] > 0),
-            1.0 * (typed["phonetic"] == meant["phonetic"] and typed["phonetic"] > 0),
+            1.0 * radical,
+            1.0 * phonetic,
             min(abs(typed["strokes"][0] - meant["strokes"][0]), 8) / 4,
         )
     ):
@@ -122,6 +125,7 @@ def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -
         )
     ):
         note(out, F.SLIP_USAGE, column, value)
+    return bool(relation or radical or phonetic)
 
 
 @inline
@@ -162,7 +166,7 @@ def measure_typos(
     if worst < 0:
         return
     i, j = named[PARTNER, worst], worst
-    _describe(alphabet, row_of(alphabet, query[i]), row_of(alphabet, name[j]), out)
+    related = _describe(alphabet, row_of(alphabet, query[i]), row_of(alphabet, name[j]), out)
     for side in range(2):
         _describe_context(alphabet, statistics, name if side else query, j if side else i, side, out)
     begin, end = word_begin(name, j), word_end(name, j)
@@ -172,6 +176,7 @@ def measure_typos(
         (j == begin, j == end - 1, end - begin == 2, end - begin == 3, numerals, directions, is_letter(name[j]))
     ):
         note(out, F.SLIP_AT, column, 1.0 * flag)
+    note(out, F.UNLIKE, 0, 1.0 * (named[REASON, j] == F.OTHER_CHARACTER.value and end - begin == 2 and not related))
     typed, meant = character_unit(query, i), character_unit(name, j)
     note(out, F.SLIP_EXCHANGED, 0, familiarity(statistics, counted.EXCHANGED, min(typed, meant), max(typed, meant)))
     seen = count_of(statistics, counted.SEEN, meant, 0)

@@ -74,7 +74,7 @@ def prefetch_row(matrix: Floats, row: int) -> None:
 @inline
 def prefetch_ahead(network: Network, words: Ints, position: int, last: int) -> None:
     """Ask for what the words after `position` will need. A path is found in three hops, each a few words apart."""
-    word = np.uint64(words[np.uint64(min(position + _LOOKAHEAD, last))])
+    word = int(np.uint64(words[np.uint64(min(position + _LOOKAHEAD, last))]))
     prefetch_row(network.inputs, word)
     if network.negative:
         prefetch_row(network.outputs, word)

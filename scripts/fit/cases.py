@@ -173,6 +173,7 @@ def views(data: Data) -> Iterator[View]:
     ]:
         yield view(f"{label}.tiny", names, mix, 3000 if label == "firms" else 800)._replace(tiny=True)
     tiny = view("companies.tiny", branches[::20] + famous, BRANCHES, 800)
+    tiny.cases.extend(simulate("companies.tiny", famous, {"other_brand": 1}, 300, set(tiny.names)))
     yield tiny._replace(
         cases=tiny.cases + simulate("companies.tiny", famous, {"abbreviated": 2, "pinyin": 1}, 400, set(tiny.names)),
         tiny=True,

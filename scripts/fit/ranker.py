@@ -46,6 +46,8 @@ WEIGHTS = {
     r"absent.*\*": 2,
     r"\*|brand_typo|famous|tiny.pinyin": 2,
     r"(companies|firms).*same": 1.3,
+    r"(tiny|short).*(other_brand|vague)": 3,
+    r"vague": 2,
     r"same|inner": 2,
     "": 1,
 }
@@ -133,29 +135,6 @@ def by_source(table: dict[str, float], cases: list[Case]) -> np.ndarray:
     return np.array([values[case.source] for case in cases], np.float32)
 
 
-def by_policy(cases: list[Case], examples: Examples) -> np.ndarray:
-    """A short brand with a character alike in neither sound nor shape is another brand, though people do type such.
-
-    So an invented other brand counts only if it is of that kind.
-    """
-    slots = examples.right.argmax(axis=1)
-    features = dict(zip(COLUMNS, examples.features[np.arange(len(slots)), slots].T, strict=True))
-    hints = (
-        "slip_sound.one_letter",
-        "slip_sound.initial",
-        "slip_sound.final",
-        "slip_shape.phonetic",
-        "slip_shape.radical",
-    )
-    unlike = (features["other_character"] * features["slip_at.of_two"] > 0) & (
-        sum(features[hint] for hint in hints) == 0
-    )
-    invented = by_source({"other_brand": 1, "": 0}, cases) > 0
-    # Random characters seldom make a word with the one they replace, as many real ones do.
-    weights = np.where(unlike, np.where(features["slip_usage.word_together"] > 0, 8, 1), 0.15)
-    return np.where(invented, weights, 1).astype(np.float32)
-
-
 def report(cases: list[Case], examples: Examples, odds: np.ndarray, rows: np.ndarray) -> None:
     best = odds.argmax(axis=1)
     chances = np.exp(odds.astype(np.float64))
@@ -193,9 +172,7 @@ def main() -> None:
 
     cases, found = cached(work / "examples", examples)
     aside = np.array([zlib.crc32((case.answer or case.query).encode()) % 10 >= 8 for case in cases]) & arguments.check
-    weights = (
-        by_source(WEIGHTS, cases) * by_policy(cases, found) * by_source({arguments.without: 0, "": 1}, cases) * ~aside
-    )
+    weights = by_source(WEIGHTS, cases) * by_source({arguments.without: 0, "": 1}, cases) * ~aside
     blind = [number for number, column in enumerate(COLUMNS) if re.search(arguments.blind, column)]
     found.features[..., blind] = 0
     groups = Groups(found.features, found.present, found.right, weights, by_source(NOISE, cases))

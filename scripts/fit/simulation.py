@@ -13,7 +13,8 @@ from alphaembed.names import places, tokens
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import BRANCH, BRAND, FORM, REGION, TRADE
 from alphaembed.names.vocabulary import default_lexicon, glossary, synonyms
-from graphs.readings import sounds_of
+from graphs.characters import common_characters, outlines, usage
+from graphs.readings import sounds_of, split_syllable
 from scripts.measuring import Data
 
 FORMS = ["", "", "公司", "有限公司", "有限公司", "有限责任公司", "股份有限公司", "集团有限公司", "集团股份有限责任公司"]
@@ -29,6 +30,7 @@ ENGLISH_FORMS = ["Co., Ltd."] * 6 + [
 ]
 TRADES = ["科技", "实业", "投资", "控股", "发展", "网络", "国际", "贸易"]
 REGIONS = {region.code: region for region in places.regions()}
+_OUTLINES = dict(zip(common_characters(), outlines() / 127, strict=False))
 
 
 class Word(NamedTuple):
@@ -73,6 +75,29 @@ def _table(pairs) -> dict[str, list[str]]:
     return dict(table)
 
 
+def _alike(char: str, other: str) -> bool:
+    left, right = (common_characters().get(each) for each in (char, other))
+    if not (left and right and left.strokes and right.strokes):
+        return True
+    halves = [
+        {half for sound in sounds_of(each) for half in enumerate(split_syllable(sound))} for each in (char, other)
+    ]
+    looks = (
+        _OUTLINES[char] @ _OUTLINES[other] > 0.5
+        or left.radical == right.radical
+        or left.phonetic == right.phonetic != ""
+    )
+    return looks or bool(halves[0] & halves[1])
+
+
+def _word_partners() -> dict[str, list[str]]:
+    """For each character, those that make a common word with it."""
+    chars, (starts, others, values) = list(common_characters()), usage()
+    rows = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    pairs = [(chars[a], chars[b]) for a, b in zip(rows[values & 255 > 24], others[values & 255 > 24], strict=True)]
+    return _table(pairs + [pair[::-1] for pair in pairs])
+
+
 class Writer:
     """Each public method turns a name into a query, or returns it unchanged where it does not apply."""
 
@@ -82,7 +107,7 @@ class Writer:
             _table((right, wrong) for source in sources for wrong, right, _ in data.rows(f"typos/{source}"))
             for sources in (("ecspell", "mcsc", "sighan"), ("ocr",))
         )
-        self.characters = list(self.typed)
+        self.characters, self.partners = list(self.typed), _word_partners()
         self.english_for = _table((word, english) for english, chinese in glossary() for word in chinese)
         self.pick, self.chance = self.random.choice, lambda share: self.random.random() < share
 
@@ -341,13 +366,20 @@ class Writer:
     # Names of organisations other than the one given.
 
     def other_brand(self, name: str) -> str:
-        """One character of the brand is another that neither sounds nor looks like it."""
-        brand = "".join(texts(name, BRAND)[:1])
-        if not brand or brand.isascii() or (len(brand) > 2 and self.chance(0.7)):
+        """A two-character brand with a character alike in neither sound nor shape. A place may serve as the brand."""
+        words = [word for word in words_of(name) if word.field <= BRAND and len(word.text) == 2]
+        words = [word for word in words if not word.token & (tokens.GENERIC | tokens.NUMBER)][-1:]
+        if not words or (
+            words[0].field == REGION
+            and any(not word.token & tokens.GENERIC for word in words_of(name) if word.field == BRAND)
+        ):
             return name
-        at, char = self.random.randrange(len(brand)), self.pick(self.typed[self.pick(self.characters)])
-        related = char in self.typed.get(brand[at], ()) or set(sounds_of(char)) & set(sounds_of(brand[at]))
-        return name if related else name.replace(brand, brand[:at] + char + brand[at + 1 :], 1)
+        brand, at = words[0].text, self.random.randrange(2)
+        # Memory swaps in a character that makes a word with the right one as readily as any other.
+        char = self.pick(
+            self.partners.get(brand[at], "盛") if self.chance(0.5) else self.typed[self.pick(self.characters)]
+        )
+        return name if _alike(char, brand[at]) else name.replace(brand, brand[:at] + char + brand[at + 1 :], 1)
 
     def other_place(self, name: str) -> str:
         for word in reversed(words_of(name)):

@@ -130,7 +130,7 @@ def test_equal_rivals_share_their_confidence_but_repeats_do_not(index_of):
     query, beijing, shanghai = "恒润达精密机械有限公司", "北京恒润达精密机械有限公司", "上海恒润达精密机械有限公司"
     rivals = index_of([beijing, shanghai])
     assert rivals.match([query])[0].status == "ambiguous"
-    assert all(0.3 < hit.confidence < 0.7 for hit in rivals.search(query))
+    assert rivals.search(query)[0].confidence == rivals.search(query)[1].confidence < 0.5
     repeated = index_of([beijing] * 30)
     repeated.add([beijing], ids=["late"])
     assert repeated.match([query])[0].status == "matched"
