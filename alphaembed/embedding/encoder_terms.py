@@ -73,8 +73,7 @@ CUES = {
 CUE_STARTS = tuple(accumulate(CUES.values(), initial=0))
 CUE_COUNT = len(CUES)
 _DIGITS = tuple(map(ord, "零一二三四五六七八九"))
-# They end nearly every name and would be a quarter of the work. 有 and 责 stand for their words.
-_SILENT = tuple(map(ord, "限任公司"))
+_FORM_FILLERS, _PLACE_ENDINGS = (tuple(map(ord, text)) for text in ("限任公司", "市县区"))
 # A larger value is an ordinal such as 甲 or A, or a long number's remainder.
 _LARGEST_NUMBER = 8000
 _CODE, _ROW, _SOUND, _ROLE, _IN_WORD, _UNIT_COLUMNS = range(6)
@@ -130,6 +129,15 @@ def _sort_of(places: Ints, token: int) -> int:
 
 
 @inline
+def _is_silent(token: int) -> bool:
+    if field_of(token) == FORM:  # 有 and 责 stand for their words, which saves a quarter of the work
+        return code_of(token) in _FORM_FILLERS or token & OPTIONAL > 0
+    if field_of(token) == BRANCH and not token & (PLACE | KNOWN | GENERIC):  # a mistyped place ends as the right one
+        return code_of(token) in _PLACE_ENDINGS or token & OPTIONAL > 0
+    return token & OPTIONAL > 0
+
+
+@inline
 def _read_units(basis: Basis, name: Ints, syllables: Ints, units: Ints) -> int:
     """Numbers are spelt digit by digit, so that 35, 三十五 and 第三五 are the same."""
     find_syllables(basis.spellings, name, syllables)
@@ -137,7 +145,7 @@ def _read_units(basis: Basis, name: Ints, syllables: Ints, units: Ints) -> int:
     while at < len(name) and count < MAX_UNITS - 4:
         token, letters = name[at], syllables[at, 0]
         within = 0 if token & WORD_START else within
-        if token & OPTIONAL or (field_of(token) == FORM and code_of(token) in _SILENT):
+        if _is_silent(token):
             at += 1
             continue
         value, power, step = meaning_of(token), 1, 1

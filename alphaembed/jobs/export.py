@@ -102,7 +102,7 @@ def export(index: Index, path: str | Path, *, dtype: Dtype | None = None, thread
         vectors = index.words.vectors
         vectors.save(path)
         with replacing(companions(path)[0]) as about:
-            about.write_text(_about(index.model.id, *vectors.matrix.shape, "float32"), "utf-8")
+            about.write_text(_about(index.model.id, len(vectors), vectors.matrix.shape[1], "float32"), "utf-8")
     else:
         write_vectors(index.encoder, Rows.of_records(index.listing), path, dtype, threads)
 

@@ -1,6 +1,5 @@
 """Builds a Faiss index whose defaults suit name vectors."""
 
-import math
 from collections.abc import Callable, Iterable
 
 from alphaembed.embedding.encoder import DIMENSIONS
@@ -11,11 +10,10 @@ from graphs.kernels import Floats, thread_count
 # Up to here an exact index is small and quick enough.
 EXACT_ROWS = 100_000
 _EXACT = {"float32": "Flat", "float16": "SQfp16", "int8": "SQ8"}
-# Four bits for every two dimensions, laid out for SIMD.
-_CODES = f"PQ{DIMENSIONS // 2}x4fs"
-# Names form only loose clusters, so a search must visit this share of them. Faiss's own default is one list.
-_PROBED = 1 / 8
-_SAMPLE_PER_LIST = 48
+# Four bits for every two dimensions, all scanned with SIMD. Not IVF: a short name often falls in another cluster
+# than its full name, so a search would have to visit most of them.
+_APPROXIMATE = f"PQ{DIMENSIONS // 2}x4fs"
+_SAMPLE = 10_000
 
 
 def faiss_bytes(
@@ -26,15 +24,12 @@ def faiss_bytes(
     `sample` gives at least that many of the vectors, or all, to train on.
     """
     faiss = require("faiss", "faiss")
-    lists, approximate = math.isqrt(rows), dtype is None and rows > EXACT_ROWS
-    layout = f"IVF{lists},{_CODES}" if approximate else _EXACT[dtype or "float32"]
+    layout = _APPROXIMATE if dtype is None and rows > EXACT_ROWS else _EXACT[dtype or "float32"]
     index, earlier = faiss.index_factory(DIMENSIONS, layout, faiss.METRIC_INNER_PRODUCT), faiss.omp_get_max_threads()
-    if approximate:
-        index.nprobe = math.ceil(lists * _PROBED)
     faiss.omp_set_num_threads(thread_count(threads))
     try:
         if rows and not index.is_trained:
-            index.train(sample(max(_SAMPLE_PER_LIST * lists, 10_000)))
+            index.train(sample(_SAMPLE))
         for vectors in batches:
             index.add(vectors)
     finally:

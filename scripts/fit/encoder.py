@@ -44,20 +44,20 @@ from scripts.fit.simulation import Writer, texts, words_of
 from scripts.measuring import Data, held_out, parser
 
 # The share of steps that each kind of list gets, by the first pattern that matches; the views of a kind split it.
-LISTS = {r"companies$": 36, r"brands$": 20, r"firms$": 12, r"schools$": 12, r"hospitals$": 4, r"colleges$": 3}
+LISTS = {r"companies$": 44, r"brands$": 20, r"firms$": 12, r"schools$": 12, r"hospitals$": 4, r"colleges$": 3}
 LISTS |= {r"island$": 3, r"banks$": 2, r"(offices|funds|english)$": 1, r"companies.(drugs|city|short)$": 1}
 # How often a case is drawn. A star marks the sets of the data folder. Initials are beyond a sum of characters.
 WEIGHTS = {
     r"initials|two_chars|reverse": 0.1,
     r"english|traditional|fumbled": 0.3,
-    r"ticker\*|filing": 4,
+    r"ticker\*|filing": 5,
     r"\*": 2,
     "": 1,
 }
 REWORDED = {"dropped": 2, "moved": 1, "padded": 1, "reordered": 1, "spelled_out": 1}
 FIRMS = {"pinyin": 12, "recalled": 8, "brand_typo": 8, "short": 6, "ticker": 2, "clipped": 1, "informal": 1} | REWORDED
 # The kinds and number of further cases for a list.
-MORE = {r"companies$": (FIRMS, 90_000), r"firms$": (FIRMS, 6000), r"brands$": (BRANDS, 40_000)}
+MORE = {r"companies$": (FIRMS | {"outlet_typo": 20}, 130_000), r"firms$": (FIRMS, 6000), r"brands$": (BRANDS, 40_000)}
 MORE |= {r"schools|hospitals|colleges": (BODIES | REWORDED, 2000)}
 # How alike 腾讯 and 讯腾 may be: alone, with a word of the trade, and in a whole name. Few lists hold such a pair.
 APART = (0.4, 0.7, 0.85)
@@ -99,6 +99,10 @@ class Rewriter(Writer):
         """A brand, or a longer stretch of the name, with the word of its legal form that people keep."""
         brand, form = "".join(texts(name, BRAND)), re.search("股份|集团|控股", name)
         return brand[: self.pick([2, 9])] + form[0] if brand and form and not texts(name, BRANCH) else name
+
+    def outlet_typo(self, name: str) -> str:
+        """A slip anywhere in a branch, factory or co-operative, whose siblings differ by little."""
+        return name if name.endswith(("有限公司", "责任公司")) else self.pick([self.typo, self.typo, self.ocr])(name)
 
     def spelled_out(self, name: str) -> str:
         return self.pick(["", " "]).join(self._sound(char) for word in words_of(name) for char in word.text)
@@ -334,7 +338,7 @@ def save(weighting: Weighting) -> None:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("work", type=Path)
-    options.add_argument("--steps", type=int, default=5000)
+    options.add_argument("--steps", type=int, default=6000)
     arguments = options.parse_args()
     work = arguments.work
     work.mkdir(exist_ok=True)

@@ -95,7 +95,7 @@ def test_a_short_lists_faiss_index_is_exact(faiss, index, names, tmp_path):
 
 @pytest.mark.parametrize(("dtype", "size"), [(None, 64), *zip(DTYPES, (1024, 512, 256), strict=True)])
 def test_a_long_lists_is_approximate_unless_a_dtype_is_given(
-    faiss, index_of, names, tmp_path, monkeypatch, capfd, dtype, size
+    faiss, index_of, names, tmp_path, monkeypatch, capfd, short_batches, dtype, size
 ):
     monkeypatch.setattr(faiss_index, "EXACT_ROWS", 1000)
     listed = sorted({f"{left[:4]}{right[4:]}" for left in names[:60] for right in names[60:160]})
