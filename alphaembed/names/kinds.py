@@ -48,7 +48,7 @@ KINDS: dict[str, dict[str, str]] = {
     "school.nursery": {"body": "幼儿园"},
     "school.primary": {"body": "小学 小学校 附小 实小", "counted": "小"},
     "school.secondary": {"body": "中学 中学校 初中 高中 附中 职中 职高", "counted": "中 高"},
-    "college": {"body": "学院"},
+    "college": {"body": "学院 工学院 农学院 商学院 医学院"},
     "college.university": {"body": "大学 师大 工大 医大 交大 科大 农大"},
     "state": {"unit": "委员会", "head": "局 厅", "body": "管委会 发改委 办公室 办公厅"},
     "state.government": {"body": "政府"},

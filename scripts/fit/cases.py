@@ -18,31 +18,18 @@ COMPANIES = {
     **{"informal": 6, "careless": 4, "short": 10, "inner": 4, "padded": 1, "reordered": 1, "cut": 2, "shortened": 2},
     **{"pinyin": 6, "mixed_pinyin": 1, "initials": 1, "english": 10},
 }
-BRANCHES = {
-    "typo": 8,
-    "casual": 12,
-    "placed": 6,
-    "informal": 8,
-    "fumbled": 1,
-    "abbreviated": 4,
-    "cut": 1,
-    "renumbered": 2,
-}
+BRANCHES = {"near_typo": 8, "casual": 12, "placed": 6, "informal": 8, "abbreviated": 4, "cut": 1, "renumbered": 2}
 BODIES = {
-    "typo": 5,
-    "casual": 6,
-    "placed": 12,
-    "loosely_placed": 7,
-    "informal": 14,
-    "careless": 2,
-    "renumbered": 5,
-    "shortened": 8,
-    "fumbled": 1,
+    **{"near_typo": 4, "casual": 6, "placed": 12, "loosely_placed": 7, "informal": 14},
+    **{"careless": 2, "renumbered": 5, "shortened": 8, "affiliate": 4},
 }
 BRANDS = {"typo": 70, "ocr": 25, "fumbled": 3, "pinyin": 2}
 ENGLISH = {"respelled": 1}
 # Made from a listed name, but meaning something that is not in the list.
-OTHERS = {"other_brand": 9, "other_place": 5, "other_number": 3, "other_branch": 2, "other_street": 4, "vague": 2}
+OTHERS = {
+    **{"other_brand": 9, "other_place": 5, "other_number": 3, "other_branch": 2, "other_street": 4},
+    **{"other_outlet": 5, "other_level": 6, "other_word": 5, "vague": 2},
+}
 # The sets that people really wrote. Each view of a list lacks one fold of their answers.
 REAL = ("firms.filing", "companies.ticker", "companies.variants", "companies.english", "schools.typed")
 FOLDS = 5
@@ -109,7 +96,7 @@ def views(data: Data) -> Iterator[View]:
                 label,
                 present,
                 {"other_syllable": 1, "other_number": 1} if mix is ENGLISH else OTHERS,
-                count // 4,
+                count * 2 // 5,
                 listed,
             )
         cases += simulate(label, absent, mix, count // 6, listed)
@@ -156,7 +143,7 @@ def views(data: Data) -> Iterator[View]:
 
     invented = {
         "hospitals": (inventor.hospitals, BODIES, 2200),
-        "colleges": (inventor.colleges, BODIES, 1500),
+        "colleges": (inventor.colleges, BODIES, 2000),
         "offices": (inventor.offices, BODIES, 1200),
         "funds": (inventor.funds, BODIES, 600),
         "island": (inventor.listed_on_an_island, {"clipped": 6, "short": 2, "casual": 1, "brand_typo": 1}, 900),

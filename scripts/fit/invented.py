@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from alphaembed.names import places
 from scripts.fit.simulation import REGIONS, numeral
 
-SUBJECTS = "师范 理工 科技 工业 农业 医科 中医药 财经 民族 交通 工程 工商 外国语 艺术 体育 音乐 海洋 林业 电力 邮电 政法 建筑 文理 警察 传媒"
+SUBJECTS = "工 农 商 医 第二师范 技术师范 工程技术 科技师范 信息科技 师范 理工 科技 工业 农业 医科 中医药 财经 民族 交通 工程 工商 外国语 艺术 体育 音乐 海洋 林业 电力 邮电 政法 建筑 文理 警察 传媒"
 VOCATIONS = "工业 工程 建设 交通 商贸 旅游 卫生 护理 艺术 信息 机电 水利水电 电子信息 工商 科技 经贸 财经 农业 城市 汽车 铁道 幼儿师范 城市建设"
 SPECIALTIES = (
     "儿童 肿瘤 口腔 眼科 骨科 胸科 妇产 传染病 精神病 康复 皮肤病 中西医结合 中心 红十字 职业病 肛肠 老年 心血管病"
@@ -35,13 +35,18 @@ class Inventor:
         start = self.random.randrange(max(len(regions) - count, 1))
         return regions[start : start + count]
 
+    def _above(self, counties: list[places.Region]) -> list[places.Region]:
+        codes = {county.code // step * step for county in counties for step in (100, 10_000)}
+        return [REGIONS[code] for code in sorted(codes) if code in REGIONS]
+
     def _written(self, region: places.Region) -> str:
         above = REGIONS.get(region.code // 100 * 100) if "区" in region.name or self.chance(0.1) else None
         above = above or (REGIONS[region.code // 10_000 * 10_000] if self.chance(0.15) else None)
         return (above.name if above and above != region else "") + region.name
 
     def hospitals(self) -> Iterator[str]:
-        for region in self._regions(places.COUNTY, 900):
+        counties = self._regions(places.COUNTY, 1000)
+        for region in counties:
             place = self._written(region)
             kinds = f"人民医院 {self.pick(['中医院', '中医医院'])} 妇幼保健院 第二人民医院 中心医院 医院 第三人民医院 精神病医院"
             yield from (place + kind for kind in self._some(kinds, 5))
@@ -51,11 +56,14 @@ class Inventor:
                     + self.pick(self.brands)
                     + self.pick(["镇卫生院", "镇中心卫生院", "街道社区卫生服务中心", "医院"])
                 )
-        for region in self._regions(places.CITY, 150) + self._regions(places.PROVINCE, 20):
+        for region in self._above(counties):
             place, general = self._written(region), self.pick(["人民医院", "医院"])
             yield from (f"{place}第{numeral(n)}{general}" for n in range(1, self.random.randint(1, 12)))
             yield from (f"{place}{kind}医院" for kind in self._some(f"{SPECIALTIES} 人民 中医 第二中医", 12))
-            yield from (f"{place}人民医院{side}院区" for side in self._some("东 西 南 北", 1))
+            for head in (f"{place}人民医院", f"{place}第一{general}", f"{place}中医医院"):
+                yield from (
+                    head + part for part in self._some("东院区 西院区 南院 北院 东区 南区 分院 二部 （北区）", 1)
+                )
             for _ in range(self.random.randrange(8)):
                 yield f"{region.stem}{self.pick(self.brands)}{self.pick([*SPECIALTIES.split(), *[''] * 9])}医院"
             for school in self._some("大学 医科大学 医学院 中医药大学", 2):
@@ -64,6 +72,9 @@ class Inventor:
                     region.stem + school + pattern.format(numeral(n)) for n in range(1, self.random.randint(1, 5))
                 )
                 yield from (f"{region.stem}{school}附属{kind}医院" for kind in ["", *self._some(SPECIALTIES, 2)])
+                for _ in range(self.random.randrange(4)):
+                    own = region.stem + school + self.pick(["附属", "附属", ""]) + self.pick(self.brands) + "医院"
+                    yield from (own + part for part in ["", *self._some("东院 北区 分院", 1) * self.chance(0.3)])
         yield from (
             f"中国人民解放军第{numeral(self.random.randrange(80, 560), self.pick([1, 2]))}医院" for _ in range(120)
         )
@@ -74,8 +85,16 @@ class Inventor:
             most = 16 if stem in larger or self.chance(0.08) else 2
             for subject in ["", *self._some(SUBJECTS, most)]:
                 for rank in ["大学", "学院"] if self.chance(0.12) else [self.pick(["大学", "学院"])]:
-                    yield stem + subject + rank
-                    if rank == "大学" and self.chance(0.3):
+                    yield stem + subject + (rank if len(subject) != 1 else "学院")
+                    if rank == "大学" and len(subject) != 1 and self.chance(0.15):
+                        city = self._regions(places.CITY, 1)[0].stem
+                        yield (
+                            stem
+                            + subject
+                            + rank
+                            + self.pick([f"（{city}）", f"{city}分校", f"{city}校区", f"{city}学院"])
+                        )
+                    if rank == "大学" and len(subject) != 1 and self.chance(0.3):
                         yield stem + subject + rank + self.pick([self.pick(self.brands), *SUBJECTS.split()]) + "学院"
             for subject in ["", *self._some(VOCATIONS, most)]:
                 yield (
@@ -85,7 +104,8 @@ class Inventor:
                 )
 
     def offices(self) -> Iterator[str]:
-        for region in self._regions(places.COUNTY, 250) + self._regions(places.CITY, 40):
+        counties = self._regions(places.COUNTY, 250)
+        for region in counties + self._above(counties):
             place = self._written(region)
             yield from (place + office for office in self._some(OFFICES, 25))
             for _ in range(self.random.randrange(4)):

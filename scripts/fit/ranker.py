@@ -47,7 +47,8 @@ WEIGHTS = {
     r"\*|brand_typo|famous|tiny.pinyin": 2,
     r"(companies|firms).*same": 1.3,
     r"(tiny|short).*(other_brand|vague)": 3,
-    r"vague": 2,
+    r"vague|(hospitals|colleges|offices|banks).*other": 2,
+    r"colleges.*same": 3,
     r"same|inner": 2,
     "": 1,
 }

@@ -29,6 +29,10 @@ ENGLISH_FORMS = ["Co., Ltd."] * 6 + [
     "",
 ]
 TRADES = ["科技", "实业", "投资", "控股", "发展", "网络", "国际", "贸易"]
+SPECIFIC_IN_FIRMS = "半导体 物流 食品 进出口 餐饮 置业 电子 医药 汽车 销售 能源 化工 机械 包装 发展 物业 材料".split()
+SPECIFIC_IN_BODIES = (
+    "海军 空军 铁路 职业 师范 医科 科技 理工 工商 工程 中医 儿童 肿瘤 第二 民族 外国语 交通 农业 工业".split()
+)
 REGIONS = {region.code: region for region in places.regions()}
 _OUTLINES = dict(zip(common_characters(), outlines() / 127, strict=False))
 
@@ -122,6 +126,11 @@ class Writer:
 
     def typo(self, name: str) -> str:
         return self._slip(name, self.typed)
+
+    def near_typo(self, name: str) -> str:
+        """By sound or shape only. Among bodies and branches, any other character makes another name."""
+        query = self.typo(name)
+        return query if all(a == b or _alike(a, b) for a, b in zip(query, name, strict=True)) else name
 
     def ocr(self, name: str) -> str:
         return self._slip(name, self.scanned)
@@ -243,6 +252,21 @@ class Writer:
         options += [re.sub(r"^(.).(师|工|医|交|科|农|财)?.?大学(?=...)", r"\1\2大", name)]
         return self.pick([option for option in options if option != name] or [name])
 
+    def affiliate(self, name: str) -> str:
+        """A hospital or school by its own brand or number, without its university or with just the initials."""
+        found = re.fullmatch(r"(..).*?(?:大学|学院)(?:医学院)?(?:附属)?(.+?)(?:附属)?(医院|中学|小学)", name)
+        if not found:
+            return name
+        place, own, kind = found.groups()
+        if own.startswith("第"):
+            return (
+                place[0] + self.pick(["大", "医"]) + self.pick([f"{own[1:]}院", f"附{own[1:]}院", f"{own[1:]}附院"])
+                if kind == "医院"
+                else name
+            )
+        branded = not any(word.token & tokens.KNOWN and not word.place for word in words_of(f"甲乙大学{own}医院")[2:-1])
+        return self.pick(["", place]) + own + kind if branded and own != "附属" else name
+
     def informal(self, name: str) -> str:
         """Two or three of the harmless changes together."""
         for change in self.random.sample([self.casual, self.placed, self.renumbered, self.shortened], 3):
@@ -250,7 +274,7 @@ class Writer:
         return name
 
     def careless(self, name: str) -> str:
-        return self.typo(self.informal(name))
+        return self.near_typo(self.informal(name))
 
     def short(self, name: str) -> str:
         parts = alphaembed.parse(name)
@@ -380,6 +404,50 @@ class Writer:
             self.partners.get(brand[at], "盛") if self.chance(0.5) else self.typed[self.pick(self.characters)]
         )
         return name if _alike(char, brand[at]) else name.replace(brand, brand[:at] + char + brand[at + 1 :], 1)
+
+    def other_outlet(self, name: str) -> str:
+        """A branch whose own name has another character, or one more."""
+        words = [
+            word
+            for word in words_of(name)
+            if word.field == BRANCH
+            and len(word.text) > 1
+            and not word.token & (tokens.KNOWN | tokens.NUMBER | tokens.PLACE)
+        ]
+        if not words:
+            return name
+        text, char = (
+            words[-1].text,
+            self.pick(
+                self.partners.get(words[-1].text[0], "盛") if self.chance(0.5) else "山湖河江桥村新南北东西安平城门园口"
+            ),
+        )
+        at = self.random.randrange(2)
+        if text[-1] in "路街" and self.chance(0.5):
+            return name.replace(text, text[:-1] + self.pick("东西南北中") + text[-1], 1)
+        return name if _alike(char, text[at]) else name.replace(text, text[:at] + char + text[at + 1 :], 1)
+
+    def other_level(self, name: str) -> str:
+        """The district's own body of that name in place of the city's, or the reverse."""
+        words = words_of(name)
+        run = [word for word in words if word.place]
+        if not run or not all(word.token & (tokens.KNOWN | tokens.NUMBER | tokens.OPTIONAL) for word in words):
+            return name
+        inside = [each for code, each in REGIONS.items() if code // 100 == run[-1].place.code // 100 and code % 100]
+        if run[-1].place.level == places.CITY and inside:
+            return name.replace(run[-1].text, run[-1].text + self.pick(inside).name, 1)
+        return name.replace(run[-1].text, "", 1) if len(run) > 1 and run[-1].place.level == places.COUNTY else name
+
+    def other_word(self, name: str) -> str:
+        """A full name with a specific word that the listed one lacks, in place of one of its own or beside it."""
+        words = [word for word in words_of(name) if word.field in (BRAND, TRADE) and word.token & tokens.KNOWN]
+        if not words:
+            return name
+        old, body = words[-1].text, not texts(name, FORM)
+        new = self.pick(SPECIFIC_IN_BODIES if body else SPECIFIC_IN_FIRMS)
+        if body and len(words) > 1 and self.chance(0.5):
+            return name.replace(words[-2].text, new, 1) if new not in name else name
+        return name if new in name else name.replace(old, new + old * (body or self.chance(0.5)), 1)
 
     def other_place(self, name: str) -> str:
         for word in reversed(words_of(name)):

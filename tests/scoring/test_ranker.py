@@ -16,7 +16,7 @@ from alphaembed.scoring.ranking import Details
 from alphaembed.scoring.searcher import compare_tokens
 from graphs.characters import common_characters
 
-PIECES = st.sampled_from("中国 工商 银行 腾讯 科技 深圳 有限公司 第三 12 中学 分行 华 迅 teng xun Bank Ltd （".split())
+PIECES = st.sampled_from("中国 工商 银行 腾讯 科技 深圳 有限公司 第三 12 中学 分行 华 迅 teng xun Bank Ltd （".split())  # noqa: SIM905
 TEXTS = st.lists(PIECES, min_size=1, max_size=6).map(" ".join).filter(lambda text: text.strip("（ "))
 
 
