@@ -40,7 +40,9 @@ def assemble(of_words: Edges, weights: Weights = _DEFAULT_WEIGHTS) -> Graph:
     sources, targets = np.split(numbers, 2)
     texts = np.empty(len(keys), np.promote_types(edges.source.dtype, edges.target.dtype))
     texts[sources], texts[targets] = edges.source, edges.target
-    labels = [label_prefix(kind) + text for kind in Kind for text in texts[kinds == kind].tolist()]
+    labels = [
+        prefix + text for kind in Kind for prefix in [label_prefix(kind)] for text in texts[kinds == kind].tolist()
+    ]
 
     pairs, repeats = np.unique(sources * len(keys) + targets, return_inverse=True)
     similarity = np.zeros(len(pairs))

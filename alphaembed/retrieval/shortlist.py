@@ -17,7 +17,7 @@ from graphs.kernels.lanes import WIDTH, aligned_rows, load, spread, store, total
 # Whatever is asked for beyond the shortlist comes from one pool of this size, so that a longer list only adds to it.
 WIDEST = MAX_K + 64
 # A translation's terms say less, so this many times as many entries get a glance.
-ENGLISH_POOL = 3
+ENGLISH_POOL = 4
 _ENTRY = 0xFFFFFFFF
 
 

@@ -35,7 +35,7 @@ from graphs.kernels import Ints, inline
 SAME, SPELLED, LOOSE, INITIAL, REWORDED, RESPELLED, SWAPPED, MOVED, TYPO, GAP = range(10)
 _HELD = -GAP - 1
 # Rows of `Alignment.query` and `Alignment.name`. REASON is a worded `Feature`, or 0; `measuring` sets it.
-MARK, PARTNER, REASON, CHANGED, _AT, _CODE, _SOUND, _GAP_COST = range(8)
+MARK, PARTNER, REASON, CHANGED, _AT, _CODE, _SOUND, _GAP_COST, _FIRST_LETTERS, _LAST_LETTERS = range(10)
 
 # A table cell is its cost times 16 plus its last step. Steps from _SPELL on take 1 to 6 letters for a character.
 _PAIR, _SKIP_NAME, _SKIP_QUERY, _INITIAL, _SPELL = range(5)
@@ -51,7 +51,7 @@ class Alignment(NamedTuple):
 
 def new_alignment() -> Alignment:
     size = MAX_NAME_LENGTH + 1
-    return Alignment(np.empty((8, size), np.int32), np.empty((8, size), np.int32), np.empty(size * size, np.int32))
+    return Alignment(np.empty((10, size), np.int32), np.empty((10, size), np.int32), np.empty(size * size, np.int32))
 
 
 @inline
@@ -154,8 +154,10 @@ def _shortest_path(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints,
     asked, named, table = alignment
     translated = query[0] & ENGLISH and not name[0] & LATIN
     rows = columns = table[0] = 0
+    spelling = False
     for i in range(len(query)):
         asked[_AT, rows] = i
+        spelling |= is_letter(query[i])
         # An English word that has no translation here is not pinyin either.
         rows += asked[MARK, i] == GAP and not (translated and query[i] & (KNOWN | OPTIONAL) and not query[i] & PLACE)
     for j in range(len(name)):
@@ -166,6 +168,9 @@ def _shortest_path(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints,
             table[columns + 1] = (
                 (table[columns] & ~15) + named[_GAP_COST, columns] + _OPEN * (columns == 0) + _SKIP_NAME
             )
+            if spelling:
+                traits = alphabet.traits[row_of(alphabet, token)]
+                named[_FIRST_LETTERS, columns], named[_LAST_LETTERS, columns] = traits["initials"], traits["finals"]
             columns += 1
     width = columns + 1
 
@@ -209,19 +214,26 @@ def _spell_row(
     """Improve row `i` by reading the letters that end there as a character's pinyin or its initial."""
     asked, named, table = alignment
     letter, end = code_of(token) - ord("a"), asked[_AT, i - 1] + 1
+    row, initial = np.uint64(i * width), (not token & PLACE) << letter
+    left, improved = np.int64(table[row]), False
     for j in range(width - 1):
-        traits = alphabet.traits[row_of(alphabet, name[named[_AT, j]])]
-        left, best = table[i * width + j], np.int64(table[i * width + j + 1])
-        best = min(best, (left & ~15) + named[_GAP_COST, j] + _OPEN * (left & 15 != _SKIP_NAME) + _SKIP_NAME)
-        if traits["initials"] >> letter & 1 and not token & PLACE:
+        at, cell = np.uint64(j), row + np.uint64(j + 1)
+        before = best = np.int64(table[cell])
+        if improved:
+            best = min(best, (left & ~15) + named[_GAP_COST, at] + _OPEN * (left & 15 != _SKIP_NAME) + _SKIP_NAME)
+        if named[_FIRST_LETTERS, at] & initial:
             best = min(best, (table[(i - 1) * width + j] & ~15) + _INITIAL_COST + _INITIAL)
-        for size in range(1, min(i, MAX_SYLLABLE_LENGTH) + 1 if traits["finals"] >> letter & 1 else 0):
-            state, readings = syllables[end - size, size], traits["blurred"]
-            blurred = alphabet.spellings[state, BLURRED_SYLLABLE]
-            if state and asked[_AT, i - size] == end - size and blurred in (readings[0], readings[1], readings[2]):
-                cost = _LOOSE_COST * (alphabet.spellings[state, SYLLABLE] != traits["sounds"][0])
-                best = min(best, (table[(i - size) * width + j] & ~15) + cost + _SPELL + size - 1)
-        table[i * width + j + 1] = best
+        if named[_LAST_LETTERS, at] >> letter & 1:
+            traits = alphabet.traits[row_of(alphabet, named[_CODE, at])]
+            readings = traits["blurred"]
+            for size in range(1, min(i, MAX_SYLLABLE_LENGTH) + 1):
+                state = np.uint64(syllables[np.uint64(end - size), np.uint64(size)])
+                blurred = alphabet.spellings[state, BLURRED_SYLLABLE]
+                heard = (blurred == readings[0]) | (blurred == readings[1]) | (blurred == readings[2])
+                if state and heard and asked[_AT, i - size] == end - size:
+                    cost = _LOOSE_COST * (alphabet.spellings[state, SYLLABLE] != traits["sounds"][0])
+                    best = min(best, (table[(i - size) * width + j] & ~15) + cost + _SPELL + size - 1)
+        table[cell], left, improved = best, best, bool(best < before)
 
 
 @inline

@@ -7,6 +7,8 @@ Amounts of information are in units of eight nats, and counts from the list are 
 from enum import IntEnum
 from itertools import product
 
+import numpy as np
+
 from alphaembed.names.kinds import KINDS, TELLING_WORDS
 from graphs.kernels import Floats, inline
 
@@ -152,9 +154,10 @@ SIZE = len(COLUMNS)
 
 @inline
 def note(out: Floats, feature: Feature, column: int, value: float) -> None:
-    out[feature.value + column] += value
+    out[np.uint64(feature.value + column)] += np.float32(value)
 
 
 @inline
 def note_most(out: Floats, feature: Feature, column: int, value: float) -> None:
-    out[feature.value + column] = max(out[feature.value + column], value)
+    at = np.uint64(feature.value + column)
+    out[at] = max(out[at], np.float32(value))

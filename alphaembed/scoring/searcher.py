@@ -23,7 +23,7 @@ from graphs.kernels import Ints
 
 __all__ = ["EMPTY", "FOUND", "FULL", "RIVALS", "TWINS", "Searcher", "compare", "merge", "settle"]
 
-FULL = Effort(postings=8000, pool=96, shortlist=16, variations=True)
+FULL = Effort(postings=3000, pool=64, shortlist=10, variations=True)
 # Near twins share nearly every term, so a short look finds them.
 TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False)
 _NONE_HIDDEN = np.zeros(0, bool)
