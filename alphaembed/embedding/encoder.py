@@ -74,7 +74,7 @@ def make_encoding(lexicon: Lexicon, alphabet: Alphabet, statistics: Statistics, 
     counts, totals = np.zeros(CODE_POINTS, np.int64), np.zeros(2, np.int64)
     _count_characters(statistics, counts, totals)
     common = np.argsort(-counts, kind="stable")[: min(_PAIRED, np.count_nonzero(counts))]
-    pairs = np.zeros((len(weighting.sounds), len(weighting.sounds)))
+    pairs: Ints = np.zeros((len(weighting.sounds), len(weighting.sounds)))
     _count_sound_pairs(statistics, common, syllables[alphabet.rows[common], 0], pairs)
 
     # A short list says little, so how common each character is in brands at large fills in.
@@ -86,7 +86,11 @@ def make_encoding(lexicon: Lexicon, alphabet: Alphabet, statistics: Statistics, 
     traits = np.column_stack([syllables, _levels(seen / heard.sum())]).astype(np.int16)
 
     signs = np.unpackbits(np.frombuffer(hashlib.shake_128(b"alphaembed").digest(SOUNDS_AT // 8), np.uint8))
-    parts = [(signs - 0.5) * 2 / math.sqrt(WIDTH), weighting.sounds, np.hstack([alphabet.vectors, alphabet.outlines])]
+    parts: list[Floats] = [
+        (signs - 0.5) * 2 / math.sqrt(WIDTH),
+        weighting.sounds,
+        np.hstack([alphabet.vectors, alphabet.outlines]),
+    ]
     vectors = aligned_rows(1, sum(part.size for part in parts))[0]
     np.concatenate([part.ravel() for part in parts], out=vectors)
     names, characters = totals
@@ -96,11 +100,12 @@ def make_encoding(lexicon: Lexicon, alphabet: Alphabet, statistics: Statistics, 
 
 
 def _levels(chances: Floats) -> Ints:
-    return np.minimum(-1.2 * np.log(chances + 1e-12), LEVELS - 1).astype(np.uint8)
+    return np.asarray(np.minimum(-1.2 * np.log(chances + 1e-12), LEVELS - 1), np.uint8)
 
 
 def encode(encoding: Encoding, names: Names, out: Floats) -> None:
-    _encode(encoding, names, new_scratch(), *aligned_rows(2, 2 * WIDTH), out)
+    hidden, weights = aligned_rows(2, 2 * WIDTH)
+    _encode(encoding, names, new_scratch(), hidden, weights, out)
 
 
 @kernel

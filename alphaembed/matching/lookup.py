@@ -43,6 +43,8 @@ class Ranking(NamedTuple):
 def search(model: Model, listing: Listing, texts: Sequence[str], k: int, prefix: bool) -> list[list[Hit]]:
     found = find_in_cells(model, listing, texts, k).found
     settle(found)
+    # The readings of a cell are scored apart, so their hits would otherwise interleave.
+    found["score"] = np.minimum.accumulate(found["score"], axis=1)
     return rank(listing, texts, complete(model, listing, texts, found) if prefix else found, k).hits(listing)
 
 

@@ -66,7 +66,7 @@ def closeness(sites: Ints, others: Ints) -> Ints:
 def differ(sites: Ints, others: Ints) -> Ints:
     """Row by row, whether both are known and neither lies within the other."""
     close = closeness(sites, others)
-    return (close < SHARED_PROVINCE) & (close != UNKNOWN)
+    return np.asarray((close < SHARED_PROVINCE) & (close != UNKNOWN))
 
 
 @inline

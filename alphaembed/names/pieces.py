@@ -220,7 +220,8 @@ class Piece(NamedTuple):
 
 
 def pieces_of(outline: Outline) -> list[Piece]:
-    classes, pieces = outline.classes, []
+    classes = outline.classes
+    pieces: list[Piece] = []
     runs = [found.span() for found in _PIECE.finditer(classes)]
     ends, begins = [0, *(end for _, end in runs)], [*(begin for begin, _ in runs), len(classes)]
     for number, (begin, end) in enumerate(runs):

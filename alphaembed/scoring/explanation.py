@@ -100,6 +100,8 @@ def _differences(query: _Side, name: _Side) -> list[Difference]:
     if form_differs:
         forms = query.legal_form(), name.legal_form()
         notes.append((FORM, "another form" if all(forms) else "ignored", *forms))
+    if not notes and query.partners != sorted(query.partners):  # a number pairs with its equal, wherever that is
+        notes.append((name.fields[0], Feature.MOVED.wording, [0, len(query.fields) - 1], [0, len(name.fields) - 1]))
     spanned = [(field, reason, query.span(typed), name.span(listed)) for field, reason, typed, listed in notes]
     return [
         Difference(FIELD_NAMES[field], reason, query.text[slice(*a)], name.text[slice(*b)], a, b)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from alphaembed.matching.variants import same_company
 from alphaembed.names.parser import tokenise
-from alphaembed.names.tokens import BRAND, KNOWN, MEANING_SHIFT, MEANINGS, NUMBER, OPTIONAL, PLACE
+from alphaembed.names.tokens import BRAND, FORM, KNOWN, MEANING_SHIFT, MEANINGS, NUMBER, OPTIONAL, PLACE
 from alphaembed.names.vocabulary import default_lexicon
 from scripts.fit.invented import Inventor
 from scripts.fit.simulation import Writer, words_of
@@ -182,6 +182,26 @@ def views(data: Data) -> Iterator[View]:
             if name in translated
         ]
         yield View(english.names, english.cases + reverse, "tiny" in label)
+    yield from numbered_in_english(writer, inventor)
+
+
+def numbered_in_english(writer: Writer, inventor: Inventor) -> Iterator[View]:
+    names = sorted(set(inventor.numbered_in_english()))
+    for label in ("english", "english.tiny"):
+        cases = [
+            Case(f"{label}.{kind}", query, name * (not kind.startswith("other")))
+            for kind in ("renumbered_in_english", "respelled", "other_english_number")
+            for query, name in writer.write(names, kind, 400, set(names))
+            # Such a query may be another listed name after all.
+            if kind == "respelled"
+            or (kind[0] == "r") == (_numbered(query) in {_numbered(each) for each in names if each[:6] == name[:6]})
+        ]
+        yield View(names, cases, "tiny" in label)
+
+
+def _numbered(name: str) -> tuple[object, ...]:
+    words = (word for word in words_of(name) if word.field != FORM and not word.token & OPTIONAL)
+    return tuple(word.token >> MEANING_SHIFT & MEANINGS - 1 if word.token & NUMBER else word.text for word in words)
 
 
 def _without_twins(names: list[str], listed: set[str]) -> list[str]:

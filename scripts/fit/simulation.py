@@ -10,6 +10,7 @@ import numpy as np
 
 import alphaembed
 from alphaembed.names import places, tokens
+from alphaembed.names.numbers import ENGLISH_NUMBERS
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import BRANCH, BRAND, FORM, REGION, TRADE
 from alphaembed.names.vocabulary import default_lexicon, glossary, synonyms
@@ -387,6 +388,18 @@ class Writer:
             name = re.sub(pattern, replacement, name, count=1)
         return name
 
+    def _english_number(self, name: str, step: int) -> str:
+        found = re.search(r" (I|II|III|IV|V|VI|[23]) ", name)
+        if not found:
+            return name
+        value = (ENGLISH_NUMBERS.get(found[1].lower()) or int(found[1])) + step
+        spellings = [word.title() for word, number in ENGLISH_NUMBERS.items() if number == value]
+        return name.replace(found[0], f" {self.pick([*spellings, value, value, f'No. {value}'])} ", 1)
+
+    def renumbered_in_english(self, name: str) -> str:
+        query = self._english_number(name, 0)
+        return self.respelled(query) if query != name and self.chance(0.5) else query
+
     # Names of organisations other than the one given.
 
     def other_brand(self, name: str) -> str:
@@ -466,6 +479,9 @@ class Writer:
                 value = (word.token >> tokens.MEANING_SHIFT & tokens.MEANINGS - 1) + self.pick([1, 2, 10, 20])
                 return name.replace(word.text, numeral(value % 1000, self.pick([0, 0, 1, 3])), 1)
         return name
+
+    def other_english_number(self, name: str) -> str:
+        return self._english_number(name, self.pick([1, 2]))
 
     def other_branch(self, name: str) -> str:
         """The head office for a branch."""

@@ -25,21 +25,17 @@ def test_evaluation_on_a_worked_example(index):
     assert [(miss.query, miss.rank) for miss in result.misses] == [("腾讯", 2), ("华为", None), (TENCENT, None)]
 
 
-@pytest.fixture
-def factories(index_of, names):
-    """These users mean the factory when they write 公司, where the defaults lean to the company."""
+def test_tuning_learns_a_habit_and_leaves_the_vectors_alone(index_of, names):
+    """These users mean the sales company when they name no trade, where the defaults lean to the maker."""
     generator = random.Random(0)
     brands = sorted({"".join(generator.sample("恒润达鑫泰宏远嘉瑞丰盛德隆昌", 3)) for _ in range(150)})
-    index = index_of([*names, *(f"{brand}机械{form}" for brand in brands for form in ("电器厂", "股份有限公司"))])
-    return index, [f"{brand}机械公司" for brand in brands], [f"{brand}机械电器厂" for brand in brands]
-
-
-def test_tuning_learns_a_habit_and_leaves_the_vectors_alone(factories):
-    index, queries, answers = factories
+    index = index_of([*names, *(f"{brand}机械{trade}有限公司" for brand in brands for trade in ("销售", "制造"))])
+    queries, answers = [f"{brand}机械公司" for brand in brands], [f"{brand}机械销售有限公司" for brand in brands]
     vectors = index.encode(queries)
     result = alphaembed.tune(index, queries, answers)
     assert result.kept
-    assert result.before.recall[1] < 0.1 < 0.9 < result.after.recall[1]
+    assert result.before.default.coverage * (result.before.default.precision or 0) < 0.5
+    assert result.after.default.coverage * result.after.default.precision > 0.9
     assert np.array_equal(index.encode(queries), vectors)
 
 

@@ -81,7 +81,7 @@ def test_a_pair_is_explained_exactly_when_it_loses_score(index, query, name):
         ("比亚迪汽丰", "比亚迪汽车", Feature.SIMILAR_SHAPE, "丰", "车"),
         ("柳州市三十五中学", "柳州市第十五中学", Feature.OTHER_NUMBER, "三十五", "十五"),
         ("合肥38中", "合肥市第三十八中学", Feature.SAME_NUMBER, "38", "三十八"),
-        ("青神县人民医院", "青县人民医院", Feature.OTHER_PLACE, "青神县", "青县"),
+        ("泰州市人民医院", "台州市人民医院", Feature.OTHER_PLACE, "泰州市", "台州市"),
         ("杭州市第二小学", "杭州市第二中学", Feature.OTHER_KIND, "小学", "中学"),
         ("沈阳盛鲲食品有限公司", "沈阳盛鲲物流有限公司", Feature.OTHER_WORD, "食品", "物流"),
         ("襄樊市鸿柏机械有限公司", "襄阳市鸿柏机械有限公司", Feature.SYNONYM, "襄樊", "襄阳"),
