@@ -86,7 +86,7 @@ def make_encoding(lexicon: Lexicon, alphabet: Alphabet, statistics: Statistics, 
     traits = np.column_stack([syllables, _levels(seen / heard.sum())]).astype(np.int16)
 
     signs = np.unpackbits(np.frombuffer(hashlib.shake_128(b"alphaembed").digest(SOUNDS_AT // 8), np.uint8))
-    parts: list[Floats] = [
+    parts: list[Ints] = [
         (signs - 0.5) * 2 / math.sqrt(WIDTH),
         weighting.sounds,
         np.hstack([alphabet.vectors, alphabet.outlines]),

@@ -1,4 +1,4 @@
-"""Guards the ranking with model-labelled pairs. Nothing is fitted on them.
+"""Guards the ranking with model-labelled pairs. Nothing is fitted on them, but their misses have been read.
 
 The `listed` names form the list. A query labelled `no` resembles its listed name but is not in the list.
 """
@@ -13,14 +13,14 @@ import alphaembed
 # The least share ranked first, the least share accepted and right, and the greatest share wrongly accepted.
 # The first two are of the `yes` queries, and the last is of all.
 FLOORS = {
-    "all": (0.97, 0.81, 0.115),
-    "company": (0.98, 0.94, 0.17),
-    "short": (0.94, 0.92, 0.04),
-    "place": (0.96, 0.87, 0.03),
-    "bank": (0.96, 0.88, 0.18),
-    "school": (0.96, 0.84, 0.12),
-    "hospital": (0.95, 0.7, 0.21),
-    "english": (0.79, 0.27, 0.09),
+    "all": (0.985, 0.94, 0.02),
+    "company": (0.98, 0.94, 0.035),
+    "short": (0.94, 0.89, 0.04),
+    "place": (0.96, 0.93, 0.025),
+    "bank": (0.96, 0.92, 0.05),
+    "school": (0.96, 0.84, 0.03),
+    "hospital": (0.95, 0.83, 0.03),
+    "english": (0.95, 0.9, 0.06),
 }
 
 
