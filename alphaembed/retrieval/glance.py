@@ -173,8 +173,14 @@ def draw(
     for begin in range(len(query)):
         for size in range(1, MAX_SYLLABLE_LENGTH + 1):
             if syllables[begin, size] and not query[begin] & KNOWN:
+                # As xian does in Xi'an.
+                splits = begin + size < len(query) and code_of(query[begin + size]) == ord("a")
                 sound = alphabet.spellings[syllables[begin, size], BLURRED_SYLLABLE]
-                _cover(sketch, _SOUNDS + sound, _units_in(sketch, begin, begin + size) * (size >= syllables[begin, 0]))
+                _cover(
+                    sketch,
+                    _SOUNDS + sound,
+                    _units_in(sketch, begin, begin + size) * (size >= syllables[begin, 0] or splits),
+                )
     for row in range(find_synonyms(lexicon.trie, query, synonyms)):
         at, units = synonyms[row, LIST], _units_in(sketch, synonyms[row, BEGIN], synonyms[row, END])
         if is_letter(query[synonyms[row, BEGIN]]) or query[synonyms[row, BEGIN]] & PLACE or popcount(units) == 1:
@@ -202,6 +208,8 @@ def glance(
             int(np.int64(covers[np.uint64(_SOUNDS) + sound])),
             int(np.int64(covers[np.uint64(_INITIALS) + sound])),
         )
+        if query[0] & LATIN and not spoken:
+            spoken = int(np.int64(covers[_SOUNDS + alphabet.traits[row_of(alphabet, token)]["blurred"][1]]))
         same, sounds, initials, previous = same | exact, sounds | spoken, initials | initial, token
         found = exact or spoken or initial
         expected = last << 1 or 1

@@ -97,12 +97,12 @@ def _split_terms(alphabet: Alphabet, name: Ints, scratch: TermScratch, count: in
     for size in range(2, min(MAX_SYLLABLE_LENGTH, len(name) - at - 1) + 1):
         second = at + size
         if size != table[at, 0] and table[at, size] and table[second, 0] and code_of(name[second]) in _OPEN_VOWELS:
-            third, packed = second + table[second, 0], 1 << 10 | spellings[table[at, size], BLURRED_SYLLABLE]
-            packed = packed << 10 | spellings[table[second, table[second, 0]], BLURRED_SYLLABLE]
-            count = _add(scratch.terms, count, _SOUNDS, packed, 0, 3)
-            if third < len(name) and table[third, 0]:
-                packed = packed << 10 | spellings[table[third, table[third, 0]], BLURRED_SYLLABLE]
-                count = _add(scratch.terms, count, _SOUNDS, packed, 0, 6)
+            packed = 1 << 10 | spellings[table[at, size], BLURRED_SYLLABLE]
+            for taken in range(3):
+                if second < len(name) and table[second, 0]:
+                    packed = packed << 10 | spellings[table[second, table[second, 0]], BLURRED_SYLLABLE]
+                    packed = packed & (1 << 30) - 1 | 1 << 30 if taken == 2 else packed
+                    count, second = _add(scratch.terms, count, _SOUNDS, packed, 0, 6), second + table[second, 0]
     return count
 
 

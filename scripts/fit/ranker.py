@@ -52,6 +52,8 @@ WEIGHTS = {
     r"same|inner": 2,
     "": 1,
 }
+# A short brand with an unrelated character is often a typo, but paying another company costs more than a miss.
+UNLIKE_HANDICAP = 1.0
 # The share of wrong labels that the loss allows for.
 NOISE = {r"schools.(typed|same)": 0.02, r"filing|ticker|variants": 0.005, "": 0.0005}
 
@@ -178,6 +180,7 @@ def main() -> None:
     found.features[..., blind] = 0
     groups = Groups(found.features, found.present, found.right, weights, by_source(NOISE, cases))
     fitted, odds = fit_network(groups, arguments.epochs)
+    fitted["direct"][COLUMNS.index("unlike")] -= UNLIKE_HANDICAP
     fitted["first"][blind] = fitted["direct"][blind] = 0
     np.savez_compressed(arguments.output, columns=COLUMNS, **fitted)
     if arguments.check:
