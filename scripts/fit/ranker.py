@@ -38,6 +38,7 @@ from scripts.measuring import header, parser, row
 
 # How much a case counts, by the first pattern that its source matches. A star marks the sets of the data folder.
 WEIGHTS = {
+    r"(tiny|short).*(recalled|reworded)": 2,
     r"firms.*filing": 4,
     r"schools.typed": 2,
     r"schools.*same": 0.4,
