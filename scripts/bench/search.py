@@ -67,14 +67,14 @@ def main() -> None:
             ]
         )
         companies = data.names("companies")
-        million = write_lines(
-            folder / "queries.txt", (name[:3] + "华" + name[4:] for name in random.Random(0).sample(companies, 10**6))
+        many_queries = write_lines(
+            folder / "queries.txt", (name[:3] + "华" + name[4:] for name in random.Random(0).sample(companies, 10**5))
         )
         new = write_lines(folder / "new.txt", data.queries("companies.absent")[0][:1000])
         for label, command in {
             "`add`, 1,000 names": ["add", model, new],
             "`remove`, one name": ["remove", model, "1"],
-            "`match`, a million queries": ["match", model, million, "-o", folder / "matched.csv"],
+            "`match`, 100,000 queries": ["match", model, many_queries, "-o", folder / "matched.csv"],
             "`dedupe`, the whole list": [
                 "dedupe",
                 listed,

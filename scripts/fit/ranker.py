@@ -54,7 +54,7 @@ WEIGHTS = {
     "": 1,
 }
 # A short brand with an unrelated character is often a typo, but paying another company costs more than a miss.
-UNLIKE_HANDICAP = 1.0
+UNLIKE_HANDICAP = 0.4
 # The share of wrong labels that the loss allows for.
 NOISE = {r"schools.(typed|same)": 0.02, r"filing|ticker|variants": 0.005, "": 0.0005}
 

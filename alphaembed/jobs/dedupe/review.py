@@ -17,7 +17,7 @@ from graphs.kernels import parallel, spans
 
 # Each name finds itself, and two others.
 _NEAREST = 3
-_LEAST_CHANCE = 0.3
+_LEAST_CHANCE = 0.1
 _SIDE = ("row", "cell", "name", "group", "cluster", "key")
 
 
