@@ -8,6 +8,7 @@ import unicodedata
 from functools import cache
 from itertools import pairwise
 
+import numpy as np
 import opencc
 from pypinyin import lazy_pinyin
 from rapidfuzz.distance import Indel
@@ -41,7 +42,7 @@ def _terms(units: list[str]) -> list[str]:
 class Baseline:
     def __init__(self, names: list[str]) -> None:
         self.names, self._units = names, [_units(name) for name in names]
-        self._vectoriser = TfidfVectorizer(analyzer=_terms, dtype="float32")
+        self._vectoriser = TfidfVectorizer(analyzer=_terms, dtype=np.float32)
         self._matrix = self._vectoriser.fit_transform(self._units).T.tocsr()
 
     def retrieve(self, queries: list[str]):
