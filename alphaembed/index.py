@@ -21,13 +21,13 @@ from alphaembed.records.manifest import read_manifest
 from alphaembed.records.rows import Aliases, Column, Kept, as_texts, beside, prepare
 from alphaembed.scoring.explanation import Difference, explain
 from alphaembed.scoring.searcher import compare
-from graphs.kernels import Floats, parallel, spans
+from graphs.kernels import Floats, parallel, spans, thread_count
 
 if TYPE_CHECKING:
     from alphaembed.embedding.words import Words
 
 Result = TypeVar("Result")
-_QUERIES_PER_TASK = 256
+_LEAST_PER_TASK, _MOST_PER_TASK = 32, 512
 
 
 class Index:
@@ -225,4 +225,8 @@ def update(path: str | PathLike[str]) -> Iterator[Index]:
 
 
 def _in_tasks(work: Callable[[slice], list[Result]], count: int, threads: int | None) -> list[Result]:
-    return [result for part in parallel(work, spans(count, _QUERIES_PER_TASK), threads) for result in part]
+    """In equal tasks, and as many for each thread."""
+    workers = thread_count(threads)
+    tasks = workers * (count // (workers * _MOST_PER_TASK) + 1)
+    parts = parallel(work, spans(count, max(-(-count // tasks), _LEAST_PER_TASK)), threads)
+    return [result for part in parts for result in part]

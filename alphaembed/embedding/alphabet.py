@@ -69,7 +69,7 @@ class Alphabet(NamedTuple):
 
 @inline
 def row_of(alphabet: Alphabet, token: int) -> int:
-    return int(alphabet.rows[code_of(token)])
+    return int(alphabet.rows[np.uint64(code_of(token))])
 
 
 @inline

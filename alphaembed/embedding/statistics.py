@@ -26,7 +26,7 @@ from alphaembed.names.tokens import (
     word_end,
 )
 from graphs.edges import Edges, Kind, Texts
-from graphs.kernels import Floats, Ints, inline, kernel, mix, parallel, spans
+from graphs.kernels import Floats, Ints, inline, kernel, mix, parallel, prefetch, spans
 
 # A longer list is represented by this many of its distinct names.
 SAMPLE = 1 << 20
@@ -68,7 +68,20 @@ def _key(what: int, first: int, second: int) -> int:
 
 @inline
 def count_of(statistics: Statistics, what: int, first: int, second: int) -> int:
-    key, table = _key(what, first, second), statistics.counts
+    return count_at(statistics, _key(what, first, second))
+
+
+@inline
+def expect(statistics: Statistics, what: int, first: int, second: int) -> int:
+    """Start loading a count, and return its key for `count_at`."""
+    key = _key(what, first, second)
+    prefetch(statistics.counts, key >> 1 & len(statistics.counts) - 1)
+    return key
+
+
+@inline
+def count_at(statistics: Statistics, key: int) -> int:
+    table = statistics.counts
     slot = key >> 1 & len(table) - 1
     while table[slot] and table[slot] >> _COUNT_BITS != key:
         slot = (slot + 1) & len(table) - 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from alphaembed.names.assembly import Name, NameLike, Trust, formal_names, informal_name
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.outline import Outline, outlines
-from alphaembed.names.pieces import Piece, pieces_of
+from alphaembed.names.pieces import Piece, is_bare_latin, pieces_of
 
 
 class Reading(NamedTuple):
@@ -21,7 +21,9 @@ class Reading(NamedTuple):
 
 def read_cells(cells: Sequence[str], lexicon: Lexicon, name_like: NameLike = lambda _: True) -> list[list[Reading]]:
     """The readings of each cell; none if it is one name and nothing else. Words that are name-like are not notes."""
-    return [_read(outline, name_like) for outline in outlines(cells, lexicon)] if cells else []
+    unclear = [cell for cell in cells if not is_bare_latin(cell)]
+    drawn = dict(zip(unclear, outlines(unclear, lexicon), strict=True)) if unclear else {}
+    return [_read(drawn[cell], name_like) if cell in drawn else [] for cell in cells]
 
 
 def _read(outline: Outline, name_like: NameLike) -> list[Reading]:

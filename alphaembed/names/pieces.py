@@ -51,10 +51,11 @@ _LINK = re.compile(f".*(?:{_LINKED}|[0-9][年月日]?|来自)|[向从与致购�
 _BARE_LINK = re.compile(f".{{0,11}}?{_LINKED}+")
 _RENAMED = re.compile("(?:.{0,3}[名称]为?|[原现即]为?|曾用|formerly|[fa]ka|dba|前身[为是]?|.?[变改]更?[为成])")
 _ALSO_KNOWN_AS = re.compile("(?:^|[.,]* )(formerly|[fa]ka|dba)(?: known as)? ")
+_BARE_LATIN = re.compile("[A-Za-z]+(?: [A-Za-z]+)*")
 _RENAMED_AS = re.compile("(?:[原现]|曾用|现?[更改]|前)名[称为]?(?=....)")
 
 # These read `Outline.classes`.
-_BETWEEN_WORDS = r"(?<=a)(?:[.,]{1,2} ?| ?& ?|[ '-]| ?[(]a+[)] ?)(?=a(?!a*ddd)|dd?(?!d))"
+_BETWEEN_WORDS = r"(?<=a)(?:[.,]{1,2} ?| ?& ?|[ '-]| ?[(]a+[)],? ?)(?=a(?!a*ddd)|dd?(?!d))"
 # Brackets are inside a name if it goes on after them: with a legal form, or with anything but a place of its own.
 _INNER_BRACKETS = (
     r"(?<=[A-Za-z]) ?[(](?:(?:[PC]p+|f)+[)] ?(?=[xtaCp]*f|t)|[A-Za-z]+[)] ?(?=t*f))"
@@ -217,6 +218,11 @@ class Piece(NamedTuple):
                 break
         found = _BARE_LINK.match(self.folded, 0, max(len(head) - 2, 0))
         return (found.end() if found and self.cut(found.end()).has_brand else 0), False
+
+
+def is_bare_latin(cell: str) -> bool:
+    """Words and single spaces, as pinyin is typed. Such a cell is one piece."""
+    return bool(_BARE_LATIN.fullmatch(cell)) and not _ALSO_KNOWN_AS.search(cell.lower())
 
 
 def pieces_of(outline: Outline) -> list[Piece]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.names.kinds import FIRST_TELLING
-from graphs.kernels import Ints, inline, take_rows
+from graphs.kernels import Ints, inline, prefetch, take_rows
 
 MAX_NAME_LENGTH = 256
 
@@ -40,6 +40,14 @@ class Names(NamedTuple):
 
     def take(self, rows: Ints) -> "Names":
         return Names(*take_rows(self.tokens, self.starts, rows))
+
+
+@inline
+def prefetch_name(names: Names, row: int) -> None:
+    begin, last = names.starts[row], names.starts[row + 1] - 1
+    prefetch(names.tokens, begin)
+    prefetch(names.tokens, (begin + last) >> 1)
+    prefetch(names.tokens, last)
 
 
 @inline

@@ -34,7 +34,7 @@ from alphaembed.names.tokens import (
     word_end,
 )
 from graphs.kernels import Floats, Ints, bit_length, inline, popcount
-from graphs.kernels.lanes import WIDTH, aligned_rows, load, total
+from graphs.kernels.lanes import WIDTH, aligned_rows, prefetch_row
 
 WEIGHTS_PATH = Path(__file__).with_name("glance.json")
 SCRIPTS = ("chinese", "pinyin", "english")
@@ -193,8 +193,11 @@ def draw(
 @inline
 def glance(
     alphabet: Alphabet, sketch: Sketch, query: Ints, drawn: tuple[int, int, int], name: Ints, out: Floats
-) -> None:
-    """Add the clues that the names themselves give to the zeroed `out`."""
+) -> tuple[int, int]:
+    """Add the clues that the names themselves give to the zeroed `out`.
+
+    Returns the two rows of `Alphabet.vectors` that give NEARNESS, which are slow to load, or two zeros.
+    """
     covers, (units, kinds, echoes) = sketch.covers, drawn
     same = sounds = initials = listed = previous = in_order = last = suspect = in_place = 0
     leads, more = -1, 0.0
@@ -208,8 +211,9 @@ def glance(
             int(np.int64(covers[np.uint64(_SOUNDS) + sound])),
             int(np.int64(covers[np.uint64(_INITIALS) + sound])),
         )
-        if query[0] & LATIN and not spoken:
-            spoken = int(np.int64(covers[_SOUNDS + alphabet.traits[row_of(alphabet, token)]["blurred"][1]]))
+        if query[0] & LATIN:
+            other = np.uint64(alphabet.traits[np.uint64(row_of(alphabet, token))]["blurred"][1])
+            spoken |= int(np.int64(covers[np.uint64(_SOUNDS) + other])) * (spoken == 0)
         same, sounds, initials, previous = same | exact, sounds | spoken, initials | initial, token
         found = exact or spoken or initial
         expected = last << 1 or 1
@@ -228,9 +232,10 @@ def glance(
         last = found & expected or found or (expected if field == BRAND else last)
 
     missed = (1 << units) - 1 & ~same
+    typed = meant = 0
     if suspect and in_place < units and missed >> in_place & 1:
         typed, meant = row_of(alphabet, sketch.units[1, in_place]), row_of(alphabet, suspect)
-        out[Clue.NEARNESS.value] = total(load(alphabet.vectors, typed * WIDTH) * load(alphabet.vectors, meant * WIDTH))
+        prefetch_row(alphabet.vectors, meant)
     out[Clue.FIRST_MISSED.value] = missed & ~sounds & ~initials & 1
     out[Clue.MISSED_UNITS.value] = popcount(missed & ~sounds & ~initials)
     while missed:
@@ -251,3 +256,4 @@ def glance(
     out[Clue.OTHER_FORM.value] = popcount(kinds & ~listed & (GROUP | STOCK))
     out[Clue.UNASKED_BRANCH.value] = (field_of(name[-1]) == BRANCH) != (field_of(query[-1]) == BRANCH)
     out[Clue.LISTED.value] = listed & STOCK > 0 and not formal
+    return typed, meant

@@ -14,6 +14,7 @@ from graphs.kernels import Ints, inline, kernel, parallel, prefetch, spans, thre
 
 # Entries are numbered best known first, so the start of a list too long to read is still worth a look.
 _PEEK = 32
+_AHEAD = 32
 LEVELS = 8192
 # A posting is an entry's number above a few more bits of its term, which tell apart terms that share a bucket.
 _CHECK_BITS = 5
@@ -31,17 +32,18 @@ class Postings(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """One thread's scratch space. `votes` is all zeros between queries."""
+    """One thread's scratch space. `votes` and `levels` are all zeros between queries."""
 
     votes: Ints
+    # An entry below its votes.
     touched: Ints
     lists: Ints
     levels: Ints
 
 
 def new_tally(entries: int, budget: int) -> Tally:
-    touched = np.empty(budget + _PEEK * MAX_TERMS + 1, np.int64)
-    return Tally(np.zeros(entries, np.uint16), touched, np.empty(MAX_TERMS, np.int64), np.empty(LEVELS, np.int32))
+    touched = np.empty(budget + _PEEK * MAX_TERMS + _AHEAD, np.int64)
+    return Tally(np.zeros(entries, np.uint16), touched, np.empty(MAX_TERMS, np.int64), np.zeros(LEVELS, np.int32))
 
 
 def make_postings(alphabet: Alphabet, lexicon: Lexicon, names: Names, famous: Ints, threads: int | None) -> Postings:
@@ -140,7 +142,8 @@ def gather(postings: Postings, terms: Ints, hidden: Ints, tally: Tally, budget: 
         bucket = terms[term] >> WEIGHT_BITS & mask
         size = np.int64(postings.buckets[bucket + 1] - postings.buckets[bucket])
         if size:
-            prefetch(postings.entries, postings.buckets[bucket])
+            for line in range(0, _PEEK + 1, 16):
+                prefetch(postings.entries, postings.buckets[bucket] + min(line, size - 1))
             slot = count
             while slot and lists[slot - 1] >> 16 > size:
                 lists[slot] = lists[slot - 1]
@@ -165,36 +168,39 @@ def gather(postings: Postings, terms: Ints, hidden: Ints, tally: Tally, budget: 
         budget -= reading
         for position in range(begin, begin + reading):
             posting = postings.entries[np.uint64(position)]
-            entry, counts = np.uint32(posting >> _CHECK_BITS), posting & _CHECK == term >> 58
-            prefetch(votes, postings.entries[np.uint64(min(position + 24, begin + reading - 1))] >> _CHECK_BITS)
-            touched[np.uint64(seen)] = entry
-            seen += 1
-            votes[entry] = min(votes[entry] + vote * counts, LEVELS - 1)
+            touched[np.uint64(seen)] = vote << 32 | posting >> _CHECK_BITS
+            seen += posting & _CHECK == term >> 58
 
-    # Repeats are dropped only now: deciding it above would make each cache miss wait for the last.
-    top = highest = 0
-    postings_read, seen = seen, 0
-    for i in range(postings_read):
+    # Short loops without branches, so that many cache misses are on their way at once.
+    read, seen, highest = seen, 0, 0
+    for i in range(read):
+        prefetch(votes, np.uint32(touched[np.uint64(i + _AHEAD)]))
         entry = np.uint32(touched[i])
-        level, votes[entry] = int(votes[entry]), 0
+        before = np.int64(votes[entry])
+        votes[entry] = level = min(before + (touched[i] >> 32), LEVELS - 1)
+        touched[np.uint64(seen)] = entry
+        seen, highest = seen + (before == 0), max(highest, level)
+    for i in range(seen):
+        entry = np.uint32(touched[i])
+        level, votes[entry] = np.int64(votes[entry]), 0
         if len(hidden):
             level *= not hidden[entry]
-        touched[np.uint64(seen)] = level << 32 | entry
-        seen += level > 0
-        highest, top = max(highest, level), max(top, level * (level < LEVELS - 1))
-    levels[: highest + 1] = 0
-    for i in range(seen):
-        levels[np.uint64(touched[i] >> 32)] += 1
+        touched[i] |= level << 32
+        levels[np.uint64(level)] += 1
+    top = min(highest, LEVELS - 2)
+    while top and not levels[top]:
+        top -= 1
     # Far behind the leader, an entry is only taken to make up the numbers.
     cutoff, above = highest, 0
     while cutoff > 0 and above + levels[cutoff] < (most if 4 * cutoff > top else least):
         above += levels[cutoff]
         cutoff -= 1
     ties, kept = (most if 4 * cutoff > top else max(least, above)) - above, 0
+    levels[: highest + 1] = 0
+    lowest = max(cutoff + (ties == 0), 1) << 32
     for i in range(seen):
-        level = touched[i] >> 32
-        if level > cutoff or (level == cutoff and ties > 0):
-            ties -= level == cutoff
+        if touched[i] >= lowest:
+            ties -= touched[i] >> 32 == cutoff
             touched[kept] = touched[i]
-            kept += 1
+            kept, lowest = kept + 1, max(lowest, cutoff + (ties == 0) << 32)
     return kept

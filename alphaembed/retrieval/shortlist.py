@@ -7,12 +7,12 @@ import numpy as np
 from alphaembed.embedding.alphabet import Alphabet
 from alphaembed.errors import MAX_K
 from alphaembed.names.lexicon import Lexicon
-from alphaembed.names.tokens import ENGLISH, Names
+from alphaembed.names.tokens import ENGLISH, Names, prefetch_name
 from alphaembed.retrieval.glance import Clue, Sketch, draw, glance, new_sketch, script_of
 from alphaembed.retrieval.postings import LEVELS, Postings, Tally, gather, new_tally
 from alphaembed.retrieval.terms import TermScratch, make_terms, new_term_scratch
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
-from graphs.kernels.lanes import WIDTH, aligned_rows, load, spread, store, total
+from graphs.kernels.lanes import WIDTH, aligned_rows, dot, load, spread, store, total
 
 # Whatever is asked for beyond the shortlist comes from one pool of this size, so that a longer list only adds to it.
 WIDEST = MAX_K + 64
@@ -37,12 +37,14 @@ class Workspace(NamedTuple):
     sketch: Sketch
     # A row for each entry of the last pool.
     clues: Floats
+    slips: Ints
     merits: Floats
 
 
 def new_workspace(entries: int, budget: int) -> Workspace:
     tally = new_tally(entries, budget + WIDEST)
-    return Workspace(new_term_scratch(), tally, new_sketch(), aligned_rows(WIDEST, WIDTH), np.empty(WIDEST, np.float32))
+    pool = aligned_rows(WIDEST, WIDTH), np.empty((WIDEST, 2), np.int64), np.empty(WIDEST, np.float32)
+    return Workspace(new_term_scratch(), tally, new_sketch(), *pool)
 
 
 @kernel
@@ -84,8 +86,17 @@ def shortlist(
                 prefetch(names.starts, pool[i] & _ENTRY)
                 prefetch(obscurity, pool[i] & _ENTRY)
             for i in range(count):
-                prefetch(names.tokens, names.starts[pool[i] & _ENTRY])
-                prefetch(names.tokens, names.starts[(pool[i] & _ENTRY) + 1] - 1)
+                prefetch_name(names, pool[i] & _ENTRY)
+            for i in range(count):
+                entry, clues = pool[i] & _ENTRY, space.clues[i]
+                store(clues, 0, spread(0.0))
+                name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
+                space.slips[i, 0], space.slips[i, 1] = glance(alphabet, space.sketch, query, drawn, name, clues)
+                clues[Clue.OBSCURITY.value] = obscurity[entry]
+                clues[Clue.VOTES.value] = min((pool[i] >> 32) / top, 1)
+            for i in range(count):
+                typed, meant = space.slips[i, 0], space.slips[i, 1]
+                space.clues[i, Clue.NEARNESS.value] = dot(alphabet.vectors, typed, meant) * (typed + meant > 0)
 
             filled = first
             for i in range(count):
@@ -95,13 +106,8 @@ def shortlist(
                     taken |= best[slot] == entry
                 if taken:
                     continue
-                store(clues, 0, spread(0.0))
-                name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
-                glance(alphabet, space.sketch, query, drawn, name, clues)
-                clues[Clue.OBSCURITY.value] = obscurity[entry]
-                clues[Clue.VOTES.value] = min(votes / top, 1)
                 merit = total(load(clues, 0) * load(weights, script_of(query) * WIDTH)) + np.float32(
-                    1000 * (votes == LEVELS - 1 and len(name) == len(query))
+                    1000 * (votes == LEVELS - 1 and names.starts[entry + 1] - names.starts[entry] == len(query))
                 )
                 if filled < last or merit > merits[last - 1]:
                     slot, filled = min(filled, last - 1), min(filled + 1, last)

@@ -40,6 +40,7 @@ MARK, PARTNER, REASON, CHANGED, _AT, _CODE, _SOUND, _GAP_COST, _FIRST_LETTERS, _
 # A table cell is its cost times 16 plus its last step. Steps from _SPELL on take 1 to 6 letters for a character.
 _PAIR, _SKIP_NAME, _SKIP_QUERY, _INITIAL, _SPELL = range(5)
 _OPEN, _HOMOPHONE, _REPLACE, _LOOSE_COST, _INITIAL_COST = 3 * 16, 7 * 16, 12 * 16, 3 * 16, 5 * 16
+_NEVER = 1 << 28
 _NAME_GAP_COSTS = (2, 6, 3, 1, 3)  # by field
 
 
@@ -47,11 +48,14 @@ class Alignment(NamedTuple):
     query: Ints
     name: Ints
     table: Ints
+    # Flags the blurred syllables that the name has.
+    heard: Ints
 
 
 def new_alignment() -> Alignment:
     size = MAX_NAME_LENGTH + 1
-    return Alignment(np.empty((10, size), np.int32), np.empty((10, size), np.int32), np.empty(size * size, np.int32))
+    query, name = np.empty((2, 10, size), np.int32)
+    return Alignment(query, name, np.empty(size * size, np.int32), np.empty(1024, bool))
 
 
 @inline
@@ -151,7 +155,7 @@ def _trim(query: Ints, name: Ints, asked: Ints, named: Ints) -> None:
 @inline
 def _shortest_path(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints, alignment: Alignment) -> None:
     """Align what is still unpaired."""
-    asked, named, table = alignment
+    asked, named, table, heard = alignment
     translated = query[0] & ENGLISH and not name[0] & LATIN
     rows = columns = table[0] = 0
     spelling = False
@@ -160,6 +164,8 @@ def _shortest_path(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints,
         spelling |= is_letter(query[i])
         # An English word that has no translation here is not pinyin either.
         rows += asked[MARK, i] == GAP and not (translated and query[i] & (KNOWN | OPTIONAL) and not query[i] & PLACE)
+    for sound in range(len(heard) * spelling):
+        heard[sound] = False
     for j in range(len(name)):
         token = name[j]
         if named[MARK, j] == GAP and not (translated and field_of(token) == FORM):
@@ -171,6 +177,8 @@ def _shortest_path(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints,
             if spelling:
                 traits = alphabet.traits[row_of(alphabet, token)]
                 named[_FIRST_LETTERS, columns], named[_LAST_LETTERS, columns] = traits["initials"], traits["finals"]
+                for sound in traits["blurred"]:
+                    heard[np.uint64(sound)] = sound > 0
             columns += 1
     width = columns + 1
 
@@ -179,17 +187,23 @@ def _shortest_path(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints,
         code, sound, letter = code_of(token), sound_of(token) or -1, is_letter(token) and not name[0] & LATIN
         skip = 16 * (1 if token & OPTIONAL or field_of(token) == FORM else 3 if token & PLACE or translated else 8)
         replace = _REPLACE * (4 if letter else 1)
-        corner = np.int64(table[above])
+        corner, initial = np.int64(table[above]), 0
+        if letter:
+            initial = (not token & PLACE) << code - ord("a")
+            _offer_syllables(alphabet, syllables, code, i + 1, width, alignment)
         left = table[row] = (corner & ~15) + skip + _OPEN * (i == 0) + _SKIP_QUERY
         for column in range(columns):
             at, cell = np.uint64(column), np.uint64(column + 1)
             over = np.int64(table[above + cell])
             change = (named[_CODE, at] != code) * (_HOMOPHONE if named[_SOUND, at] == sound else replace)
             best = min((corner & ~15) + change, (over & ~15) + skip + _OPEN * (over & 15 != _SKIP_QUERY) + _SKIP_QUERY)
+            if letter:
+                as_initial = (
+                    (corner & ~15) + _INITIAL_COST + _INITIAL + _NEVER * (not named[_FIRST_LETTERS, at] & initial)
+                )
+                best = min(best, as_initial, table[row + cell])
             left = min(best, (left & ~15) + named[_GAP_COST, at] + _OPEN * (left & 15 != _SKIP_NAME) + _SKIP_NAME)
             table[row + cell], corner = left, over
-        if letter:
-            _spell_row(alphabet, name, syllables, token, i + 1, width, alignment)
 
     i, j = rows, columns
     while i and j:
@@ -208,32 +222,25 @@ def _shortest_path(alphabet: Alphabet, query: Ints, name: Ints, syllables: Ints,
 
 
 @inline
-def _spell_row(
-    alphabet: Alphabet, name: Ints, syllables: Ints, token: int, i: int, width: int, alignment: Alignment
-) -> None:
-    """Improve row `i` by reading the letters that end there as a character's pinyin or its initial."""
-    asked, named, table = alignment
-    letter, end = code_of(token) - ord("a"), asked[_AT, i - 1] + 1
-    row, initial = np.uint64(i * width), (not token & PLACE) << letter
-    left, improved = np.int64(table[row]), False
+def _offer_syllables(alphabet: Alphabet, syllables: Ints, code: int, i: int, width: int, alignment: Alignment) -> None:
+    """Start row `i` with the cost of reading the letters that end there as each character's pinyin."""
+    asked, named, table, heard = alignment
+    end, row = asked[_AT, i - 1] + 1, np.uint64(i * width + 1)
     for j in range(width - 1):
-        at, cell = np.uint64(j), row + np.uint64(j + 1)
-        before = best = np.int64(table[cell])
-        if improved:
-            best = min(best, (left & ~15) + named[_GAP_COST, at] + _OPEN * (left & 15 != _SKIP_NAME) + _SKIP_NAME)
-        if named[_FIRST_LETTERS, at] & initial:
-            best = min(best, (table[(i - 1) * width + j] & ~15) + _INITIAL_COST + _INITIAL)
-        if named[_LAST_LETTERS, at] >> letter & 1:
-            traits = alphabet.traits[row_of(alphabet, named[_CODE, at])]
-            readings = traits["blurred"]
-            for size in range(1, min(i, MAX_SYLLABLE_LENGTH) + 1):
-                state = np.uint64(syllables[np.uint64(end - size), np.uint64(size)])
-                blurred = alphabet.spellings[state, BLURRED_SYLLABLE]
-                heard = (blurred == readings[0]) | (blurred == readings[1]) | (blurred == readings[2])
-                if state and heard and asked[_AT, i - size] == end - size:
-                    cost = _LOOSE_COST * (alphabet.spellings[state, SYLLABLE] != traits["sounds"][0])
-                    best = min(best, (table[(i - size) * width + j] & ~15) + cost + _SPELL + size - 1)
-        table[cell], left, improved = best, best, bool(best < before)
+        table[row + np.uint64(j)] = _NEVER
+    for size in range(1, min(i, MAX_SYLLABLE_LENGTH) + 1):
+        state = np.uint64(syllables[np.uint64(end - size), np.uint64(size)])
+        blurred = alphabet.spellings[state, BLURRED_SYLLABLE]
+        if not heard[np.uint64(blurred)] or asked[_AT, i - size] != end - size:
+            continue
+        for j in range(width - 1):
+            if named[_LAST_LETTERS, j] >> code - ord("a") & 1:
+                traits = alphabet.traits[row_of(alphabet, named[_CODE, j])]
+                readings = traits["blurred"]
+                fits = (blurred == readings[0]) | (blurred == readings[1]) | (blurred == readings[2])
+                cost = _LOOSE_COST * (alphabet.spellings[state, SYLLABLE] != traits["sounds"][0]) + _NEVER * (not fits)
+                cell = row + np.uint64(j)
+                table[cell] = min(table[cell], (table[(i - size) * width + j] & ~15) + cost + _SPELL + size - 1)
 
 
 @inline

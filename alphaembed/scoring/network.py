@@ -11,8 +11,8 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.scoring.features import CEILING, COLUMNS, SIZE
-from graphs.kernels import Floats, Ints, inline
-from graphs.kernels.lanes import WIDTH, aligned_rows, load, maximum, spread, store, total
+from graphs.kernels import Floats, Ints, inline, popcount
+from graphs.kernels.lanes import WIDTH, aligned_rows, load, maximum, nonzero, spread, store, total
 
 WEIGHTS_PATH = Path(__file__).with_name("ranker.npz")
 HIDDEN = 2 * WIDTH
@@ -48,12 +48,23 @@ def network_of(model: Model) -> Network:
 
 
 @inline
-def log_odds(network: Network, features: Floats, active: Ints, hidden: Floats) -> float:
-    """Most features and hidden units are zero, so only the rows of the others are added. The last two are scratch."""
+def _list_nonzero(values: Floats, active: Ints) -> int:
     count = 0
-    for column in range(SIZE):
-        active[np.uint64(count)] = column
-        count += features[column] != 0
+    for first in range(0, len(values), WIDTH):
+        bits = nonzero(load(values, first))
+        while bits:
+            active[np.uint64(count)] = first + popcount(~bits & bits - 1)
+            count, bits = count + 1, bits & bits - 1
+    return count
+
+
+@inline
+def log_odds(network: Network, features: Floats, active: Ints, hidden: Floats) -> float:
+    """Most features and hidden units are zero, so only the rows of the others are added.
+
+    `features` is padded to whole lanes, and the last two are scratch.
+    """
+    count = _list_nonzero(features, active)
     result, low, high = np.float32(0), spread(0.0), spread(0.0)
     for i in range(count):
         at = np.uint64(active[i])
@@ -63,12 +74,9 @@ def log_odds(network: Network, features: Floats, active: Ints, hidden: Floats) -
     for i in range(count):
         value = min(features[np.uint64(active[i])], np.float32(CEILING))
         high = high + spread(value) * load(network.first, active[i] * HIDDEN + WIDTH)
-    store(hidden, 0, low)
-    store(hidden, WIDTH, high)
-    count = 0
-    for unit in range(HIDDEN):
-        active[np.uint64(count)] = unit
-        count += hidden[unit] > 0
+    store(hidden, 0, maximum(low, spread(0.0)))
+    store(hidden, WIDTH, maximum(high, spread(0.0)))
+    count = _list_nonzero(hidden, active)
     sums = load(network.second, HIDDEN * WIDTH)
     for i in range(count):
         sums = sums + spread(hidden[np.uint64(active[i])]) * load(network.second, active[i] * WIDTH)

@@ -12,8 +12,9 @@ from alphaembed.embedding.pinyin import find_syllables, new_syllable_table
 from alphaembed.embedding.statistics import Statistics, count_of
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
-from alphaembed.names.tokens import LATIN, Names, code_of
+from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name
 from alphaembed.scoring.alignment import PARTNER, REASON, Alignment, align, new_alignment
+from alphaembed.scoring.familiarity import REQUESTS, note_requested
 from alphaembed.scoring.features import NAME, SIZE, note
 from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.letters import measure_letters
@@ -22,7 +23,8 @@ from alphaembed.scoring.order import measure_order
 from alphaembed.scoring.rivals import measure_kinds, measure_places, measure_rivals
 from alphaembed.scoring.typos import measure_typos
 from alphaembed.scoring.words import kinds_in, measure_words
-from graphs.kernels import Floats, Ints, inline, kernel
+from graphs.kernels import Floats, Ints, inline, kernel, prefetch
+from graphs.kernels.lanes import aligned_rows
 
 # The log odds of the very same name, and of a slot with no candidate.
 EXACT, NO_ODDS = 1000.0, -1e9
@@ -43,6 +45,7 @@ class _Scratch(NamedTuple):
     alignment: Alignment
     syllables: Ints
     synonyms: Ints
+    requests: Ints
     features: Floats
     active: Ints
     hidden: Floats
@@ -59,8 +62,10 @@ def score(
     try:
         scratch = _idle.pop()
     except IndexError:
-        vectors = np.zeros(SIZE, np.float32), np.zeros(SIZE + 1, np.int64), np.zeros(HIDDEN, np.float32)
-        scratch = _Scratch(new_alignment(), new_syllable_table(), new_synonym_table(), *vectors)
+        vectors = aligned_rows(1, SIZE)[0], np.zeros(SIZE, np.int64), aligned_rows(1, HIDDEN)[0]
+        scratch = _Scratch(
+            new_alignment(), new_syllable_table(), new_synonym_table(), np.zeros(REQUESTS, np.int64), *vectors
+        )
     tables, odds = model.tables, np.empty(candidates.shape, np.float32)
     known = tables.alphabet, tables.lexicon, tables.statistics, network_of(model)
     _score(*known, queries, names, obscurity, candidates, scratch, details, odds)
@@ -81,9 +86,10 @@ def _measure(
         measure_places(lexicon.places, own, marks, other, side, out)
     measure_order(query, name, asked, named, out)
     measure_letters(alphabet, query, scratch.syllables, name, asked, scratch.alignment.table, out)
-    measure_typos(alphabet, statistics, query, name, asked, named, out)
-    measure_rivals(lexicon.places, statistics, query, name, asked, named, out)
+    measure_typos(alphabet, statistics, query, name, asked, named, scratch.requests, out)
+    measure_rivals(lexicon.places, statistics, query, name, asked, named, scratch.requests, out)
     measure_kinds(query, name, asked, named, typed, listed, out)
+    note_requested(statistics, scratch.requests, out)
 
 
 @inline
@@ -111,6 +117,11 @@ def _score(
     out, list_size = scratch.features, math.log(max(count_of(statistics, counted.NAMES, 0, 0), 300) / 3e4) / 4
     for number in range(len(candidates)):
         query, prepared = queries.tokens[queries.starts[number] : queries.starts[number + 1]], False
+        for entry in candidates[min(number + 2, len(candidates) - 1)]:
+            prefetch(names.starts, entry)
+            prefetch(obscurity, entry)
+        for entry in candidates[min(number + 1, len(candidates) - 1)]:
+            prefetch_name(names, max(entry, 0))
         for slot in range(candidates.shape[1]):
             entry = candidates[number, slot]
             name = names.tokens[names.starts[max(entry, 0)] : names.starts[entry + 1]]

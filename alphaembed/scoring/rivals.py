@@ -1,7 +1,7 @@
 """Measures where the two sides say different things: another place, number, kind of body or word."""
 
 from alphaembed.embedding import statistics as counted
-from alphaembed.embedding.statistics import Statistics, count_of, word_unit
+from alphaembed.embedding.statistics import Statistics, count_at, count_of, expect, word_unit
 from alphaembed.names.kinds import FAMILIES
 from alphaembed.names.places import CONTAINS, INSIDE, SAME_PLACE, UNPLACED, nearest_relation
 from alphaembed.names.tokens import (
@@ -16,11 +16,12 @@ from alphaembed.names.tokens import (
     word_end,
 )
 from alphaembed.scoring.alignment import CHANGED, GAP, MARK, PARTNER, REASON, SAME, TYPO
+from alphaembed.scoring.familiarity import request
 from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.features import note, note_most
-from alphaembed.scoring.words import familiarity, role_of
+from alphaembed.scoring.words import role_of
 from graphs.kernels import Floats, Ints, inline
-from graphs.kernels.lanes import WIDTH, load, total
+from graphs.kernels.lanes import dot
 
 
 @inline
@@ -81,7 +82,7 @@ def _anchor(marks: Ints, at: int) -> int:
 
 @inline
 def measure_rivals(
-    places: Ints, statistics: Statistics, query: Ints, name: Ints, asked: Ints, named: Ints, out: Floats
+    places: Ints, statistics: Statistics, query: Ints, name: Ints, asked: Ints, named: Ints, requests: Ints, out: Floats
 ) -> None:
     """Compares each changed word of the query with each of the name. It overwrites their partners, so it comes last."""
     for i in range(len(query)):
@@ -117,14 +118,11 @@ def measure_rivals(
                         _blame(query, name, asked, named, typed, listed, F.OTHER_PLACE.value)
             elif facing and not (left | right) & PLACE:
                 first, second = word_unit(query, typed, typed_end), word_unit(name, listed, listed_end)
-                exchanged = familiarity(statistics, counted.EXCHANGED, min(first, second), max(first, second))
-                rows = (
-                    count_of(statistics, counted.VECTOR_ROW, first, 0),
-                    count_of(statistics, counted.VECTOR_ROW, second, 0),
-                )
-                nearness = total(load(statistics.vectors, rows[0] * WIDTH) * load(statistics.vectors, rows[1] * WIDTH))
-                note_most(out, F.WORDS_EXCHANGED, 0, exchanged)
-                note_most(out, F.WORDS_NEAR, 0, 1.0 * nearness)
+                pair = counted.EXCHANGED, min(first, second), max(first, second)
+                request(statistics, requests, F.WORDS_EXCHANGED, 0, pair)
+                typed_key = expect(statistics, counted.VECTOR_ROW, first, 0)
+                listed_row = count_of(statistics, counted.VECTOR_ROW, second, 0)
+                note_most(out, F.WORDS_NEAR, 0, dot(statistics.vectors, count_at(statistics, typed_key), listed_row))
                 typed_gap = asked[MARK, typed] == GAP or asked[MARK, typed_end - 1] == GAP
                 if typed_gap and (named[MARK, listed] == GAP or named[MARK, listed_end - 1] == GAP):
                     note_most(out, F.OTHER_WORD, role_of(right), 1.0)

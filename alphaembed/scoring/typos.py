@@ -4,16 +4,17 @@ import math
 
 from alphaembed.embedding import statistics as counted
 from alphaembed.embedding.alphabet import BLURRED, ONE_LETTER, READINGS, SAME_FINAL, SAME_INITIAL, Alphabet, row_of
-from alphaembed.embedding.statistics import Statistics, character_unit, count_of, surprise_of, word_unit
+from alphaembed.embedding.statistics import Statistics, character_unit, count_at, expect, surprise_of, word_unit
 from alphaembed.names.numbers import numeral_of
 from alphaembed.names.tokens import KNOWN, OPTIONAL, code_of, is_letter, word_end
 from alphaembed.scoring.alignment import MARK, PARTNER, REASON, TYPO, word_begin
+from alphaembed.scoring.familiarity import request
 from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.features import note
-from alphaembed.scoring.words import familiarity, role_of
+from alphaembed.scoring.words import role_of
 from graphs.characters import Usage
 from graphs.kernels import Floats, Ints, halve, inline, popcount
-from graphs.kernels.lanes import WIDTH, load, total
+from graphs.kernels.lanes import dot
 
 _NO_CORNERS = 32767
 # From here on, two characters are said to look alike.
@@ -46,11 +47,6 @@ def _usage_of(usage: Usage, low: int, high: int) -> int:
 
 
 @inline
-def _cosine(rows: Floats, left: int, right: int) -> float:
-    return float(total(load(rows, left * WIDTH) * load(rows, right * WIDTH)))
-
-
-@inline
 def _sound_relation(alphabet: Alphabet, typed_row: int, meant_row: int) -> int:
     """-1 if the two share a reading, else the bits of `Alphabet.relations`."""
     typed, meant = alphabet.traits[typed_row]["sounds"], alphabet.traits[meant_row]["sounds"]
@@ -70,7 +66,7 @@ def _reason(alphabet: Alphabet, typed: int, meant: int) -> int:
         return F.VARIANT.value
     if relation < 0 or relation & BLURRED:
         return F.SAME_SOUND.value if relation < 0 else F.SIMILAR_SOUND.value
-    if _cosine(alphabet.outlines, typed_row, meant_row) > _ALIKE_OUTLINES or (
+    if dot(alphabet.outlines, typed_row, meant_row) > _ALIKE_OUTLINES or (
         overlap(left["strokes"], right["strokes"]) >= _ALIKE_STROKES
     ):
         return F.SIMILAR_SHAPE.value
@@ -103,7 +99,7 @@ def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -
     differing_corners = popcount((corners | corners >> 1 | corners >> 2 | corners >> 3) & 0x1111)
     for column, value in enumerate(
         (
-            2.0 * _cosine(alphabet.outlines, typed_row, meant_row),
+            2.0 * dot(alphabet.outlines, typed_row, meant_row),
             overlap(typed["strokes"], meant["strokes"]),
             overlap(typed["cangjie"], meant["cangjie"]),
             (typed["corners"] != _NO_CORNERS) * (1 - differing_corners / 4),
@@ -117,7 +113,7 @@ def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -
         note(out, F.SLIP_SHAPE, column, value)
     for column, value in enumerate(
         (
-            2.0 * _cosine(alphabet.vectors, typed_row, meant_row),
+            2.0 * dot(alphabet.vectors, typed_row, meant_row),
             typed["frequency"] / 4.0 - 2.5,
             meant["frequency"] / 4.0 - 2.5,
             (usage & 255) / 40,
@@ -129,29 +125,34 @@ def _describe(alphabet: Alphabet, typed_row: int, meant_row: int, out: Floats) -
 
 
 @inline
-def _describe_context(alphabet: Alphabet, statistics: Statistics, name: Ints, at: int, side: int, out: Floats) -> None:
+def _describe_context(
+    alphabet: Alphabet, statistics: Statistics, name: Ints, at: int, side: int, requests: Ints, out: Floats
+) -> None:
     before = at - 1
     while before >= 0 and name[before] & OPTIONAL:
         before -= 1
     token, after = name[at], name[at + 1] if at + 1 < len(name) else 0
     unit = word_unit(name, word_begin(name, at), word_end(name, at))
+    previous = code_of(name[before]) * (before >= 0)
+    request(statistics, requests, F.SLIP_FAMILIAR, side, (counted.PAIR, previous, code_of(token)))
+    request(statistics, requests, F.SLIP_FAMILIAR, 2 + side, (counted.PAIR, code_of(token), code_of(after)))
+    request(statistics, requests, F.SLIP_FAMILIAR, 4 + side, (counted.SEEN, unit, 0))
     note(out, F.SLIP_SURPRISE, side, surprise_of(token) / 8)
     note(out, F.SLIP_SURPRISE, 2 + side, surprise_of(after) / 8)
     note(out, F.SLIP_SURPRISE, 4 + side, alphabet.traits[row_of(alphabet, token)]["rarity"] / 4 - 2)
-    note(
-        out,
-        F.SLIP_FAMILIAR,
-        side,
-        familiarity(statistics, counted.PAIR, code_of(name[before]) * (before >= 0), code_of(token)),
-    )
-    note(out, F.SLIP_FAMILIAR, 2 + side, familiarity(statistics, counted.PAIR, code_of(token), code_of(after)))
-    note(out, F.SLIP_FAMILIAR, 4 + side, familiarity(statistics, counted.SEEN, unit, 0))
     note(out, F.SLIP_IN_KNOWN_WORD, side, 1.0 * (token & KNOWN > 0))
 
 
 @inline
 def measure_typos(
-    alphabet: Alphabet, statistics: Statistics, query: Ints, name: Ints, asked: Ints, named: Ints, out: Floats
+    alphabet: Alphabet,
+    statistics: Statistics,
+    query: Ints,
+    name: Ints,
+    asked: Ints,
+    named: Ints,
+    requests: Ints,
+    out: Floats,
 ) -> None:
     worst, least = -1, math.inf
     for j in range(len(name)):
@@ -160,15 +161,18 @@ def measure_typos(
             reason = asked[REASON, i] = named[REASON, j] = _reason(alphabet, query[i], name[j])
             out[reason] += 1
             note(out, F.TYPOS, role_of(name[j]), 1.0)
-            nearness = _cosine(alphabet.vectors, row_of(alphabet, query[i]), row_of(alphabet, name[j]))
+            nearness = dot(alphabet.vectors, row_of(alphabet, query[i]), row_of(alphabet, name[j]))
             if nearness < least:
                 worst, least = j, nearness
     if worst < 0:
         return
     i, j = named[PARTNER, worst], worst
-    related = _describe(alphabet, row_of(alphabet, query[i]), row_of(alphabet, name[j]), out)
+    typed, meant = character_unit(query, i), character_unit(name, j)
+    seen, replaced = expect(statistics, counted.SEEN, meant, 0), expect(statistics, counted.REPLACED, meant, 0)
+    request(statistics, requests, F.SLIP_EXCHANGED, 0, (counted.EXCHANGED, min(typed, meant), max(typed, meant)))
     for side in range(2):
-        _describe_context(alphabet, statistics, name if side else query, j if side else i, side, out)
+        _describe_context(alphabet, statistics, name if side else query, j if side else i, side, requests, out)
+    related = _describe(alphabet, row_of(alphabet, query[i]), row_of(alphabet, name[j]), out)
     begin, end = word_begin(name, j), word_end(name, j)
     directions = code_of(query[i]) in _DIRECTIONS and code_of(name[j]) in _DIRECTIONS
     numerals = numeral_of(query[i]) >= 0 and numeral_of(name[j]) >= 0
@@ -177,7 +181,4 @@ def measure_typos(
     ):
         note(out, F.SLIP_AT, column, 1.0 * flag)
     note(out, F.UNLIKE, 0, 1.0 * (named[REASON, j] == F.OTHER_CHARACTER.value and end - begin == 2 and not related))
-    typed, meant = character_unit(query, i), character_unit(name, j)
-    note(out, F.SLIP_EXCHANGED, 0, familiarity(statistics, counted.EXCHANGED, min(typed, meant), max(typed, meant)))
-    seen = count_of(statistics, counted.SEEN, meant, 0)
-    note(out, F.SLIP_REPLACED, 0, count_of(statistics, counted.REPLACED, meant, 0) / (seen + 3))
+    note(out, F.SLIP_REPLACED, 0, count_at(statistics, replaced) / (count_at(statistics, seen) + 3))

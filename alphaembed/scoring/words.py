@@ -50,12 +50,6 @@ def role_of(token: int) -> int:
 
 
 @inline
-def familiarity(statistics: Statistics, what: int, first: int, second: int) -> float:
-    """0 for what the list has once or never."""
-    return math.log(max(count_of(statistics, what, first, second), 1)) / 4
-
-
-@inline
 def kinds_in(name: Ints) -> int:
     kinds = 0
     for token in name:

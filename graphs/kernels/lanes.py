@@ -13,7 +13,8 @@ from llvmlite import ir
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from graphs.kernels.arrays import Floats
-from graphs.kernels.compiling import intrinsic
+from graphs.kernels.compiling import inline, intrinsic
+from graphs.kernels.intrinsics import prefetch
 
 WIDTH = 64
 _FLAGS = ("contract", "reassoc", "nsz")
@@ -100,6 +101,28 @@ def maximum(typing: Any, left: Any, right: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *arguments), *arguments)
 
     return _LANES(_LANES, _LANES), generate
+
+
+@intrinsic(lambda lanes: sum(1 << int(lane) for lane in np.flatnonzero(lanes)))
+def nonzero(typing: Any, lanes: Any) -> Any:
+    """The lanes that are not zero, as a bit set."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(builder.fcmp_unordered("!=", arguments[0], _VECTOR(None)), ir.IntType(WIDTH))
+
+    return numba.int64(_LANES), generate
+
+
+@inline
+def dot(rows: Floats, left: int, right: int) -> float:
+    """Of two rows that are each one lane wide."""
+    return float(total(load(rows, left * WIDTH) * load(rows, right * WIDTH)))
+
+
+@inline
+def prefetch_row(rows: Floats, row: int) -> None:
+    for line in range(0, WIDTH, 16):
+        prefetch(rows, row * WIDTH + line)
 
 
 def _define(operation: Any, instruction: str) -> None:
