@@ -9,7 +9,7 @@ from alphaembed.records.listing import Listing
 from alphaembed.scoring.confidence import arrange
 from alphaembed.scoring.ranking import NO_ODDS, score
 from alphaembed.scoring.searcher import EMPTY, FOUND, RIVALS, merge
-from graphs.kernels import Ints
+from graphs.kernels import Ints, kernel
 
 
 def find(model: Model, listing: Listing, queries: Names, k: int) -> Ints:
@@ -57,15 +57,22 @@ def distinct(found: Ints) -> Ints:
 
 def first_members(listing: Listing, found: Ints) -> tuple[Ints, Ints]:
     """For each slot, the first of its records and how many it has: none, if it is empty."""
-    numbers, counts = np.zeros((2, *found.shape), np.int64)
-    filled = found["score"] >= 0
+    numbers, counts = np.zeros(found.shape, np.int64), np.zeros(found.shape, np.int64)
+    slots = np.ascontiguousarray(found).reshape(-1)
     for segment, part in enumerate(listing.parts):
-        here = filled if len(listing.parts) == 1 else filled & (found["segment"] == segment)
-        entries = found["entry"][here]
-        begins = part.members.starts[entries]
-        numbers[here] = part.members.records[begins] + listing.firsts[segment]
-        counts[here] = part.members.starts[1:][entries] - begins
+        _first_members(slots, segment, *part.members, listing.firsts[segment], numbers.ravel(), counts.ravel())
     return numbers, counts
+
+
+@kernel
+def _first_members(
+    slots: Ints, segment: int, starts: Ints, records: Ints, first: int, numbers: Ints, counts: Ints
+) -> None:
+    for at in range(len(slots)):
+        slot = slots[at]
+        if slot["score"] >= 0 and slot["segment"] == segment:
+            begin = starts[slot["entry"]]
+            numbers[at], counts[at] = first + records[begin], starts[slot["entry"] + 1] - begin
 
 
 def members(listing: Listing, slot: Ints, most: int | None = None) -> list[int]:

@@ -48,6 +48,8 @@ def find_in_cells(model: Model, listing: Listing, texts: Sequence[str], k: int) 
     queries = tokenise(texts, lexicon)
     found, contested = find(model, listing, queries, k), np.zeros(len(texts), bool)
     rows = [row for row in unplain_rows(queries, lexicon).tolist() if found["odds"][row, 0] < _EXACT_ODDS]
+    if not rows:
+        return Cells(found, texts, {}, contested)
     read = zip(rows, read_cells([texts[row] for row in rows], lexicon, partial(_is_name_like, model)), strict=True)
     cells = {row: readings for row, readings in read if readings}
     if not cells:

@@ -88,7 +88,7 @@ def rank(
         tangled |= (ordered[:, 1:] == ordered[:, :-1]).any(axis=1)
     if barred:
         tangled |= np.array(list(map(bool, barred)))
-    for row in np.flatnonzero(tangled).tolist():
+    for row in tangled.nonzero()[0].tolist():
         slot_of = _unfold(listing, texts[row], found[row], k, barred[row] if barred else frozenset())
         slots[row] = -1
         numbers[row, : len(slot_of)], slots[row, : len(slot_of)] = list(slot_of), list(slot_of.values())

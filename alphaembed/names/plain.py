@@ -8,6 +8,7 @@ from alphaembed.names.pieces import LAST_CHARACTERS, LINKS, UNITS
 from alphaembed.names.tokens import (
     AFTER_BREAK,
     BRANCH,
+    EXCHANGE,
     FORM,
     LATIN,
     PLACE,
@@ -28,7 +29,7 @@ def unplain_rows(names: Names, lexicon: Lexicon) -> Ints:
     """The rows that may hold something besides one name."""
     unplain = np.zeros(len(names.starts) - 1, bool)
     _find_unplain(lexicon.trie, names.tokens, names.starts, unplain)
-    return np.flatnonzero(unplain)
+    return unplain.nonzero()[0]
 
 
 @inline
@@ -51,7 +52,7 @@ def _is_plain_chinese(trie: Ints, name: Ints) -> bool:
         token, code = name[i], code_of(name[i])
         fitting = token & PLACE > 0 or field_of(token) == FORM
         in_head = in_head and field_of(token) < FORM
-        if code < 128 or (code == ord("限") and field_of(token) == BRANCH):
+        if (code < 128 and not token & EXCHANGE) or (code == ord("限") and field_of(token) == BRANCH):
             return False
         if i and token & AFTER_BREAK:
             if field_of(token) == BRANCH or not (fitting or bracketed):

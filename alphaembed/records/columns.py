@@ -10,6 +10,7 @@ from graphs.kernels import Ints, kernel, prefetch
 
 # Joins the items of a cell that holds several.
 SEPARATOR = "\x1f"
+_USUAL_BYTES = 64
 
 
 class Record(NamedTuple):
@@ -64,17 +65,21 @@ def cells_at(column: Texts, rows: Ints) -> list[str]:
     """Decoded in one piece, which is several times quicker than a cell at a time."""
     if not len(column.data):
         return [""] * len(rows)
-    begins, ends = column.starts[rows], column.starts[1:][rows]
-    packed = np.empty((ends - begins).sum(), np.uint8)
-    _copy_spans(column.data, begins, ends, packed)
-    return str(packed.data, "utf-8").split("\0")[:-1]
+    packed = np.empty(_USUAL_BYTES * len(rows), np.uint8)
+    while (size := _copy_rows(*column, rows, packed)) > len(packed):
+        packed = np.empty(size, np.uint8)
+    return str(packed.data[:size], "utf-8").split("\0")[:-1]
 
 
 @kernel
-def _copy_spans(data: Ints, begins: Ints, ends: Ints, packed: Ints) -> None:
-    size = 0
-    for row in range(len(begins)):
-        prefetch(data, begins[min(row + 8, len(begins) - 1)])
-        for position in range(begins[row], ends[row]):
+def _copy_rows(data: Ints, starts: Ints, rows: Ints, packed: Ints) -> int:
+    """Returns the bytes needed, and copies nothing unless they fit."""
+    needed = size = 0
+    for row in rows:
+        needed += starts[row + 1] - starts[row]
+    for at in range(len(rows) * (needed <= len(packed))):
+        prefetch(data, starts[rows[min(at + 8, len(rows) - 1)]])
+        for position in range(starts[rows[at]], starts[rows[at] + 1]):
             packed[np.uint64(size)] = data[np.uint64(position)]
             size += 1
+    return needed

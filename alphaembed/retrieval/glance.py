@@ -213,7 +213,7 @@ def glance(
         )
         if query[0] & LATIN:
             other = np.uint64(alphabet.traits[np.uint64(row_of(alphabet, token))]["blurred"][1])
-            spoken |= int(np.int64(covers[np.uint64(_SOUNDS) + other])) * (spoken == 0)
+            spoken = int(np.int64(covers[np.uint64(_SOUNDS) + (sound if spoken else other)]))
         same, sounds, initials, previous = same | exact, sounds | spoken, initials | initial, token
         found = exact or spoken or initial
         expected = last << 1 or 1

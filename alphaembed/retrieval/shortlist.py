@@ -18,6 +18,8 @@ from graphs.kernels.lanes import WIDTH, aligned_rows, dot, load, spread, store, 
 WIDEST = MAX_K + 64
 # A translation's terms say less, so this many times as many entries get a glance.
 ENGLISH_POOL = 4
+# A query this short has no terms that stand out only together, so it reads that many times fewer postings.
+_SHORT, _SHORT_SAVING = 3, 4
 _ENTRY = 0xFFFFFFFF
 
 
@@ -70,12 +72,13 @@ def shortlist(
         terms = space.terms.terms[: make_terms(alphabet, lexicon, query, space.terms, effort.variations, False)]
         drawn = draw(alphabet, lexicon, query, space.terms.syllables, space.terms.synonyms, space.sketch)
         usual = effort.pool * (ENGLISH_POOL if query[0] & ENGLISH else 1)
+        budget = effort.postings // (_SHORT_SAVING if len(query) <= _SHORT else 1)
         first, last = 0, min(effort.shortlist, len(best))
         while first < last:
             least, most = (WIDEST, WIDEST) if first else (usual if query[0] & ENGLISH else effort.shortlist, usual)
             count = _pad(
                 pool,
-                gather(postings, terms, hidden, space.tally, effort.postings, least, most),
+                gather(postings, terms, hidden, space.tally, budget, least, most),
                 least,
                 hidden,
                 len(obscurity),

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from alphaembed.names.fingerprints import core_hash
-from alphaembed.names.tokens import Names
+from alphaembed.names.tokens import Names, prefetch_name
 from alphaembed.scoring.ranking import EXACT, NO_ODDS
-from graphs.kernels import Floats, Ints, inline, kernel
+from graphs.kernels import Floats, Ints, inline, kernel, prefetch
 
 # Confidence is shared among this many candidates and "none of them", whatever k is.
 RIVALS = 8
@@ -48,6 +48,10 @@ def arrange(
     """
     for number in range(len(found)):
         best, ceiling = found[number], np.float32(EXACT)
+        for entry in candidates[min(number + 1, len(found) - 1)]:
+            prefetch_name(names, max(entry, 0))
+            prefetch(identities, entry)
+            prefetch(is_alias, entry)
         for slot in range(len(best)):
             first, entry, value = slot - slot % block, candidates[number, slot], odds[number, slot]
             if slot and slot == first:

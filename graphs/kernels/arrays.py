@@ -15,7 +15,7 @@ Floats = NDArray[np.float32]
 def offsets(lengths: Any) -> Ints:
     """Where each item starts when items of these lengths lie end to end, then where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=starts[1:])
     return starts
 
 

@@ -1,15 +1,13 @@
 """The whole `alphaembed word2vec` command against gensim's `corpus_file` mode, on two threads."""
 
 import gzip
-import subprocess
-import sys
 import tempfile
-from functools import partial
 from pathlib import Path
-from statistics import mean
+
+import numpy as np
 
 from alphaembed.word2vec import Vectors, word_pairs
-from scripts.measuring import header, parser, row, timed
+from scripts.measuring import header, parser, row, run
 
 GENSIM = """
 import sys
@@ -32,20 +30,18 @@ def main() -> None:
         text, output = Path(scratch, "news.txt"), Path(scratch, "vectors.bin")
         text.write_bytes(gzip.decompress((folder / "news.txt.gz").read_bytes()))
 
-        def measure(commands: list[list[object]]) -> tuple[float, float]:
-            results = []
-            for command in commands:
-                seconds = timed(
-                    partial(subprocess.run, [sys.executable, *map(str, command)], check=True, capture_output=True)
-                )[1]
-                results.append((seconds, word_pairs(Vectors.load(output), ratings).value))
-            return mean(seconds for seconds, _ in results), mean(spearman for _, spearman in results)
+        def measure(command: list[object]) -> tuple[float, float]:
+            return run(*command)[1], word_pairs(Vectors.load(output), ratings).value
 
         for mode, (skip_gram, hs) in MODES.items():
             flags = ["--cbow"] * (not skip_gram) + ["--hs", "--negative", 0] * hs
             command = ["-m", "alphaembed", "word2vec", folder / "news.txt.gz", "-o", output, "--threads", 2, *flags]
-            ours = measure([[*command, "--seed", seed] for seed in range(arguments.seeds)])
-            theirs = measure([["-c", GENSIM, text, output, skip_gram, hs, seed] for seed in range(arguments.seeds)])
+            # In turns, so that a slow spell of the machine falls on both.
+            turns = [
+                (measure([*command, "--seed", seed]), measure(["-c", GENSIM, text, output, skip_gram, hs, seed]))
+                for seed in range(arguments.seeds)
+            ]
+            ours, theirs = np.mean(turns, axis=0)
             row([mode, f"{ours[0]:.1f}", f"{theirs[0]:.1f}", f"{theirs[0] / ours[0]:.1f}x", ours[1], theirs[1]])
 
 
