@@ -108,10 +108,10 @@ def _pairs_are_common(counts: statistics.Statistics, codes: Ints) -> bool:
     return common
 
 
-def names_inside(texts: Sequence[str]) -> list[list[str]]:
-    """For each cell of a list, the names that it safely stands for, the main one first; itself, if it is clean."""
-    lexicon, inside = default_lexicon(), [[text] for text in texts]
-    tokens = tokenise(texts, lexicon)
+def names_inside(texts: Sequence[str], threads: int | None = 1) -> dict[int, list[str]]:
+    """By row, the names that a cell of a list safely stands for, the main one first. Clean cells are left out."""
+    lexicon, inside = default_lexicon(), {}
+    tokens = tokenise(texts, lexicon, threads)
     rows = unplain_rows(tokens, lexicon).tolist()
     read = read_cells([texts[row] for row in rows], lexicon)
     spellings = fingerprints(tokenise([reading.text for readings in read for reading in readings], lexicon))[0]
@@ -122,5 +122,6 @@ def names_inside(texts: Sequence[str]) -> list[list[str]]:
         for reading in readings:
             if (next(listed) and reading.trust >= Trust.LIKELY) or reading.trust == Trust.SURE:
                 names.setdefault(reading.name, reading.text)
-        inside[row] = list(names.values()) or inside[row]
+        if names:
+            inside[row] = list(names.values())
     return inside

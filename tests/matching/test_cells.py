@@ -106,7 +106,8 @@ def test_nothing_in_a_note_stands_in_for_an_absent_name(list_of):
 def test_a_branch_is_never_a_note(list_of, head, part):
     shapes = ["{}{}", "{} {}", "{}（{}）", "{}-{}", "{}/{}", "V1024 {}（{}）（停用）", "付{}{}货款"]
     cells = [shape.format(head, part) for shape in shapes]
-    assert all(part in inside[0] for inside in names_inside(cells))
+    inside = names_inside(cells)
+    assert all(part in inside.get(row, [cell])[0] for row, cell in enumerate(cells))
     # Whether a section stands for its school is for the ranker to say, and punctuation must not sway it.
     alone = matched(list_of(head), head + part) if "学校" in head or "中学" in head else [None]
     assert all(found in (None, *alone) for found in matched(list_of(head), *cells))
@@ -151,7 +152,7 @@ def test_a_mistyped_outlet_is_not_a_department(list_of, typed):
 
 
 def test_a_subsidiary_is_not_its_group(list_of):
-    assert names_inside(["浙江青砚集团有限公司广德建材有限公司"]) == [["浙江青砚集团有限公司广德建材有限公司"]]
+    assert names_inside(["浙江青砚集团有限公司广德建材有限公司"]) == {}
     assert matched(list_of("万达集团"), "万达集团 大连青砚置业有限公司") == [None]
 
 

@@ -41,15 +41,19 @@ def with_names(rows: pl.DataFrame, threads: int | None) -> tuple[pl.DataFrame, S
     A cell with several names goes with the first that another row has on its own, so no cell links two companies.
     """
     cells = rows["cell"].unique()
+    texts = cells.to_list()
     inside = [
-        [_as_written(name, cell) for name in names]
-        for cell, names in zip(cells, names_inside(cells.to_list()), strict=True)
+        (texts[row], _as_written(name, texts[row]), _as_written(each[0], texts[row]), len(each) == 1)
+        for row, each in names_inside(texts, threads).items()
+        for name in each
     ]
-    names = pl.DataFrame([cells, pl.Series("name", inside, pl.List(pl.String))])
-    names = names.with_columns(main=pl.col("name").list.first(), alone=pl.col("name").list.len() == 1).explode("name")
+    schema = {"cell": pl.String, "name": pl.String, "main": pl.String, "alone": pl.Boolean}
+    noted = pl.DataFrame(inside, schema, orient="row")  # type: ignore[arg-type]
+    clean = cells.to_frame().join(noted, "cell", "anti").with_columns(name="cell", main="cell", alone=True)
+    names = pl.concat([clean, noted])
     spellings = Spellings.of(names["name"], threads)
     names = names.join(spellings.table, "name", "left", maintain_order="left")
-    names = names.with_columns(known=pl.col("alone").any().over("company"))
+    names = names.with_columns(known=pl.col("alone").max().over("company"))
     chosen = names.sort("known", descending=True, maintain_order=True).unique("cell", keep="first")
     others = names.filter(~pl.col("alone")).group_by("cell").agg(also="company")
     chosen = chosen.select("cell", "spelling", "company", "size", name="main", renamed=pl.col("name") != pl.col("main"))
@@ -96,7 +100,7 @@ def cluster(rows: pl.DataFrame) -> pl.DataFrame:
 def number_groups(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `group` and `canonical`: the fullest name, in simplified script, and then the most frequent."""
     # A name that replaced the group's other one outranks it.
-    current = rows.filter(pl.col("renamed") == pl.col("renamed").any().over("cluster"))
+    current = rows.filter(pl.col("renamed") == pl.col("renamed").max().over("cluster"))
     names = current.group_by("cluster", "name").agg(pl.len(), pl.col("size").max().fill_null(0))
     longest = names.filter(pl.col("size") == pl.col("size").max().over("cluster"))
     rivals = longest.filter(pl.len().over("cluster") > 1)["name"].unique()
