@@ -184,7 +184,7 @@ def test_the_key_of_one_record_beside_the_annotated_name_of_another(index_of):
 
 def test_names_inside_a_list_of_cells():
     cells = [QIYA, f"{QIYA}（停用）", f"应付账款-{HUAWEI}", HUAWEI, f"{NEW}（原名：{OLD}）", f"华能{QIYA}", ""]
-    assert names_inside(cells) == [[QIYA], [QIYA], [HUAWEI], [HUAWEI], [NEW, OLD], [f"华能{QIYA}"], [""]]
+    assert names_inside(cells) == {1: [QIYA], 2: [HUAWEI], 4: [NEW, OLD]}
 
 
 WORDS = [QIYA, HUAWEI, "腾讯", "北京", "分公司", "有限公司", "工行", "收", "原名", "V1024", "2", "Ltd", "&amp;", "<br>"]
