@@ -15,6 +15,9 @@ _ANSWER_HEADERS = ("answer", "expected", "correct", "target", "wanted", "match",
 
 def open_index(path: Path) -> "alphaembed.Index":
     """A saved model, or one built on the spot from a file of names."""
+    from alphaembed.cli.rehearsal import share_compiling
+
+    share_compiling()
     if path.is_dir() or not (path.exists() or path == Path("-")):
         return alphaembed.load(path)
     from alphaembed.tables import read_table

@@ -146,6 +146,7 @@ def dedupe(
     """
     import polars as pl
 
+    from alphaembed.cli.rehearsal import share_compiling
     from alphaembed.jobs.dedupe.rulings import read_rulings, review_table
     from alphaembed.tables import check_output, read_table, with_columns, write_table
 
@@ -155,6 +156,7 @@ def dedupe(
         raise InputError("--review and --output must be different files")
     table = read_table(names, column=column, encoding=encoding, sheet=sheet)
     header = table.names_besides(key_column, *place_column or [])
+    share_compiling()
     found = alphaembed.dedupe(
         table.texts(header),
         keys=table.texts(key_column) if key_column else None,

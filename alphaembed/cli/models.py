@@ -43,6 +43,7 @@ def build(
 
     Example: alphaembed build companies.xlsx -o model --id-column 编号
     """
+    from alphaembed.cli.rehearsal import share_compiling
     from alphaembed.embedding.training import ARTICLE, Recipe
     from alphaembed.records.store import check_destination
     from alphaembed.tables import read_table
@@ -58,6 +59,7 @@ def build(
     table = read_table(names, column=column, encoding=encoding, sheet=sheet)
     records = record_columns(table, id_column, key_column, alias_column, place_column, keep_column)
     recipe = Recipe(style, walk, weights, **(ARTICLE if article else {}))
+    share_compiling()
     index = alphaembed.build(**records, recipe=recipe, seed=seed, threads=threads)
     index.save(output)
     log.info(f"Saved {len(index):,} names to {output}")

@@ -43,6 +43,8 @@ def nowhere(count: int) -> Ints:
 
 def locate_addresses(texts: Sequence[str], lexicon: Lexicon) -> Ints:
     """The site of each province, city, county or whole address."""
+    if not texts:  # most lists have no places, and need not wait for this kernel to compile
+        return nowhere(0)
     number_of = {text: number for number, text in enumerate(dict.fromkeys(texts))}
     tokens, sites = tokenise([text[: MAX_NAME_LENGTH // 2] for text in number_of], lexicon), nowhere(len(number_of))
     _locate_addresses(lexicon.trie, lexicon.places, tokens.tokens, tokens.starts, sites)

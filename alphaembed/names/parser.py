@@ -85,12 +85,14 @@ def tokenise(names: Sequence[str], lexicon: Lexicon, threads: int | None = 1) ->
     ]
     tokens = np.frombuffer("\0".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), np.int32).astype(np.int64)
     starts = np.zeros(len(names) + 1, np.int64)
-    size = _tokenise(lexicon.folds, lexicon.trie, tokens, starts, np.empty((MAX_NAME_LENGTH + 1, COLUMNS), np.int64))
+    size = tokenise_codes(
+        lexicon.folds, lexicon.trie, tokens, starts, np.empty((MAX_NAME_LENGTH + 1, COLUMNS), np.int64)
+    )
     return Names(tokens[:size], starts)
 
 
 @kernel
-def _tokenise(folds: Ints, trie: Ints, tokens: Ints, starts: Ints, words: Ints) -> int:
+def tokenise_codes(folds: Ints, trie: Ints, tokens: Ints, starts: Ints, words: Ints) -> int:
     """Rewrite NUL-terminated code points as tokens, in place."""
     size = name = narrow = wide = flags = 0
     letters = chinese = False

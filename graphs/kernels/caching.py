@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,9 @@ from platformdirs import user_cache_dir
 
 # Other people's code is covered by numba's version, which is in numba's own key.
 _LIBRARIES = ("builtins", "llvmlite", "math", "numba", "numpy")
+_LONGEST_WAIT = 60
+# By a kernel's plain function: what to do, once, if it turns out not to be cached.
+before_compiling: dict[Callable[..., Any], Callable[[], None]] = {}
 
 
 def cache_on_disk(compiled: Any) -> None:
@@ -27,24 +30,39 @@ def cache_on_disk(compiled: Any) -> None:
 
 
 class _KernelCache(FunctionCache):  # type: ignore[misc]
+    _turn: Any = None
+
     def load_overload(self, signature: Any, context: Any) -> Any:
-        loaded = None
+        if (loaded := self._load(signature, context)) is not None:
+            return loaded
+        from filelock import FileLock
+
+        _announce()
+        before_compiling.pop(self._py_func, lambda: None)()
+        # If another process is compiling this kernel, wait for its result.
+        self._turn = FileLock(Path(self.cache_path, f"{self._impl.filename_base}.lock"), _LONGEST_WAIT)
+        with suppress(OSError, NotImplementedError):  # the wait is over, or this file system has no locks
+            self._turn.acquire()
+        if (loaded := self._load(signature, context)) is not None:
+            self._turn.release()
+        return loaded
+
+    def _load(self, signature: Any, context: Any) -> Any:
         try:
             # As numba does, but without first importing its whole library and scipy.linalg, which no kernel uses.
             with self._guard_against_spurious_io_errors():
-                loaded = self._load_overload(signature, context)
+                return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             try:
                 self.flush()
             except OSError:
                 self.disable()
-        if loaded is None:
-            _announce()
-        return loaded
+        return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(OSError):  # a full disk costs the next run a compilation, and no more
             super().save_overload(signature, result)
+        self._turn.release()
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         # numba's key misses a change to a callee, to a constant, or to the order of a tuple's fields.

@@ -17,6 +17,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they can drop reference counting, whose atomics make threads queue on shared arrays.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Of numba's passes, those for what no kernel has: closures, `with`, array expressions and references to release.
+_IDLE_PASSES = (
+    "inline_closure_likes",
+    "inline_inlinables",
+    "inline_overloads",
+    "ir_legalization",
+    "ir_processing",
+    "nopython_rewrites",
+    "with_lifting",
+)
 
 
 def kernel(function: Function) -> Function:
@@ -81,6 +91,11 @@ class _Kernel(Compiler):  # type: ignore[misc]
     def __init__(self, typing: Any, *rest: Any) -> None:
         typing.refresh()  # first, or what it registers would be tied to the copy
         super().__init__(_remembering(typing), *rest)
+
+    def define_pipelines(self) -> Any:
+        pipelines = super().define_pipelines()
+        pipelines[0].passes[:] = [step for step in pipelines[0].passes if step[0].name() not in _IDLE_PASSES]
+        return pipelines
 
 
 class _Helper(_Kernel):

@@ -5,6 +5,12 @@ import sys
 import pytest
 from conftest import ROOT
 
+from alphaembed import build
+from alphaembed.cli import rehearsal
+from alphaembed.retrieval import postings, shortlist
+from alphaembed.scoring import ranking
+from graphs.kernels import parallel
+
 HELPERS = """
 from pathlib import Path
 from typing import NamedTuple
@@ -86,6 +92,21 @@ def test_an_edited_callee_is_seen_however_it_was_imported(tmp_path, spelling, ca
     assert project.run()[0] == "1211"
 
 
+def test_processes_that_start_together_compile_a_kernel_once(tmp_path):
+    project = Project(tmp_path)
+    assert sorted(parallel(lambda _: project.run()[1], range(3), 3)) == ["cached", "cached", "compiled"]
+
+
+def test_a_rehearsal_compiles_just_what_a_real_search_uses(index):
+    index.search("腾迅科技")
+    build(["华为技术有限公司"])
+    kernels = ranking._score, shortlist.shortlist, postings._file_names
+    before = [list(each.signatures) for each in kernels]
+    for part in rehearsal.PARTS:
+        rehearsal.rehearse(part)
+    assert [each.signatures for each in kernels] == before
+
+
 def test_a_truncated_cache_is_replaced(tmp_path):
     project = Project(tmp_path)
     project.run()
@@ -101,14 +122,14 @@ def test_kernels_give_the_same_results_as_plain_python():
 import numpy as np
 import alphaembed.index
 from graphs.kernels import bit_length, kernel, mix, popcount, prefetch
-from graphs.kernels.lanes import load, maximum, spread, store, total, where_negative
+from graphs.kernels.lanes import load, maximum, nonzero, spread, store, total, where_negative
 
 @kernel
 def run(bits, row):
     prefetch(row, 1 << 40)
     lanes = load(row, 3)
     store(row, 0, maximum(lanes, spread(0.0)) * where_negative(lanes - spread(5.0), spread(2.0), lanes))
-    return mix(bits, -bits), popcount(bits), bit_length(bits), total(load(row, 0))
+    return mix(bits, -bits), popcount(bits), bit_length(bits), nonzero(load(row, 0)) & 0xFFFFFFFFFF, total(load(row, 0))
 
 print(type(run).__name__)
 for bits in (0, 1, 12345, -1, -(1 << 62)):

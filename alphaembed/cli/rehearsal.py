@@ -1,0 +1,56 @@
+"""On the first run, other processes compile the slowest kernels, by using them on a model that knows nothing."""
+
+import atexit
+import gc
+import subprocess
+import sys
+from inspect import unwrap
+
+import numpy as np
+
+from alphaembed.embedding.alphabet import CODE_POINTS, make_alphabet
+from alphaembed.embedding.model import Model, Parents, Tables
+from alphaembed.embedding.statistics import Statistics
+from alphaembed.names import parser
+from alphaembed.names.tokens import Names
+from alphaembed.names.vocabulary import default_lexicon
+from alphaembed.scoring.entries import make_entries
+from alphaembed.scoring.searcher import FULL, Searcher, compare_tokens
+from graphs.characters import common_characters
+from graphs.kernels import thread_count
+from graphs.kernels.caching import before_compiling
+from graphs.kernels.lanes import WIDTH, aligned_rows
+
+PARTS = ("scoring", "retrieval")
+
+
+def share_compiling() -> None:
+    """Every job begins by tokenising, so a cache without that kernel has none of the others."""
+    if thread_count(None) > 1:
+        before_compiling[unwrap(parser.tokenise_codes)] = _start
+
+
+def _start() -> None:
+    # Not `-m`, which would import whatever the working folder holds.
+    command, quiet = [sys.executable, __file__], subprocess.DEVNULL
+    for part in PARTS:
+        atexit.register(subprocess.Popen([*command, part], stdin=quiet, stdout=quiet, stderr=quiet).kill)
+
+
+def rehearse(part: str) -> None:
+    characters, none = common_characters(), np.zeros(0, np.int64)
+    vectors = np.random.default_rng(0).random((len(characters), WIDTH), np.float32)
+    alphabet = make_alphabet(dict(zip(characters, vectors, strict=True)), {}, np.zeros(CODE_POINTS), 1)
+    statistics = Statistics(np.zeros(1, np.int64), aligned_rows(1, WIDTH))
+    model = Model("", Tables(default_lexicon(), alphabet, statistics, Parents(none, none), None), {}, {})  # type: ignore[arg-type]
+    name = Names(np.array([ord("名")], np.int64), np.arange(2, dtype=np.int64))
+    if part == "scoring":
+        compare_tokens(model, name, name)
+    else:
+        searcher = Searcher(make_entries(model, name, np.ones(1, np.int64), np.zeros(1, bool), 1)[0])
+        searcher.candidates(model, name, FULL.shortlist, FULL, None, searcher.new_workspace())
+
+
+if __name__ == "__main__":
+    gc.disable()
+    rehearse(sys.argv[1])
