@@ -13,12 +13,11 @@ from alphaembed.records.part import Part
 from alphaembed.retrieval.prefix import completions
 from alphaembed.scoring.confidence import arrange
 from alphaembed.scoring.ranking import EXACT, score
-from alphaembed.scoring.searcher import EMPTY, FOUND, RIVALS, merge
+from alphaembed.scoring.searcher import EMPTY, FOUND, NONE_HIDDEN, RIVALS, merge
 from graphs.kernels import Ints, inline, kernel
 
 # Half a name is no ground for a match.
 _MOST_CONFIDENT = 0.5
-_NONE_HIDDEN = np.zeros(0, bool)
 
 
 def complete(model: Model, listing: Listing, texts: Sequence[str], found: Ints) -> Ints:
@@ -37,7 +36,7 @@ def _completions(model: Model, part: Part, segment: int, queries: Names, count: 
     """Scored as usual, but in order of prominence, which stands in for their odds."""
     prefixes, entries, hidden = part.segment.prefixes, part.segment.entries, part.hidden
     chosen, prominence = completions(
-        model.tables.alphabet, prefixes, entries.names, _NONE_HIDDEN if hidden is None else hidden, queries, count
+        model.tables.alphabet, prefixes, entries.names, NONE_HIDDEN if hidden is None else hidden, queries, count
     )
     odds, begun = score(model, queries, entries.names, entries.obscurity, chosen), np.zeros(chosen.shape, FOUND)
     arrange(

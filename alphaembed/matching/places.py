@@ -111,9 +111,10 @@ def _describe(model: Model, listing: Listing, asked: Ints, found: Ints) -> tuple
     close, brands = np.full(found.shape, UNKNOWN), np.zeros(found.shape, np.int64)
     for segment, part in enumerate(listing.parts):
         rows, slots = np.nonzero((found["score"] >= 0) & (found["segment"] == segment) & (asked[:, :1] > 0))
-        entries, (starts, records), given = found["entry"][rows, slots].astype(np.int64), part.members, None
+        entries, (starts, records) = found["entry"][rows, slots].astype(np.int64), part.members
         counts = starts[entries + 1] - starts[entries] if len(part.segment.sites) else np.ones(len(rows), np.int64)
         firsts, each = offsets(counts)[:-1], np.repeat(np.arange(len(rows)), counts)
+        given = None
         if len(part.segment.sites):
             given = part.segment.sites[records[np.arange(len(each)) + (starts[entries] - firsts)[each]]]
         names = part.segment.entries.names.take(entries[each])

@@ -108,9 +108,9 @@ def _by_name(
     judged = list(_by_confidence(listing, ranking, min_confidence))
 
     # No candidate is likely enough, but one of them is probably meant.
-    best, listed = found["confidence"][:, 0], _presence(found) >= min_confidence
-    contested = contested & (_presence(found) - best > _RIVAL_SHARE * best)
-    rows = np.flatnonzero(((best < min_confidence) & listed) | contested).tolist()
+    best, presence = found["confidence"][:, 0], _presence(found)
+    contested = contested & (presence - best > _RIVAL_SHARE * best)
+    rows = np.flatnonzero(((best < min_confidence) & (presence >= min_confidence)) | contested).tolist()
     if rows:
         rivalry = rank(
             listing,

@@ -72,6 +72,15 @@ def kind_of(token: int) -> int:
 
 
 @inline
+def kinds_in(name: Ints) -> int:
+    """As a bit set."""
+    kinds = 0
+    for token in name:
+        kinds |= 1 << kind_of(token)
+    return kinds
+
+
+@inline
 def is_letter(token: int) -> bool:
     return 97 <= token & CODE <= 122
 

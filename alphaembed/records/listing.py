@@ -97,7 +97,7 @@ class Listing:
 
     def with_keys(self, keys: Sequence[Key]) -> list[list[int]]:
         """For each key, the records that have it, however it is written."""
-        found = self._look_up("keys", [key.core for key in keys])
+        found = self._holders(keys)
         held = iter(self.keys([number for numbers in found for number in numbers]))
         return [[n for n in numbers if key.same_as(next(held))] for key, numbers in zip(keys, found, strict=True)]
 

@@ -12,7 +12,7 @@ from alphaembed.embedding.pinyin import find_syllables, new_syllable_table
 from alphaembed.embedding.statistics import Statistics, count_of
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
-from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name
+from alphaembed.names.tokens import LATIN, Names, code_of, kinds_in, prefetch_name
 from alphaembed.scoring.alignment import PARTNER, REASON, Alignment, align, new_alignment
 from alphaembed.scoring.familiarity import REQUESTS, note_requested
 from alphaembed.scoring.features import NAME, SIZE, note
@@ -22,7 +22,7 @@ from alphaembed.scoring.network import HIDDEN, Network, log_odds, network_of
 from alphaembed.scoring.order import measure_order
 from alphaembed.scoring.rivals import measure_kinds, measure_places, measure_rivals
 from alphaembed.scoring.typos import measure_typos
-from alphaembed.scoring.words import kinds_in, measure_words
+from alphaembed.scoring.words import measure_words
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
 from graphs.kernels.lanes import aligned_rows
 

@@ -26,7 +26,7 @@ __all__ = ["EMPTY", "FOUND", "FULL", "RIVALS", "TWINS", "Searcher", "compare", "
 FULL = Effort(postings=3000, pool=64, shortlist=10, variations=True)
 # Near twins share nearly every term, so a short look finds them.
 TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False)
-_NONE_HIDDEN = np.zeros(0, bool)
+NONE_HIDDEN = np.zeros(0, bool)
 
 
 class Searcher:
@@ -54,7 +54,7 @@ class Searcher:
             entries.postings,
             entries.names,
             entries.obscurity,
-            _NONE_HIDDEN if hidden is None else hidden,
+            NONE_HIDDEN if hidden is None else hidden,
             annotate(tables.alphabet, tables.statistics, queries),
             effort if self._scale == 1 else effort._replace(postings=int(effort.postings * self._scale)),
             space,

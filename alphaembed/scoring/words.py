@@ -50,14 +50,6 @@ def role_of(token: int) -> int:
 
 
 @inline
-def kinds_in(name: Ints) -> int:
-    kinds = 0
-    for token in name:
-        kinds |= 1 << kind_of(token)
-    return kinds
-
-
-@inline
 def measure_words(
     statistics: Statistics, name: Ints, marks: Ints, other_kinds: int, side: int, out: Floats
 ) -> tuple[int, int, int]:

@@ -182,6 +182,11 @@ def test_the_key_of_one_record_beside_the_annotated_name_of_another(index_of):
     assert [each.status for each in found] == ["ambiguous", "exact"]
 
 
+def test_an_english_name_goes_on_after_a_bracketed_place_and_a_comma():
+    assert names_inside(["Qiyan Sciences (Nanjing), Inc.", "qi yan ke ji"]) == {}
+    assert names_inside(["Qiyan Inc formerly Oldyan Inc"]) == {0: ["Qiyan Inc", "Oldyan Inc"]}
+
+
 def test_names_inside_a_list_of_cells():
     cells = [QIYA, f"{QIYA}（停用）", f"应付账款-{HUAWEI}", HUAWEI, f"{NEW}（原名：{OLD}）", f"华能{QIYA}", ""]
     assert names_inside(cells) == {1: [QIYA], 2: [HUAWEI], 4: [NEW, OLD]}

@@ -48,7 +48,7 @@ def with_names(rows: pl.DataFrame, threads: int | None) -> tuple[pl.DataFrame, S
         for name in each
     ]
     schema = {"cell": pl.String, "name": pl.String, "main": pl.String, "alone": pl.Boolean}
-    noted = pl.DataFrame(inside, schema, orient="row")  # type: ignore[arg-type]
+    noted = pl.DataFrame(inside, schema, orient="row")
     clean = cells.to_frame().join(noted, "cell", "anti").with_columns(name="cell", main="cell", alone=True)
     names = pl.concat([clean, noted])
     spellings = Spellings.of(names["name"], threads)
