@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from alphaembed.embedding.words import Words
 
 Result = TypeVar("Result")
-_LEAST_PER_TASK, _MOST_PER_TASK = 32, 512
+_LEAST_PER_TASK, _MOST_PER_TASK = 96, 512
 
 
 class Index:
@@ -225,8 +225,10 @@ def update(path: str | PathLike[str]) -> Iterator[Index]:
 
 
 def _in_tasks(work: Callable[[slice], list[Result]], count: int, threads: int | None) -> list[Result]:
-    """In equal tasks, and as many for each thread."""
-    workers = thread_count(threads)
-    tasks = workers * (count // (workers * _MOST_PER_TASK) + 1)
-    parts = parallel(work, spans(count, max(-(-count // tasks), _LEAST_PER_TASK)), threads)
-    return [result for part in parts for result in part]
+    """Tasks shrink, so that threads finish together and seldom want the GIL at the same time."""
+    workers, tasks, begin = thread_count(threads), [], 0
+    while begin < count:
+        size = min(max(3 * (count - begin) // (4 * workers), _LEAST_PER_TASK), _MOST_PER_TASK)
+        tasks.append(slice(begin, begin + size))
+        begin += size
+    return [result for part in parallel(work, tasks, threads) for result in part]

@@ -20,6 +20,7 @@ WIDEST = MAX_K + 64
 ENGLISH_POOL = 4
 # A query this short has no terms that stand out only together, so it reads that many times fewer postings.
 _SHORT, _SHORT_SAVING = 3, 4
+_AHEAD = 8
 _ENTRY = 0xFFFFFFFF
 
 
@@ -86,11 +87,14 @@ def shortlist(
             top = 1
             for i in range(count):
                 top = max(top, (pool[i] >> 32) % (LEVELS - 1))
-                prefetch(names.starts, pool[i] & _ENTRY)
-                prefetch(obscurity, pool[i] & _ENTRY)
-            for i in range(count):
-                prefetch_name(names, pool[i] & _ENTRY)
-            for i in range(count):
+            for i in range(-2 * _AHEAD, count):
+                if i < count - 2 * _AHEAD:
+                    prefetch(names.starts, pool[i + 2 * _AHEAD] & _ENTRY)
+                    prefetch(obscurity, pool[i + 2 * _AHEAD] & _ENTRY)
+                if -_AHEAD <= i < count - _AHEAD:
+                    prefetch_name(names, pool[i + _AHEAD] & _ENTRY)
+                if i < 0:
+                    continue
                 entry, clues = pool[i] & _ENTRY, space.clues[i]
                 store(clues, 0, spread(0.0))
                 name = names.tokens[names.starts[entry] : names.starts[entry + 1]]

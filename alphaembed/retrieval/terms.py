@@ -28,6 +28,7 @@ from alphaembed.names.tokens import (
     ENGLISH,
     EXCHANGE,
     FORM,
+    LATIN,
     MAX_NAME_LENGTH,
     NUMBER,
     OPTIONAL,
@@ -201,6 +202,17 @@ def _pair_terms(units: Ints, terms: Ints, count: int, lead: int, asking: bool, p
 
 
 @inline
+def _bag_terms(units: Ints, terms: Ints, count: int, begin: int, end: int) -> int:
+    """All the characters in any order, and all but one of `units[begin:end]`: rare even if every word is common."""
+    bag = 0
+    for unit in units:
+        bag += mix(0, code_of(unit)) >> 8
+    for i in range(begin, end + 1):
+        count = _add(terms, count, _MASKED, bag - (mix(0, code_of(units[i])) >> 8 if i < end else 0), _SHORT, 12)
+    return count
+
+
+@inline
 def _outline_terms(units: Ints, scratch: TermScratch, count: int, place: int, brand: int) -> int:
     """What an English name still has when its brand is not pinyin: the place, the trades and an initial."""
     terms, sounds, initials = scratch.terms, scratch.units[1], scratch.units[3]
@@ -262,6 +274,10 @@ def _wording_terms(alphabet: Alphabet, name: Ints, scratch: TermScratch, count: 
     if len(name) <= _SHORT:
         for i in range(len(name)):
             count = _add(terms, count, _MASKED, _sum_hash(name, 0, len(name)) ^ mix(i, code_of(name[i])), i, 12)
+    elif not (name[0] & LATIN or (asking and famous)):
+        # A query leaves out more than its brand's characters, since a slip can hide where the brand is.
+        end = min(brand + 3, brand_end)
+        count = _bag_terms(units, terms, count, 0 if asking else brand, min(end + 3 * asking, size))
     if asking and brand_end - brand <= 4:
         # The brand again, with each character in turn replaced by those nearest to it in the graph's space.
         for i in range(brand, brand_end):

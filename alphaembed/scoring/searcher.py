@@ -35,7 +35,7 @@ class Searcher:
     def __init__(self, entries: Entries) -> None:
         self.entries = entries
         self.size = len(entries.identities)
-        self._scale = max(self.size / 1e6, 1) ** 0.5
+        self._scale = max(self.size / 1e6, 1) ** 0.4
         self._idle: list[Workspace] = []
 
     def new_workspace(self) -> Workspace:

@@ -6,6 +6,9 @@ from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
 import alphaembed
 from scripts.fit.simulation import Writer
 from scripts.measuring import best_time, cli, header, parser, recall, row, write_lines
@@ -29,22 +32,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         files = {size: write_lines(Path(scratch, f"{size}.txt"), names[:size]) for size in (10**6, 10**7)}
         del names
-        header("Synthetic names", "Build, s", "Peak GiB", "On disk, GiB", "Queries/s", "Recall@1, one typo")
+        header("Synthetic names", "Build, s", "Peak GiB", "On disk, GiB", "Queries/s", "First", "Or as near a name")
         for size, path in files.items():
             model = path.with_suffix("")
             _, seconds, memory = cli("build", path, "-o", model)
             index, disk = alphaembed.load(model), sum(file.stat().st_size for file in model.rglob("*.npy")) / 2**30
             rate = len(queries) / best_time(partial(index.search_many, queries))
-            row(
-                [
-                    f"{size:,}",
-                    f"{seconds:.0f}",
-                    f"{memory:.1f}",
-                    f"{disk:.1f}",
-                    f"{rate:,.0f}",
-                    recall(index, queries, answers),
-                ]
-            )
+            firsts = [hits[0].name for hits in index.search_many(queries)]
+            as_near = np.less_equal(*(list(map(Levenshtein.distance, queries, side)) for side in (firsts, answers)))
+            costs = f"{seconds:.0f}", f"{memory:.1f}", f"{disk:.1f}", f"{rate:,.0f}"
+            row([f"{size:,}", *costs, recall(index, queries, answers), as_near.mean()])
 
 
 if __name__ == "__main__":
