@@ -196,6 +196,8 @@ def word_units(words: Texts) -> Ints:
 def exchange_edges(counted: Counted, edges: Edges) -> Edges:
     """Links the words of these edges that replace or shorten each other in the list's names."""
     words = edges.source[edges.source_kind == Kind.WORD]
+    # Sorted, so that the order of the edges does not choose between two words with one hash.
+    words = np.unique(words[np.isin(word_units(words), counted.exchanges[:, :2])])
     units, rows = np.unique(word_units(words), return_index=True)
     pairs = counted.exchanges[np.isin(counted.exchanges[:, :2], units).all(axis=1)]
     pairs = pairs[np.argsort(-pairs[:, 2], kind="stable")[:_MOST_LINKS]]

@@ -10,6 +10,7 @@ import alphaembed
 from alphaembed.embedding import statistics
 from alphaembed.names.parser import tokenise
 from alphaembed.names.vocabulary import default_lexicon
+from graphs.edges import word_edges
 
 CITIES = ["杭州", "宁波", "温州", "绍兴", "嘉兴", "金华"]
 NAMES = [f"{city}{brand}{kind}" for city in CITIES for brand in ("文澜", "采荷", "育才") for kind in ("中学", "小学")]
@@ -44,3 +45,12 @@ def test_words_that_replace_each_other_are_linked_in_the_graph():
     graph = alphaembed.build(NAMES, threads=1).words.graph.to_networkx()
     assert graph.has_edge("中学", "小学")
     assert not graph.has_edge("中学", "民办")
+
+
+def test_words_with_one_hash_are_linked_alike_in_any_order():
+    words = ["大季", "庐山", "瑞昌"]
+    first, twin, other = statistics.word_units(np.array(words)).tolist()
+    assert first == twin
+    counted = statistics.Counted(np.zeros(0), np.zeros(0), np.array([[first, other, 2]]))
+    forwards, backwards = (statistics.exchange_edges(counted, word_edges(order)) for order in (words, words[::-1]))
+    assert forwards.source.tolist() == backwards.source.tolist() == ["大季"]
