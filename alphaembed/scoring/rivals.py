@@ -30,7 +30,7 @@ def _blame(query: Ints, name: Ints, asked: Ints, named: Ints, i: int, j: int, re
     for at in range(i, word_end(query, i)):
         asked[REASON, at], asked[PARTNER, at] = reason, j
     for at in range(j, word_end(name, j)):
-        named[REASON, at] = reason
+        named[REASON, at], named[PARTNER, at] = reason, i
 
 
 @inline

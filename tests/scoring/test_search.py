@@ -199,3 +199,9 @@ def test_a_slip_is_found_where_every_word_of_the_name_is_common():
     found = index.listing.parts[0].searcher.find(index.model, queries, 3, FULL._replace(postings=1))
     firsts = index.listing.cells("name", first_members(index.listing, found)[0][:, 0])
     assert [name[:4] + name[5:] for name in firsts] == [name[:4] + name[5:] for name in meant]
+
+
+def test_an_explanation_does_not_depend_on_the_one_before(index, names):
+    generator = random.Random(0)
+    pairs = [["".join(generator.sample(names, 2)) for _ in range(2)] for _ in range(300)]
+    assert [index.explain(*pair) for pair in pairs] == [index.explain(*pair) for pair in pairs[::-1]][::-1]
