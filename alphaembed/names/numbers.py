@@ -12,6 +12,7 @@ from alphaembed.names.tokens import (
     WORD_START,
     code_of,
     is_letter,
+    meaning_of,
 )
 from graphs.kernels import Ints, inline
 
@@ -47,15 +48,18 @@ def numeral_of(token: int) -> int:
 
 
 @inline
-def _value_of(name: Ints, begin: int, end: int) -> int:
+def value_of(name: Ints, begin: int, end: int) -> int:
+    """A number's whole value. Its tokens have room only for a remainder of that."""
     total = digits = 0
     for i in range(begin, end):
         numeral = numeral_of(name[i])
+        if numeral < 0:
+            return meaning_of(name[begin])
         if numeral < 10:
             digits = (digits * 10 + numeral) % 1_000_000_007
         else:
             total, digits = total + max(digits, 1) * numeral, 0
-    return (total + digits) % _FIRST_STEM
+    return total + digits
 
 
 @inline
@@ -107,4 +111,4 @@ def tag_numbers(name: Ints, words: Ints) -> None:
                 end += 1
             counted = words[end, COUNTER] > 0 or (begin > 0 and code_of(name[begin - 1]) == ord("第"))
             if (digits or counted or end - begin > 1) and not words[begin, TRADE_WORD] >> end - begin + 1:
-                mark_number(name, begin, end, _value_of(name, begin, end))
+                mark_number(name, begin, end, value_of(name, begin, end) % _FIRST_STEM)

@@ -11,6 +11,7 @@ from alphaembed.names.tokens import (
     EXCHANGE,
     FORM,
     LATIN,
+    NUMBER,
     PLACE,
     WORD_START,
     Names,
@@ -48,11 +49,13 @@ def _is_plain_latin(name: Ints) -> bool:
 def _is_plain_chinese(trie: Ints, name: Ints) -> bool:
     """Nothing leads up to it, its only punctuation is around a place or a legal form, and nothing follows its end."""
     placed, bracketed, in_head, ended = name[0] & PLACE > 0, False, True, False
+    ordinal = False
     for i in range(len(name)):
         token, code = name[i], code_of(name[i])
         fitting = token & PLACE > 0 or field_of(token) == FORM
         in_head = in_head and field_of(token) < FORM
-        if (code < 128 and not token & EXCHANGE) or (code == ord("限") and field_of(token) == BRANCH):
+        ordinal = code == ord("第") or (ordinal and token & NUMBER > 0)
+        if (code < 128 and not (ordinal or token & EXCHANGE)) or (code == ord("限") and field_of(token) == BRANCH):
             return False
         if i and token & AFTER_BREAK:
             if field_of(token) == BRANCH or not (fitting or bracketed):

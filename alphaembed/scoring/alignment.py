@@ -9,6 +9,7 @@ import numpy as np
 
 from alphaembed.embedding.alphabet import BLURRED_SYLLABLE, MAX_SYLLABLE_LENGTH, SYLLABLE, Alphabet, row_of
 from alphaembed.embedding.statistics import sound_of
+from alphaembed.names.numbers import value_of
 from alphaembed.names.synonyms import BEGIN, END, LIST, synonym_end
 from alphaembed.names.tokens import (
     BRANCH,
@@ -114,6 +115,8 @@ def _pair_numbers(query: Ints, name: Ints, asked: Ints, named: Ints) -> None:
         for j in range(len(name) if query[i] & starts == starts and asked[MARK, i] == GAP else 0):
             if name[j] & starts == starts and named[MARK, j] == GAP and meaning_of(name[j]) == meaning_of(query[i]):
                 typed, listed = word_end(query, i) - i, word_end(name, j) - j
+                if value_of(query, i, i + typed) != value_of(name, j, j + listed):
+                    continue
                 same = typed == listed and code_of(query[i]) == code_of(name[j])
                 _pair_words(asked, named, i, typed, j, listed, SAME if same else RESPELLED)
                 break

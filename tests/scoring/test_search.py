@@ -205,3 +205,12 @@ def test_an_explanation_does_not_depend_on_the_one_before(index, names):
     generator = random.Random(0)
     pairs = [["".join(generator.sample(names, 2)) for _ in range(2)] for _ in range(300)]
     assert [index.explain(*pair) for pair in pairs] == [index.explain(*pair) for pair in pairs[::-1]][::-1]
+
+
+def test_long_numbers_are_the_same_only_if_they_are_equal(index):
+    def reasons(*numbers):
+        return [each.reason for each in index.explain(*(f"青砚商贸有限公司第{number}分店" for number in numbers))]
+
+    # A token has room for a number's remainder by 8,152.
+    assert reasons(6712, 6712 + 8152) == reasons(10051, 10051 + 8152) == ["another number"]
+    assert reasons(9000, "九千") == ["same number"]
