@@ -72,11 +72,6 @@ def row_of(alphabet: Alphabet, token: int) -> int:
     return int(alphabet.rows[np.uint64(code_of(token))])
 
 
-@inline
-def row_of_syllable(alphabet: Alphabet, syllable: int) -> int:
-    return len(alphabet.traits) - _STRANGERS - len(alphabet.relations) + syllable
-
-
 def make_alphabet(
     characters: Mapping[str, Floats], sounds: Mapping[str, Floats], in_brands: Ints, threads: int | None
 ) -> Alphabet:

@@ -35,7 +35,7 @@ def main() -> None:
         "List", "Names", "build", "search", "one character", "explain", "encode", "dedupe", "CLI match", "HTTP match"
     )
     for kind, make in makers(companies).items():
-        for size in (100, 10_000, 1_000_000):
+        for size in (100, 10_000, 100_000):
             names = [make(number) for number in range(size)]
             meant = random.Random(1).choices(names, k=QUERIES)
             queries = [name[:3] + name[5] + name[4:] for name in meant]
