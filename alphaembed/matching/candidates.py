@@ -6,6 +6,7 @@ from alphaembed.embedding.model import Model
 from alphaembed.embedding.statistics import annotate
 from alphaembed.names.tokens import Names
 from alphaembed.records.listing import Listing
+from alphaembed.retrieval.postings import flag_filed
 from alphaembed.scoring.confidence import arrange
 from alphaembed.scoring.ranking import NO_ODDS, score
 from alphaembed.scoring.searcher import EMPTY, FOUND, RIVALS, merge
@@ -17,6 +18,14 @@ def find(model: Model, listing: Listing, queries: Names, k: int) -> Ints:
     keep = max(k, RIVALS)
     parts = [part.searcher.find(model, queries, keep, hidden=part.hidden) for part in listing.parts]
     return _joined(parts) if parts else blank(len(queries.starts) - 1, keep)
+
+
+def may_be_listed(listing: Listing, queries: Names) -> Ints:
+    """False only for a query that is no name or alias of the list."""
+    filed = np.zeros(len(queries.starts) - 1, bool)
+    for part in listing.parts:
+        flag_filed(part.segment.entries.postings, queries, filed)
+    return filed
 
 
 def blank(rows: int, slots: int) -> Ints:

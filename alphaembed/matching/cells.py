@@ -9,7 +9,7 @@ import numpy as np
 
 from alphaembed.embedding import statistics
 from alphaembed.embedding.model import Model
-from alphaembed.matching.candidates import distinct, find
+from alphaembed.matching.candidates import distinct, find, may_be_listed
 from alphaembed.names.assembly import Trust
 from alphaembed.names.cells import Reading, read_cells
 from alphaembed.names.fingerprints import fingerprints
@@ -46,12 +46,16 @@ def find_in_cells(model: Model, listing: Listing, texts: Sequence[str], k: int) 
     """As `find`, but a cell that is not itself listed is searched for by each name inside it."""
     lexicon = model.tables.lexicon
     queries = tokenise(texts, lexicon)
-    found, contested = find(model, listing, queries, k), np.zeros(len(texts), bool)
-    rows = [row for row in unplain_rows(queries, lexicon).tolist() if found["odds"][row, 0] < _EXACT_ODDS]
-    if not rows:
-        return Cells(found, texts, {}, contested)
-    read = zip(rows, read_cells([texts[row] for row in rows], lexicon, partial(_is_name_like, model)), strict=True)
-    cells = {row: readings for row, readings in read if readings}
+    cells, contested = {}, np.zeros(len(texts), bool)
+    if rows := unplain_rows(queries, lexicon).tolist():
+        read = zip(rows, read_cells([texts[row] for row in rows], lexicon, partial(_is_name_like, model)), strict=True)
+        cells = {row: readings for row, readings in read if readings}
+    if cells:
+        # A cell that cannot be listed as it stands is spared a search of its own.
+        whole = may_be_listed(listing, queries).tolist()
+        queries = tokenise([text * (whole[row] or row not in cells) for row, text in enumerate(texts)], lexicon)
+    found = find(model, listing, queries, k)
+    cells = {row: readings for row, readings in cells.items() if found["odds"][row, 0] < _EXACT_ODDS}
     if not cells:
         return Cells(found, texts, {}, contested)
 

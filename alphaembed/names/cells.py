@@ -61,10 +61,11 @@ def _readings(outline: Outline, pieces: list[Piece], name: Name, number: int) ->
 
 def _parties(pieces: list[Piece], names: list[Name]) -> list[Name]:
     """Without the bank beside a payee and the scraps beside a full name. Those only mentioned are marked."""
-    if not any(name.is_renamed for name in names):
+    if len(names) > 1 and not any(name.is_renamed for name in names):
         names = [name for name in names if not name.is_bank] or names
-    names = [name for name in names if name.is_full or name.is_informal] or names
-    names = [name for name in names if not _holds_account(pieces, name)] or names
+    if len(names) > 1:
+        names = [name for name in names if name.is_full or name.is_informal] or names
+        names = [name for name in names if not _holds_account(pieces, name)] or names
     names.sort(key=lambda name: name.first)
     for name in names:
         in_passing = len(names) > 1 and not name.is_renamed and (name.label or (name.runs_on and name is not names[0]))

@@ -80,6 +80,8 @@ class Piece(NamedTuple):
 
     def cut(self, begin: int, end: int | None = None) -> "Piece":
         end = len(self.folded) if end is None else end
+        if not begin and end == len(self.folded):
+            return self
         before, after = "" if begin else self.before, "" if end < len(self.folded) else self.after
         return Piece(
             self.begin + begin, self.begin + end, self.folded[begin:end], self.classes[begin:end], before, after

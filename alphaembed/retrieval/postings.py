@@ -9,7 +9,7 @@ from alphaembed.embedding.alphabet import Alphabet
 from alphaembed.errors import InputError
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.tokens import Names
-from alphaembed.retrieval.terms import MAX_TERMS, WEIGHT_BITS, TermScratch, make_terms, new_term_scratch
+from alphaembed.retrieval.terms import MAX_TERMS, WEIGHT_BITS, TermScratch, make_terms, new_term_scratch, whole_term
 from graphs.kernels import Ints, inline, kernel, parallel, prefetch, spans, thread_count
 
 # Entries are numbered best known first, so the start of a list too long to read is still worth a look.
@@ -125,6 +125,18 @@ def _sort_terms(
             prefetch(entries, buckets[(own[min(i + 24, count - 1)] >> 32) + 1])
             entries[buckets[(own[i] >> 32) + 1]] = own[i] & 0xFFFFFFFF
         buckets[(own[i] >> 32) + 2 - placing] += 1
+
+
+@kernel
+def flag_filed(postings: Postings, names: Names, filed: Ints) -> None:
+    """Flag every name that is an entry just as it is, and a few others."""
+    for row in range(len(filed)):
+        term = whole_term(names.tokens[names.starts[row] : names.starts[row + 1]])
+        bucket = term >> WEIGHT_BITS & len(postings.buckets) - 2
+        for position in range(postings.buckets[bucket], postings.buckets[bucket + 1]):
+            if postings.entries[position] & _CHECK == term >> 58:
+                filed[row] = True
+                break
 
 
 @inline

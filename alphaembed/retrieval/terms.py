@@ -306,11 +306,16 @@ def _wording_terms(alphabet: Alphabet, name: Ints, scratch: TermScratch, count: 
 
 
 @inline
+def whole_term(name: Ints) -> int:
+    return int(mix(text_hash(name), 0)) >> WEIGHT_BITS << WEIGHT_BITS
+
+
+@inline
 def make_terms(
     alphabet: Alphabet, lexicon: Lexicon, name: Ints, scratch: TermScratch, asking: bool, famous: bool
 ) -> int:
     """Fill `scratch.terms` and return their number. The first is the whole name's, and some may repeat."""
-    count, english = _add(scratch.terms, 0, 0, text_hash(name), 0, 0), name[0] & ENGLISH > 0
+    scratch.terms[0], count, english = whole_term(name), 1, name[0] & ENGLISH > 0
     wordings = 0
     if asking or english:
         for row in range(find_synonyms(lexicon.trie, name, scratch.synonyms)):
