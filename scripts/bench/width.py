@@ -38,14 +38,14 @@ def main() -> None:
         for size in (100, 10_000, 100_000):
             names = [make(number) for number in range(size)]
             meant = random.Random(1).choices(names, k=QUERIES)
-            queries = [name[:3] + name[5] + name[4:] for name in meant]
+            queries = [name[:3] + name[5:6] + name[4:] for name in meant]
             index, building = timed(partial(alphaembed.build, names))
             with tempfile.TemporaryDirectory() as scratch:
                 model, listed = Path(scratch, "model"), write_lines(Path(scratch, "queries.txt"), queries)
                 index.save(model)
                 seconds = [
                     timed(partial(index.search_many, queries))[1],
-                    timed(partial(index.search_many, [name[2] for name in meant]))[1],
+                    timed(partial(index.search_many, [name[2:3] for name in meant]))[1],
                     timed(partial(list, map(index.explain, queries, meant)))[1],
                     timed(partial(index.encode, queries))[1],
                     timed(partial(alphaembed.dedupe, names))[1],

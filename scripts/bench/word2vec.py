@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from alphaembed.word2vec import Vectors, word_pairs
-from scripts.measuring import header, parser, row, run
+from scripts.measuring import cli, header, parser, row, run
 
 GENSIM = """
 import sys
@@ -22,6 +22,7 @@ MODES = {"skip-gram NEG": (1, 0), "CBOW NEG": (0, 0), "skip-gram HS": (1, 1), "C
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--seeds", type=int, default=3)
+    options.add_argument("--modes", nargs="+", choices=MODES, default=list(MODES))
     arguments = options.parse_args()
     folder = arguments.data.folder / "text"
     ratings = [line.split() for line in (folder / "wordsim240.txt").read_text("utf-8").splitlines()]
@@ -33,9 +34,11 @@ def main() -> None:
         def measure(command: list[object]) -> tuple[float, float]:
             return run(*command)[1], word_pairs(Vectors.load(output), ratings).value
 
-        for mode, (skip_gram, hs) in MODES.items():
+        for mode in arguments.modes:
+            skip_gram, hs = MODES[mode]
             flags = ["--cbow"] * (not skip_gram) + ["--hs", "--negative", 0] * hs
             command = ["-m", "alphaembed", "word2vec", folder / "news.txt.gz", "-o", output, "--threads", 2, *flags]
+            cli("word2vec", folder / "wordsim240.txt", "-o", output, "--min-count", 1, *flags)  # compiles
             # In turns, so that a slow spell of the machine falls on both.
             turns = [
                 (measure([*command, "--seed", seed]), measure(["-c", GENSIM, text, output, skip_gram, hs, seed]))
