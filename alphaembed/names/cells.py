@@ -21,9 +21,10 @@ class Reading(NamedTuple):
 
 def read_cells(cells: Sequence[str], lexicon: Lexicon, name_like: NameLike = lambda _: True) -> list[list[Reading]]:
     """The readings of each cell; none if it is one name and nothing else. Words that are name-like are not notes."""
-    unclear = [cell for cell in cells if not is_bare_latin(cell)]
-    drawn = dict(zip(unclear, outlines(unclear, lexicon), strict=True)) if unclear else {}
-    return [_read(drawn[cell], name_like) if cell in drawn else [] for cell in cells]
+    unclear = [cell for cell in dict.fromkeys(cells) if not is_bare_latin(cell)]
+    drawn = outlines(unclear, lexicon) if unclear else []
+    read = {cell: _read(outline, name_like) for cell, outline in zip(unclear, drawn, strict=True)}
+    return [read.get(cell, []) for cell in cells]
 
 
 def _read(outline: Outline, name_like: NameLike) -> list[Reading]:

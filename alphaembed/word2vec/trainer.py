@@ -27,7 +27,8 @@ _LIMITS = {
 }
 # Guessing costs ln 2 for each output a prediction has. Only exploding vectors do this many times worse.
 _DIVERGED = 10
-_CROWN_ROWS = 256
+# Two threads each copy this much of the top of the tree. More threads copy less, since their copies go staler.
+_CROWN_ROWS, _BUSIEST_ROWS = 2048, 256
 
 
 @dataclass(frozen=True)
@@ -111,15 +112,18 @@ def train(
         words, ends = np.empty(len(tokens) + 1, np.int32), np.empty(len(starts) - 1, np.int64)
         noise = np.zeros((len(tokens) // network.sharing + len(starts)) * settings.negative, np.int32)
         draw(network, tokens, starts, stream, words, ends, noise)
-        # Sharing these few rows would have the cores fight over them at every step. They get so many steps
-        # that the last thread to finish may simply overwrite the others'.
+        # Sharing these few rows would have the cores fight over them at every step.
         worker = idle.pop()
         crowns[worker] = crowns[0]
+        before = crowns[worker, :-_BUSIEST_ROWS].copy()
         own_crown = network.crown + worker * crowns.shape[1]
         loss, predictions = model.learn(
             network, words, ends, noise, stream, own_crown, (rates[done], rates[done + 1]), *scratches[worker]
         )
-        crowns[0] = crowns[worker]
+        # Adding up more than two threads' changes would overshoot. The busiest rows settle within a batch, so
+        # there the last thread to finish may simply overwrite the others'.
+        crowns[0, :-_BUSIEST_ROWS] += (crowns[worker, :-_BUSIEST_ROWS] - before) * min(1, 2 / workers)
+        crowns[0, -_BUSIEST_ROWS:] = crowns[worker, -_BUSIEST_ROWS:]
         idle.append(worker)
         bar.update()
         return loss, predictions
@@ -148,7 +152,7 @@ def make_network(counts: Ints, settings: Settings, workers: int) -> Network:
 
     word_rows = words if settings.negative else 0
     inner_nodes = (words - 1) * settings.hs
-    crown_rows = min(inner_nodes, _CROWN_ROWS)
+    crown_rows = min(inner_nodes, max(4 * _CROWN_ROWS // workers**2 if workers > 1 else 0, _BUSIEST_ROWS))
     outputs = aligned_rows(word_rows + inner_nodes + workers * crown_rows, settings.size)
     crown = word_rows + inner_nodes - crown_rows
     no_paths = np.zeros(words + 1, np.int64), np.zeros(0, np.int32)
