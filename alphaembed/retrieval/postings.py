@@ -14,6 +14,7 @@ from graphs.kernels import Ints, inline, kernel, parallel, prefetch, spans, thre
 
 # Entries are numbered best known first, so the start of a list too long to read is still worth a look.
 _PEEK = 32
+# How many postings before its turn an entry's votes start to load.
 _AHEAD = 32
 LEVELS = 8192
 # A posting is an entry's number above a few more bits of its term, which tell apart terms that share a bucket.

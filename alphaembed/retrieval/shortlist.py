@@ -20,6 +20,7 @@ WIDEST = MAX_K + 64
 ENGLISH_POOL = 4
 # A query this short has no terms that stand out only together, so it reads that many times fewer postings.
 _SHORT, _SHORT_SAVING = 3, 4
+# A name starts to load this many glances before its own, and its position twice as many.
 _AHEAD = 8
 _ENTRY = 0xFFFFFFFF
 
@@ -40,6 +41,7 @@ class Workspace(NamedTuple):
     sketch: Sketch
     # A row for each entry of the last pool.
     clues: Floats
+    # The two characters that `glance` returned.
     slips: Ints
     merits: Floats
 
