@@ -174,7 +174,7 @@ class Index:
             rows_before=listing.rows,
             headers=listing.headers,
         )
-        self.listing = listing.plus(self.model, batch, threads)
+        self.listing = listing.plus(self.model, batch, threads, own_ids=ids is not None)
         return batch.records.size
 
     def remove(self, ids: Column, *, threads: int | None = None) -> int:

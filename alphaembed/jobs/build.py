@@ -43,7 +43,7 @@ def build(
     say(f"Learning from {batch.records.size:,} names")
     model = learn(batch.names, recipe or Recipe(), seed, threads)
     say("Indexing")
-    return Index(model, Listing().plus(model, batch, threads))
+    return Index(model, Listing().plus(model, batch, threads, own_ids=ids is not None))
 
 
 def learn(names: Names, recipe: Recipe, seed: int, threads: int | None) -> Model:

@@ -37,6 +37,8 @@ class Listing:
     headers: tuple[str, ...] = ()
     # Keys that turned out to be placeholders. They count as blank, in records and in queries.
     ignored_keys: frozenset[str] = frozenset()
+    # True once the user has given ids, even 1, 2, 3. Until then an id is only a row number, which a rebuild may shift.
+    own_ids: bool = False
 
     def __len__(self) -> int:
         return sum(part.size for part in self.parts)
@@ -120,10 +122,12 @@ class Listing:
             positions = np.flatnonzero((numbers >= first) & (numbers < end))
             yield part, positions, numbers[positions] - first
 
-    def plus(self, model: Model, batch: Batch, threads: int | None) -> "Listing":
+    def plus(self, model: Model, batch: Batch, threads: int | None, *, own_ids: bool = False) -> "Listing":
+        """`own_ids` says that the batch's ids were given by the user."""
         grown = replace(self, rows=self.rows + batch.rows, headers=batch.headers)
         if not batch.records.size:
             return grown
+        grown = replace(grown, own_ids=self.own_ids or own_ids)
         if self.parts:
             ids = batch.records.id.cells()
             for label, taken in zip(ids, self.with_ids(ids), strict=True):

@@ -21,6 +21,7 @@ from alphaembed.records.arrays import Arrays, read_arrays, verify, write_arrays
 from alphaembed.records.listing import Listing
 from alphaembed.records.manifest import MANIFEST, VERSION, Manifest, is_intact, read_manifest, write_manifest
 from alphaembed.records.migrations import READERS, read_earlier
+from alphaembed.records.migrations.ids import were_given
 from alphaembed.records.part import Part, Removed
 from alphaembed.records.segment import Segment
 
@@ -92,7 +93,10 @@ def _read(path: Path, manifest: Manifest) -> tuple[Model, Listing, Origin]:
     model = Model(manifest["id"], read(Tables, manifest["tables"]), manifest["tuning"], manifest["training"])
     parts = tuple(Part(read(Segment, name), removed and read(Removed, removed)) for name, removed in manifest["parts"])
     listing = Listing(parts, manifest["rows"], tuple(manifest["kept_columns"]), frozenset(manifest["ignored_keys"]))
-    return model, listing, Origin(path.resolve(), manifest, folders)
+    own_ids = manifest.get("own_ids")
+    if own_ids is None:
+        own_ids = were_given([label for part in parts for label in part.segment.records.id.cells()], listing.rows)
+    return model, replace(listing, own_ids=own_ids), Origin(path.resolve(), manifest, folders)
 
 
 def save(path: Path, model: Model, listing: Listing, origin: Origin | None) -> tuple[Model, Origin]:
@@ -133,6 +137,7 @@ def _write(path: Path, model: Model, listing: Listing, origin: Origin | None) ->
     fields = {
         "id": model.id,
         "rows": listing.rows,
+        "own_ids": listing.own_ids,
         "kept_columns": listing.headers,
         "ignored_keys": sorted(listing.ignored_keys),
         "training": model.training,

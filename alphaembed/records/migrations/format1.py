@@ -20,6 +20,7 @@ from alphaembed.records.columns import Records
 from alphaembed.records.keys import clean_keys
 from alphaembed.records.listing import Listing
 from alphaembed.records.manifest import Manifest
+from alphaembed.records.migrations.ids import were_given
 from alphaembed.records.rows import Batch
 from graphs.edges import Kind
 
@@ -47,7 +48,8 @@ def read(path: Path, manifest: Manifest) -> tuple[Model, Listing]:
     if _was_tuned(manifest["coefficients"]):
         log.warning(f"{path} was tuned for an earlier scoring, and that cannot carry over: run `alphaembed tune` again")
     batch = Batch(Records.pack(name=names, id=ids, key=keys, aliases=aliases), tokens, 0, (), written_keys)
-    return model, replace(Listing().plus(model, batch, None), rows=manifest["rows"])
+    listing = Listing().plus(model, batch, None, own_ids=were_given(ids, manifest["rows"]))
+    return model, replace(listing, rows=manifest["rows"])
 
 
 def _was_tuned(coefficients: dict[str, dict[str, float]]) -> bool:
