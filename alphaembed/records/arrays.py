@@ -64,12 +64,12 @@ def read_arrays(kind: type[Arrays], folder: Path, prefix: str = "") -> Arrays:
         *(
             read_arrays(field, folder, f"{prefix}{name}.")
             if hasattr(field, "_fields")
-            else _read_array(folder / f"{prefix}{name}.npy")
+            else read_array(folder / f"{prefix}{name}.npy")
             for name, field in get_type_hints(kind).items()
         )
     )
 
 
-def _read_array(path: Path) -> Any:
+def read_array(path: Path) -> Any:
     # Copy-on-write, because numba would compile every kernel a second time for read-only arrays.
     return np.asarray(np.load(path, "c" if path.stat().st_size >= _MAPPED_FROM else None, allow_pickle=False))

@@ -8,8 +8,9 @@ import xxhash
 
 from alphaembed.atomic import patiently, replacing
 from alphaembed.errors import InputError
+from alphaembed.records.arrays import verify
 
-FORMAT, VERSION = "alphaembed-model", 2
+FORMAT, VERSION = "alphaembed-model", 3
 MANIFEST = "model.json"
 Manifest = dict[str, Any]
 
@@ -40,6 +41,13 @@ def write_manifest(path: Path, fields: Manifest) -> Manifest:
 
 def is_intact(manifest: Manifest) -> bool:
     return manifest.get("checksum") == _checksum(manifest)
+
+
+def verify_folder(path: Path, manifest: Manifest) -> None:
+    """Raise ValueError if the manifest, or a file that it lists, is not as it was written."""
+    if not is_intact(manifest):
+        raise ValueError(f"{MANIFEST} is altered")
+    verify(path, manifest["folders"])
 
 
 def _checksum(manifest: Manifest) -> str:

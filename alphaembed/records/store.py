@@ -17,17 +17,26 @@ from alphaembed.atomic import blamed, sync_folder, unwinding
 from alphaembed.embedding.model import Model, Tables
 from alphaembed.errors import InputError
 from alphaembed.progress import log
-from alphaembed.records.arrays import Arrays, read_arrays, verify, write_arrays
+from alphaembed.records.arrays import Arrays, read_arrays, write_arrays
 from alphaembed.records.listing import Listing
-from alphaembed.records.manifest import MANIFEST, VERSION, Manifest, is_intact, read_manifest, write_manifest
+from alphaembed.records.manifest import (
+    MANIFEST,
+    VERSION,
+    Manifest,
+    is_intact,
+    read_manifest,
+    verify_folder,
+    write_manifest,
+)
 from alphaembed.records.migrations import READERS, read_earlier
-from alphaembed.records.migrations.ids import were_given
 from alphaembed.records.part import Part, Removed
 from alphaembed.records.segment import Segment
 
 __all__ = ["MANIFEST", "Origin", "check_destination", "load", "save", "writing"]
 
 _LOCK = "writer.lock"
+# The formats whose tuning fits today's scoring.
+_SAME_TUNING = (2, VERSION)
 _OWN_FILE = re.compile(r"(tables|segment|removed)-[0-9a-f]{12}|\.[0-9a-f]{12}\.partial")
 
 
@@ -68,7 +77,7 @@ def load(path: Path) -> tuple[Model, Listing, Origin]:
         if isinstance(version, int) and version > VERSION:
             raise InputError(f"{path} has format version {version}, newer than {VERSION}: upgrade alphaembed")
         try:
-            if version in READERS and "checksum" not in manifest:
+            if version in READERS:
                 return *read_earlier(path, manifest), Origin(path.resolve(), manifest, {})
             return _read(path, manifest)
         except (OSError, EOFError, ValueError, LookupError, TypeError) as error:
@@ -81,9 +90,7 @@ def load(path: Path) -> tuple[Model, Listing, Origin]:
 
 
 def _read(path: Path, manifest: Manifest) -> tuple[Model, Listing, Origin]:
-    if not is_intact(manifest):
-        raise ValueError(f"{MANIFEST} is altered")
-    verify(path, manifest["folders"])
+    verify_folder(path, manifest)
     folders: dict[str, tuple[Any, ...]] = {}
 
     def read(kind: type[Arrays], name: str) -> Arrays:
@@ -92,11 +99,14 @@ def _read(path: Path, manifest: Manifest) -> tuple[Model, Listing, Origin]:
 
     model = Model(manifest["id"], read(Tables, manifest["tables"]), manifest["tuning"], manifest["training"])
     parts = tuple(Part(read(Segment, name), removed and read(Removed, removed)) for name, removed in manifest["parts"])
-    listing = Listing(parts, manifest["rows"], tuple(manifest["kept_columns"]), frozenset(manifest["ignored_keys"]))
-    own_ids = manifest.get("own_ids")
-    if own_ids is None:
-        own_ids = were_given([label for part in parts for label in part.segment.records.id.cells()], listing.rows)
-    return model, replace(listing, own_ids=own_ids), Origin(path.resolve(), manifest, folders)
+    listing = Listing(
+        parts,
+        manifest["rows"],
+        tuple(manifest["kept_columns"]),
+        frozenset(manifest["ignored_keys"]),
+        manifest["own_ids"],
+    )
+    return model, listing, Origin(path.resolve(), manifest, folders)
 
 
 def save(path: Path, model: Model, listing: Listing, origin: Origin | None) -> tuple[Model, Origin]:
@@ -162,7 +172,7 @@ def _with_tuning_of(path: Path, model: Model) -> Model:
     manifest = read_manifest(path) if _has_manifest(path) else {}
     if not (manifest.get("tuning") or manifest.get("coefficients")):
         return model
-    if manifest.get("version") != VERSION or not is_intact(manifest):
+    if manifest.get("version") not in _SAME_TUNING or not is_intact(manifest):
         log.warning(f"The tuning of the old {path} cannot carry over: run `alphaembed tune` again")
         return model
     log.info(f"Kept the tuning of the old {path}")

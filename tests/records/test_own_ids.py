@@ -2,7 +2,7 @@ import pytest
 from conftest import TENCENT
 
 import alphaembed
-from alphaembed.records.migrations.ids import were_given
+from alphaembed.records.migrations.reindexing import were_given
 
 
 def test_ids_are_the_users_own_once_given_even_if_they_look_like_row_numbers(copy):

@@ -12,8 +12,8 @@ from alphaembed.progress import log
 from alphaembed.records.listing import Listing
 from alphaembed.records.manifest import Manifest
 
-# The module for each version. They need the training code, so they are imported only when one is met.
-READERS = {1: "format1"}
+# The module for each version. Some need the training code, so they are imported only when one is met.
+READERS = {1: "format1", 2: "format2"}
 
 
 def read_earlier(path: Path, manifest: Manifest) -> tuple[Model, Listing]:

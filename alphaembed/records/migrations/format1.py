@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -17,11 +16,9 @@ from alphaembed.names.texts import Texts
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.progress import log
 from alphaembed.records.columns import Records
-from alphaembed.records.keys import clean_keys
 from alphaembed.records.listing import Listing
 from alphaembed.records.manifest import Manifest
-from alphaembed.records.migrations.ids import were_given
-from alphaembed.records.rows import Batch
+from alphaembed.records.migrations.reindexing import reindex, were_given
 from graphs.edges import Kind
 
 # Name, id, key, and aliases joined by U+001F; each cell ends in a NUL.
@@ -33,7 +30,7 @@ _SPOILT_KEY = re.compile(r"[0-9]{2,15}E1[0-9]|N|REF|VALUE|NAME|NUM|DIV0")
 def read(path: Path, manifest: Manifest) -> tuple[Model, Listing]:
     cells = [cell for name in manifest["segments"] for cell in _texts(path / name, "records", _CELLS).cells()]
     names, ids, written_keys, aliases = (cells[column::_CELLS] for column in range(_CELLS))
-    keys = clean_keys(["" if _SPOILT_KEY.fullmatch(key) else key for key in written_keys])
+    keys = ["" if _SPOILT_KEY.fullmatch(key) else key for key in written_keys]
     tokens, tables = tokenise(names, default_lexicon(), None), path / manifest["tables"]
 
     nodes = _nodes(tables)
@@ -47,9 +44,9 @@ def read(path: Path, manifest: Manifest) -> tuple[Model, Listing]:
 
     if _was_tuned(manifest["coefficients"]):
         log.warning(f"{path} was tuned for an earlier scoring, and that cannot carry over: run `alphaembed tune` again")
-    batch = Batch(Records.pack(name=names, id=ids, key=keys, aliases=aliases), tokens, 0, (), written_keys)
-    listing = Listing().plus(model, batch, None, own_ids=were_given(ids, manifest["rows"]))
-    return model, replace(listing, rows=manifest["rows"])
+    empty = Listing(rows=manifest["rows"], own_ids=were_given(ids, manifest["rows"]))
+    records = Records.pack(name=names, id=ids, key=keys, aliases=aliases)
+    return model, reindex(model, empty, records, tokens, written_keys)
 
 
 def _was_tuned(coefficients: dict[str, dict[str, float]]) -> bool:
