@@ -160,8 +160,14 @@ class Index:
         keep: Kept | None = None,
         threads: int | None = None,
     ) -> int:
-        """Add records and return how many. Nothing is retrained, so exported vectors and scores stay valid."""
-        listing = self.listing
+        """Add records and return how many. Nothing is retrained, so exported vectors and scores stay valid.
+
+        Without `ids`, a record's id is its row number; among ids of your own it is marked as one, such as "#7".
+        """
+        listing, own_ids = self.listing, ids is not None
+        if listing.own_ids and not own_ids:
+            names = as_texts(names)
+            ids = [""] * len(names)  # a blank id becomes a marked row number
         batch = prepare(
             names,
             self.model.tables.lexicon,
@@ -174,7 +180,7 @@ class Index:
             rows_before=listing.rows,
             headers=listing.headers,
         )
-        self.listing = listing.plus(self.model, batch, threads, own_ids=ids is not None)
+        self.listing = listing.plus(self.model, batch, threads, own_ids=own_ids)
         return batch.records.size
 
     def remove(self, ids: Column, *, threads: int | None = None) -> int:

@@ -1,7 +1,7 @@
 """From files and column options to the library's arguments."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import alphaembed
 from alphaembed.errors import InputError
@@ -24,25 +24,6 @@ def open_index(path: Path) -> "alphaembed.Index":
 
     table = read_table(path)
     return alphaembed.build(table.texts(table.name_column))
-
-
-def record_columns(
-    table: "Table",
-    ids: str | None,
-    keys: str | None,
-    aliases: list[str] | None = None,
-    places: list[str] | None = None,
-    keep: list[str] | None = None,
-) -> dict[str, Any]:
-    """The arguments that `build` and `add` share."""
-    return {
-        "names": table.texts(table.names_besides(ids, keys, *aliases or [], *places or [], *keep or [])),
-        "ids": table.texts(ids) if ids else None,
-        "keys": table.texts(keys) if keys else None,
-        "aliases": joined(table, aliases, ";"),
-        "places": joined(table, places),
-        "keep": {table.find(header): table.texts(header) for header in keep} if keep else None,
-    }
 
 
 def joined(table: "Table", headers: list[str] | None, separator: str = " ") -> list[str] | None:

@@ -1,5 +1,6 @@
 """Commands that make, change or measure a model."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -7,7 +8,7 @@ from typer import Argument, Option, Typer
 
 import alphaembed
 from alphaembed.cli import options as o
-from alphaembed.cli.inputs import open_index, read_pairs, record_columns
+from alphaembed.cli.inputs import open_index, read_pairs
 from alphaembed.cli.printing import print_json, print_table
 from alphaembed.errors import InputError
 from alphaembed.progress import log
@@ -44,7 +45,9 @@ def build(
     Example: alphaembed build companies.xlsx -o model --id-column 编号
     """
     from alphaembed.cli.rehearsal import share_compiling
+    from alphaembed.cli.sources import choose_columns, from_options, record_columns
     from alphaembed.embedding.training import ARTICLE, Recipe
+    from alphaembed.records.source import NO_COLUMNS
     from alphaembed.records.store import check_destination
     from alphaembed.tables import read_table
     from graphs.weights import Weights
@@ -57,10 +60,13 @@ def build(
             f"--weight takes KIND=X, with X from 0 to 1e6 and KIND in {', '.join(vars(Weights()))}"
         ) from error
     table = read_table(names, column=column, encoding=encoding, sheet=sheet)
-    records = record_columns(table, id_column, key_column, alias_column, place_column, keep_column)
+    given = from_options(column, id_column, key_column, alias_column, place_column, keep_column)
+    columns = choose_columns(table, given, NO_COLUMNS)
+    records = record_columns(table, columns)
     recipe = Recipe(style, walk, weights, **(ARTICLE if article else {}))
     share_compiling()
     index = alphaembed.build(**records, recipe=recipe, seed=seed, threads=threads)
+    index.listing = replace(index.listing, source=columns)
     index.save(output)
     log.info(f"Saved {len(index):,} names to {output}")
 
@@ -80,14 +86,22 @@ def add(
 ) -> None:
     """Add names without retraining; exported vectors stay valid.
 
+    It reads the columns that the model was built from, unless an option names another.
+
     Example: alphaembed add model today.csv
     """
+    from alphaembed.cli.sources import choose_columns, from_options, record_columns, report_gaps
     from alphaembed.tables import read_table
 
-    table = read_table(names, column=column, encoding=encoding, sheet=sheet)
-    records = record_columns(table, id_column, key_column, alias_column, place_column, keep_column)
+    given = from_options(column, id_column, key_column, alias_column, place_column, keep_column)
     with alphaembed.update(model) as index:
-        added = index.add(**records)
+        remembered = index.listing.source
+        table = read_table(names, column=column or remembered.name or None, encoding=encoding, sheet=sheet)
+        columns = choose_columns(table, given, remembered)
+        report_gaps(table, given, columns, index.listing)
+        # A field that had no column has one from now on. The names can be found without, so theirs is not learnt.
+        index.listing = replace(index.listing, source=remembered.otherwise(columns._replace(name="")))
+        added = index.add(**record_columns(table, columns))
     log.info(f"Added {added:,} names; {model} now has {len(index):,}")
 
 
@@ -101,7 +115,7 @@ def remove(
     encoding: o.Encoding = None,
     sheet: o.Sheet = None,
 ) -> None:
-    """Remove records. Their ids are not reused.
+    """Remove records and erase their text. Their row numbers are not reused.
 
     Example: alphaembed remove model 17 205
     """

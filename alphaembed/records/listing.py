@@ -17,6 +17,7 @@ from alphaembed.records.keys import NO_KEY, Key, as_keys, placeholders, report_i
 from alphaembed.records.part import Part
 from alphaembed.records.rows import Batch
 from alphaembed.records.segment import make_segment
+from alphaembed.records.source import NO_COLUMNS, SourceColumns
 from graphs.kernels import Ints, offsets
 
 # A segment is indexed again once this share of it is removed, since removed names still crowd out candidates.
@@ -39,6 +40,8 @@ class Listing:
     ignored_keys: frozenset[str] = frozenset()
     # True once the user has given ids, even 1, 2, 3. Until then an id is only a row number, which a rebuild may shift.
     own_ids: bool = False
+    # The columns that the command line read, and reads again to add records. Its kept columns are `headers`.
+    source: SourceColumns = NO_COLUMNS
 
     def __len__(self) -> int:
         return sum(part.size for part in self.parts)
@@ -124,7 +127,8 @@ class Listing:
 
     def plus(self, model: Model, batch: Batch, threads: int | None, *, own_ids: bool = False) -> "Listing":
         """`own_ids` says that the batch's ids were given by the user."""
-        grown = replace(self, rows=self.rows + batch.rows, headers=batch.headers)
+        source = self.source._replace(kept=batch.headers)
+        grown = replace(self, rows=self.rows + batch.rows, headers=batch.headers, source=source)
         if not batch.records.size:
             return grown
         grown = replace(grown, own_ids=self.own_ids or own_ids)

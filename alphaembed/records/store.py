@@ -31,6 +31,7 @@ from alphaembed.records.manifest import (
 from alphaembed.records.migrations import READERS, read_earlier
 from alphaembed.records.part import Part, Removed
 from alphaembed.records.segment import Segment
+from alphaembed.records.source import SourceColumns
 
 __all__ = ["MANIFEST", "Origin", "check_destination", "load", "save", "writing"]
 
@@ -99,13 +100,8 @@ def _read(path: Path, manifest: Manifest) -> tuple[Model, Listing, Origin]:
 
     model = Model(manifest["id"], read(Tables, manifest["tables"]), manifest["tuning"], manifest["training"])
     parts = tuple(Part(read(Segment, name), removed and read(Removed, removed)) for name, removed in manifest["parts"])
-    listing = Listing(
-        parts,
-        manifest["rows"],
-        tuple(manifest["kept_columns"]),
-        frozenset(manifest["ignored_keys"]),
-        manifest["own_ids"],
-    )
+    source, ignored_keys = SourceColumns.from_json(manifest["columns"]), frozenset(manifest["ignored_keys"])
+    listing = Listing(parts, manifest["rows"], source.kept, ignored_keys, manifest["own_ids"], source)
     return model, listing, Origin(path.resolve(), manifest, folders)
 
 
@@ -148,7 +144,7 @@ def _write(path: Path, model: Model, listing: Listing, origin: Origin | None) ->
         "id": model.id,
         "rows": listing.rows,
         "own_ids": listing.own_ids,
-        "kept_columns": listing.headers,
+        "columns": listing.source._replace(kept=listing.headers)._asdict(),
         "ignored_keys": sorted(listing.ignored_keys),
         "training": model.training,
         "tuning": model.tuning,

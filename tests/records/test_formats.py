@@ -58,8 +58,8 @@ def test_a_change_saves_format_1_as_todays_with_the_same_vectors(old, unpacked):
     assert first.model.id != json.loads((old / "model.json").read_text())["id"]
     with alphaembed.update(old) as index:
         index.add(["小米汽车有限公司"])
-        assert index.search("小米汽车")[0].id == "7"
-        index.remove(["7"])
+        assert index.search("小米汽车")[0].id == "#7"
+        index.remove(["#7"])
     index = alphaembed.load(old)
     check_answers(index, unpacked.parent)
     assert json.loads((old / "model.json").read_text())["version"] == VERSION
