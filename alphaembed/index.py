@@ -15,6 +15,7 @@ from alphaembed.matching.verdicts import decide
 from alphaembed.names.parser import check_length
 from alphaembed.records import store
 from alphaembed.records.encoder import Dtype, Encoder
+from alphaembed.records.forgetting import forget
 from alphaembed.records.keys import clean_keys, report_ignored
 from alphaembed.records.listing import Listing
 from alphaembed.records.manifest import read_manifest
@@ -184,12 +185,16 @@ class Index:
         return batch.records.size
 
     def remove(self, ids: Column, *, threads: int | None = None) -> int:
-        """Remove the records with these ids and return how many. An unknown id is an error, and nothing is removed."""
+        """Erase the records with these ids and return how many. An unknown id is an error, and nothing is removed."""
         wanted, listing = as_texts(ids), self.listing
         found = listing.with_ids(wanted)
         if not all(found):
             raise InputError(f"id {wanted[found.index([])]!r} is not in the model")
-        self.listing = listing.minus(self.model, [number for numbers in found for number in numbers], threads)
+        removed = [number for numbers in found for number in numbers]
+        remaining = listing.minus(self.model, removed, threads)
+        self.model = forget(self.model, listing.cells("name", removed), listing.cells("aliases", removed), remaining)
+        self.listing = remaining
+        vars(self).pop("words", None)  # cached from the graph as it was
         return len(listing) - len(self)
 
     def ids_of(self, records: Column, by: Literal["id", "name"] | None = None) -> list[str]:

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
@@ -19,11 +19,11 @@ Checksums = dict[str, str]
 _MAPPED_FROM = 1 << 16
 
 
-def write_arrays(folder: Path, arrays: tuple[Any, ...]) -> Checksums:
+def write_arrays(folder: Path, files: dict[str, Any]) -> Checksums:
     """Returns once the files are whole and durable."""
     folder.mkdir()
     checksums = {}
-    for name, array in _flatten(arrays, ""):
+    for name, array in files.items():
         array, header = np.ascontiguousarray(array), io.BytesIO()
         np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
         checksum = xxhash.xxh3_64()
@@ -39,9 +39,12 @@ def write_arrays(folder: Path, arrays: tuple[Any, ...]) -> Checksums:
     return checksums
 
 
-def _flatten(arrays: Any, prefix: str) -> Iterator[tuple[str, Any]]:
+def by_file(arrays: Any, prefix: str = "") -> dict[str, Any]:
+    """Each array of a named tuple, and of the tuples within it, by the name of its file."""
+    files: dict[str, Any] = {}
     for name, value in arrays._asdict().items():
-        yield from _flatten(value, f"{prefix}{name}.") if isinstance(value, tuple) else [(f"{prefix}{name}.npy", value)]
+        files |= by_file(value, f"{prefix}{name}.") if isinstance(value, tuple) else {f"{prefix}{name}.npy": value}
+    return files
 
 
 def verify(root: Path, folders: dict[str, Checksums]) -> None:
@@ -59,12 +62,11 @@ def verify(root: Path, folders: dict[str, Checksums]) -> None:
     parallel(check, sorted(expected, key=lambda name: -(root / name).stat().st_size), None)
 
 
-def read_arrays(kind: type[Arrays], folder: Path, prefix: str = "") -> Arrays:
+def read_arrays(kind: type[Arrays], read: Callable[[str], Any], prefix: str = "") -> Arrays:
+    """The reverse of `by_file`. `read` gives the array for the name of a file."""
     return kind(
         *(
-            read_arrays(field, folder, f"{prefix}{name}.")
-            if hasattr(field, "_fields")
-            else read_array(folder / f"{prefix}{name}.npy")
+            read_arrays(field, read, f"{prefix}{name}.") if hasattr(field, "_fields") else read(f"{prefix}{name}.npy")
             for name, field in get_type_hints(kind).items()
         )
     )

@@ -43,7 +43,7 @@ class Records(NamedTuple):
     def join(cls, parts: Sequence["Records"]) -> "Records":
         def joined(columns: Sequence[Texts]) -> Texts:
             if not any(len(column.data) for column in columns):
-                return columns[0]
+                return Texts.pack(())
             sized = zip(columns, parts, strict=True)
             return Texts.join([column if len(column.data) else Texts.pack([""] * part.size) for column, part in sized])
 
@@ -54,7 +54,7 @@ class Records(NamedTuple):
         return len(self.name.starts) - 1
 
     def take(self, rows: Ints) -> "Records":
-        return Records._make(column.take(rows) if len(column.data) else column for column in self)
+        return Records._make(column.take(rows) if len(column.data) else Texts.pack(()) for column in self)
 
 
 def join_items(items: Iterable[str]) -> str:

@@ -3,11 +3,10 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, get_args, get_type_hints
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +16,7 @@ from alphaembed.embedding.encoder import DIMENSIONS, Encoding, encode, make_enco
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError
 from alphaembed.names.parser import tokenise
+from alphaembed.records.arrays import by_file, read_arrays
 from alphaembed.records.rows import Column, as_texts
 from graphs.kernels import parallel, spans
 
@@ -74,7 +74,7 @@ class Encoder:
         about = {"format": FORMAT, "version": VERSION, "model": self.id, "probes": probes}
         with replacing(Path(path)) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(_ABOUT, json.dumps(about))
-            for name, array in _arrays(self.encoding, ""):
+            for name, array in by_file(self.encoding).items():
                 with archive.open(name, "w") as member:
                     np.save(member, array)
 
@@ -93,8 +93,9 @@ def load_encoder(path: str | PathLike[str]) -> Encoder:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
         about = json.loads(archive.read(_ABOUT))
+        readable = (about["format"], about["version"]) == (FORMAT, VERSION)
         # Reading a member whole checks its CRC. Kernels check no bounds, so that comes first.
-        encoding = _read(Encoding, archive, "") if (about["format"], about["version"]) == (FORMAT, VERSION) else None
+        encoding = read_arrays(Encoding, lambda file: np.load(io.BytesIO(archive.read(file)))) if readable else None
     except Exception as error:  # a damaged archive can raise almost anything
         raise damaged from error
     if encoding:
@@ -102,17 +103,3 @@ def load_encoder(path: str | PathLike[str]) -> Encoder:
         if np.allclose(encoder.encode(about["probes"].keys()), list(about["probes"].values()), atol=1e-4):
             return encoder
     raise InputError(f"{path} is from a release that encodes differently: use that one, or export everything again")
-
-
-def _arrays(parts: Any, prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
-    for name, part in parts._asdict().items():
-        yield from _arrays(part, f"{prefix}{name}.") if isinstance(part, tuple) else [(f"{prefix}{name}.npy", part)]
-
-
-def _read(kind: Any, archive: zipfile.ZipFile, prefix: str) -> Any:
-    return kind._make(
-        _read(field, archive, f"{prefix}{name}.")
-        if hasattr(field, "_fields")
-        else np.load(io.BytesIO(archive.read(f"{prefix}{name}.npy")))
-        for name, field in get_type_hints(kind).items()
-    )

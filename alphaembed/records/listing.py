@@ -163,11 +163,19 @@ class Listing:
         return placeholders(new.name.cells() + self.cells("name", numbers), keys + self.cells("key", numbers))
 
     def minus(self, model: Model, numbers: Numbers, threads: int | None) -> "Listing":
+        """Without these records, and with their text erased."""
         parts = []
         for part, _, own in self._by_part(np.asarray(numbers, np.int64)):
-            part = part.without(own) if len(own) else part
-            if part.size >= (1 - _MOST_REMOVED) * part.segment.records.size:
+            if not len(own):
                 parts.append(part)
-            elif part.size:
-                parts.append(Part(make_segment(model, part.records(), threads)))
-        return replace(self, parts=tuple(parts))
+            elif (rest := part.without(own)).size >= (1 - _MOST_REMOVED) * part.segment.records.size:
+                parts.append(rest.erased())
+            elif rest.size:
+                parts.append(Part(make_segment(model, rest.records(), threads)))
+        return replace(self, parts=tuple(parts)).without_keys_of(self.cells("key", numbers))
+
+    def without_keys_of(self, removed: Sequence[str]) -> "Listing":
+        """Less the ignored keys that only removed records had. `removed` are the key cells of those records."""
+        doubtful = self.ignored_keys.intersection(removed)
+        holders = [number for numbers in self._holders(as_keys(list(doubtful))) for number in numbers]
+        return replace(self, ignored_keys=self.ignored_keys - doubtful.difference(self.cells("key", holders)))

@@ -33,14 +33,14 @@ def read_manifest(path: Path) -> Manifest:
 def write_manifest(path: Path, fields: Manifest) -> Manifest:
     """Returns it as a reader will see it."""
     manifest: Manifest = json.loads(json.dumps({"format": FORMAT, "version": VERSION, **fields}))
-    manifest["checksum"] = _checksum(manifest)
+    manifest["checksum"] = checksum_of(manifest)
     with replacing(path / MANIFEST) as scratch:
         scratch.write_text(json.dumps(manifest, indent=1), "utf-8")
     return manifest
 
 
 def is_intact(manifest: Manifest) -> bool:
-    return manifest.get("checksum") == _checksum(manifest)
+    return manifest.get("checksum") == checksum_of(manifest)
 
 
 def verify_folder(path: Path, manifest: Manifest) -> None:
@@ -50,6 +50,6 @@ def verify_folder(path: Path, manifest: Manifest) -> None:
     verify(path, manifest["folders"])
 
 
-def _checksum(manifest: Manifest) -> str:
+def checksum_of(manifest: Manifest) -> str:
     fields = {name: value for name, value in manifest.items() if name != "checksum"}
     return xxhash.xxh3_64_hexdigest(json.dumps(fields, sort_keys=True).encode())

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alphaembed.records.columns import Records
+from alphaembed.records.erasing import erase
 from alphaembed.records.segment import Members, Segment
 from alphaembed.scoring.searcher import Searcher
 from graphs.kernels import Ints, offsets
@@ -50,4 +51,8 @@ class Part:
         return self.segment.records.take(np.flatnonzero(self.alive)) if self.removed else self.segment.records
 
     def without(self, records: Ints) -> "Part":
+        """With these records marked as removed. Their text stays until the part is `erased`."""
         return Part(self.segment, Removed(np.union1d(records, self.removed.records if self.removed else records)))
+
+    def erased(self) -> "Part":
+        return self if self.hidden is None else Part(erase(self.segment, ~self.alive, self.hidden), self.removed)

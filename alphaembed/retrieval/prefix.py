@@ -97,6 +97,15 @@ def make_prefixes(alphabet: Alphabet, names: Names, obscurity: Floats) -> Prefix
     )
 
 
+def without_entries(prefixes: Prefixes, hidden: Ints) -> Prefixes:
+    """Less the keys of the flagged entries, which spell their first syllables."""
+    gone = np.flatnonzero(hidden[prefixes.entries][prefixes.keys & _RANK])
+    if not len(gone):
+        return prefixes
+    tiers = prefixes.tiers - np.searchsorted(gone, prefixes.tiers)
+    return prefixes._replace(keys=np.delete(prefixes.keys, gone), tiers=tiers)
+
+
 def _fame(brands: Ints, merits: Floats, obscurity: Floats) -> Floats:
     """From a company's branches, and from the other weighty companies that bear its brand."""
     weighty = np.flatnonzero((merits > -0.25) & (brands != 0))

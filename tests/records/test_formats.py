@@ -91,6 +91,8 @@ def test_format_2_and_later_open_whole(version, tmp_path):
     assert list(map(list, index.listing.records(index.listing.numbers()))) == expected["records"]
     assert index.match([TENCENT])[0].kept == {"账期": "30"}
     assert (index.listing.rows, index.listing.own_ids) == (7, True)
+    # Format 2 knew the headers of its kept columns only.
+    assert json.loads(json.dumps(index.listing.source)) == expected.get("columns", ["", "", "", [], [], ["账期"]])
 
 
 @pytest.fixture
@@ -141,6 +143,17 @@ def test_a_change_saves_format_2_as_todays_and_loses_nothing(format_2, tmp_path,
     assert (index.listing.rows, index.listing.ignored_keys) == (7 + (command == "add"), {"K1"})
     assert len(index) == 6 + (command == "add") - (command == "remove")
     assert np.array_equal(index.encode([TENCENT]), first.encode([TENCENT]))
+
+
+def test_an_upgrade_erases_the_records_that_format_2_only_marked(format_2):
+    def traces():
+        blobs = [file.read_bytes() for file in format_2.rglob("*.*")]
+        return [text for text in ("已经", "注销", "gone\0", '"K3"') if any(text.encode() in blob for blob in blobs)]
+
+    amend(format_2, ignored_keys=["K3"])
+    assert len(traces()) == 4
+    run("upgrade", format_2)
+    assert traces() == []
 
 
 def test_a_rebuild_over_format_2_keeps_the_tuning(format_2, index_of):
