@@ -8,6 +8,7 @@ import sys
 import typer
 
 from alphaembed.cli import lookups, models, vectors
+from alphaembed.cli.options import Commands
 from alphaembed.progress import log
 
 app = typer.Typer(
@@ -17,6 +18,7 @@ app = typer.Typer(
   alphaembed build companies.xlsx -o model
   alphaembed search model 腾迅科技集团股份有限责任公司
   alphaembed match model suppliers.csv -o matched.xlsx""",
+    cls=Commands,
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,

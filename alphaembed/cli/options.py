@@ -1,11 +1,13 @@
-"""Arguments and options that several commands share."""
+"""Arguments and options that several commands share, and the rule that an option is given once."""
 
+from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
+from typer.core import TyperGroup, TyperOption
 
-from alphaembed.errors import MAX_K
+from alphaembed.errors import MAX_K, InputError
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A model folder.")]
 ModelOrNames = Annotated[Path, Argument(metavar="MODEL", help="A model folder, or a file of names to build from now.")]
@@ -43,3 +45,24 @@ Seed = Annotated[int, Option(help="With --threads 1, the same seed gives the sam
 K = Annotated[int, Option("-k", help=f"How many results, up to {MAX_K:,}.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Explain = Annotated[bool, Option("--explain", help="Say how each name differs from the query.")]
+
+
+class Commands(TyperGroup):
+    """Refuses an option that takes one value and is given twice. Left alone, the parser keeps only the last."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command:
+            # Any other mistake in the arguments is left for the real parse to report.
+            parser = command.make_parser(Context(command, parent=ctx, resilient_parsing=True))
+            _, _, given = parser.parse_args(list(arguments))
+            for option, count in Counter(given).items():
+                if count > 1 and isinstance(option, TyperOption) and _holds_one_value(option):
+                    spellings = "/".join([*option.opts, *option.secondary_opts])
+                    raise InputError(f"{spellings} is given {count} times, but takes one value; give it once")
+        return name, command, arguments
+
+
+def _holds_one_value(option: TyperOption) -> bool:
+    """A plain flag loses nothing by being repeated, but one with an opposite, as in --keep/--drop, does."""
+    return bool(option.secondary_opts) if option.is_flag else not option.multiple
