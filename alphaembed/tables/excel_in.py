@@ -1,7 +1,8 @@
 """Reading xlsx and xls workbooks.
 
 calamine reads the values. It tells nothing of number formats or formulas, and aborts the process on a sheet whose
-rectangle does not fit in memory, so those are looked up here.
+rectangle does not fit in memory, so those are looked up here. Its releases also disagree about Chinese dates and
+the newer errors, so it is given those in a form that all of them read alike.
 """
 
 import inspect
@@ -9,15 +10,16 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from datetime import date, time
 from functools import lru_cache, partial
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, Literal
 from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from alphaembed.errors import InputError
-from alphaembed.tables.excel_formats import as_shown, id_template
+from alphaembed.tables.excel_formats import DATE_FORMAT, as_shown, id_template, standard_format
 from alphaembed.tables.headers import HEAD_ROWS
 from alphaembed.tables.limits import EXCEL_COLUMNS, Limits, is_hollow
 from alphaembed.tables.sheets import Sheet, Workbook
@@ -30,6 +32,13 @@ DAMAGE = (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, ValueError,
 _REFERENCE = re.compile(rb' r="([A-Z]+)([0-9]+)"')
 _FORMULA_OR_LONG_NUMBER = re.compile(rb"[<:]f[ >/]|v>[0-9]{16}")
 _LONG_NUMBER = re.compile("[0-9]{15,}[1-9]")
+_DAYS_IN_CALENDAR = 2_957_004  # to the year 9999, from the later of Excel's two first days
+_STYLES = "xl/styles.xml"
+# In each of these, the first group is the markup that leads up to the value.
+_FORMAT_OF_STYLE = re.compile(rb"""([<:]xf\s[^<>]{0,200}?\bnumFmtId=["'])([0-9]+)""")
+_ERROR_VALUE = re.compile(
+    rb"""(t=["']e["'][^<>]{0,200}>\s*(?:<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>\s*)?)?<(?:\w+:)?v>)#[^<]*"""
+)
 # Newer releases warn without this option, and those for Python 3.10 lack it.
 _NO_MERGES: dict[str, Any] = dict.fromkeys(
     inspect.signature(CalamineWorkbook.get_sheet_by_name).parameters.keys() & {"load_merged_cells"}, False
@@ -39,7 +48,7 @@ _NO_MERGES: dict[str, Any] = dict.fromkeys(
 def open_workbook(data: bytes, limits: Limits) -> Workbook:
     package = _Package(data, limits) if data.startswith(ZIP_MAGIC) else None
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(package.standardised() if package else data))
     except PasswordError:
         raise InputError("the workbook has a password; save a copy without one") from None
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -66,23 +75,39 @@ def _load_xls(data: bytes, book: CalamineWorkbook, name: str) -> Sheet:
             on_demand=True,
             ignore_workbook_corruption=True,
         )
-        templates = [id_template(styled.format_map[style.format_key].format_str or "") for style in styled.xf_list]
-        if any(templates):
+        formats = [(style.format_key, styled.format_map[style.format_key].format_str or "") for style in styled.xf_list]
+        templates, standards = [id_template(code) for _, code in formats], [standard_format(*each) for each in formats]
+        if any(templates) or any(standards):
             sheet = styled.sheet_by_name(name)
             for row, cells in enumerate(rows):
                 for column, cell in enumerate(cells):
-                    if cell != "" and (template := templates[sheet.cell_xf_index(row, column)]):
+                    if isinstance(cell, str | bool):
+                        continue
+                    style, number = sheet.cell_xf_index(row, column), sheet.cell_value(row, column)
+                    if template := templates[style]:
                         cells[column] = as_shown(cell, template)
+                    elif standard := standards[style]:
+                        cells[column] = _xls_date(number, styled.datemode) if standard == DATE_FORMAT else number
     except Exception as error:  # xlrd has no one class for damage
         raise InputError(f"the workbook's formats are damaged ({error}); save it as .xlsx") from error
     return Sheet(rows)
+
+
+def _xls_date(days: Any, date_mode: Literal[0, 1]) -> date | time | float:
+    """A count of days in the types that calamine gives: a time, a date, or both. Outside the calendar it stays."""
+    import xlrd
+
+    if not 0 <= days < _DAYS_IN_CALENDAR:
+        return float(days)
+    moment = xlrd.xldate_as_datetime(days, date_mode)
+    return moment.time() if days < 1 else moment if days % 1 else moment.date()
 
 
 class _Package:
     """The parts of an xlsx file."""
 
     def __init__(self, data: bytes, limits: Limits) -> None:
-        self.archive, self.limits = zipfile.ZipFile(io.BytesIO(data)), limits
+        self.data, self.archive, self.limits = data, zipfile.ZipFile(io.BytesIO(data)), limits
         limits.check_bytes(sum(member.file_size for member in self.archive.infolist()))
         if damaged := self.archive.testzip():  # also catches an understated size
             raise InputError(f"the workbook is damaged at {damaged}")
@@ -96,16 +121,36 @@ class _Package:
             for attribute, link in sheet.items()
             if attribute.endswith("}id")
         }
-        styles = self._xml("xl/styles.xml")
-        formats = {item.get("numFmtId"): item.get("formatCode", "") for item in styles.iterfind("{*}numFmts/*")}
+        styles = self._xml(_STYLES)
+        self.formats = {item.get("numFmtId"): item.get("formatCode", "") for item in styles.iterfind("{*}numFmts/*")}
         self.templates = {
             str(number): template
             for number, style in enumerate(styles.iterfind("{*}cellXfs/*"))
-            if (template := id_template(formats.get(style.get("numFmtId"), "")))
+            if (template := id_template(self.formats.get(style.get("numFmtId"), "")))
         }
 
     def _xml(self, path: str) -> ElementTree.Element:
         return ElementTree.fromstring(self.archive.read(self.members[path]) if path in self.members else "<none/>")
+
+    def standardised(self) -> bytes:
+        """The file with a `standard_format` in each style that has one, and #N/A for every error, such as #SPILL!."""
+        changed = {}
+        for path in self.members.keys() & {_STYLES, *self.paths.values()}:
+            old = self.archive.read(self.members[path])
+            new = _FORMAT_OF_STYLE.sub(self._restyled, old) if path == _STYLES else _ERROR_VALUE.sub(rb"\1#N/A", old)
+            if new != old:
+                changed[self.members[path]] = new
+        if not changed:
+            return self.data
+        with zipfile.ZipFile(copy := io.BytesIO(), "w") as archive:
+            for member in self.members.values():
+                archive.writestr(member, changed.pop(member, None) or self.archive.read(member))
+        return copy.getvalue()
+
+    def _restyled(self, found: re.Match[bytes]) -> bytes:
+        markup, number = found.groups()
+        standard = standard_format(int(number), self.formats.get(number.decode(), ""))
+        return markup + str(standard).encode() if standard else found[0]
 
     def load(self, book: CalamineWorkbook, name: str) -> Sheet:
         if not (member := self.members.get(self.paths.get(name, ""))):

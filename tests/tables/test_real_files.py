@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 
 from alphaembed.errors import InputError
 from alphaembed.tables import read_table
@@ -241,3 +242,43 @@ def test_an_endless_line_is_refused(read, name):
 def test_too_many_columns_are_refused(read):
     with pytest.raises(InputError, match="16,384 columns"):
         read("name" + ",c" * 16_384 + f"\n{HUAWEI}\n")
+
+
+CHINESE_DATES = [*range(27, 37), *range(50, 59), "[$-804]aaaa", '[$-404]e"年"', 'yyyy"年"m"月"d"日"']
+MOMENTS = [datetime.date(2024, 2, 29), datetime.datetime(2024, 2, 29, 12), datetime.time(6)]
+
+
+def formatted_workbook(number_format, numbers, **options):
+    """Written with xlsxwriter, which can give a built-in format by its number alone, as Chinese Excel does."""
+    with xlsxwriter.Workbook(data := io.BytesIO(), options) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["name", "日期", "时间", "时刻"])
+        sheet.write(1, 0, HUAWEI)
+        sheet.write_row(1, 1, numbers, book.add_format({"num_format": number_format}))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("number_format", CHINESE_DATES)
+@pytest.mark.parametrize(("date_1904", "day"), [(False, 45351), (True, 43889)])
+def test_chinese_dates_are_dates(read, number_format, date_1904, day):
+    data = formatted_workbook(number_format, [day, day + 0.5, 0.25], date_1904=date_1904)
+    assert read(data, "in.xlsx").frame.rows() == [(HUAWEI, *MOMENTS)]
+
+
+@pytest.mark.parametrize("number_format", ["G/通用格式", "[DBNum2][$-804]G/通用格式", '0.00"aaa"', "0.00E+00"])
+def test_amounts_in_chinese_formats_are_not_dates(read, number_format):
+    data = formatted_workbook(number_format, [45351, 12.5, -3])
+    assert read(data, "in.xlsx").frame.rows() == [(HUAWEI, 45351, 12.5, -3)]
+
+
+def test_chinese_formats_in_an_xls_file():
+    """Its rows are in the built-in formats 31 and 58, and its amounts in G/通用格式."""
+    assert read_table(FAULTS / "chinese_dates.xls").frame.rows() == [(HUAWEI, *MOMENTS, 12.5), (BYD, *MOMENTS, 45351)]
+
+
+@pytest.mark.parametrize("error", ["#SPILL!", "#CALC!", "#FIELD!", "#BLOCKED!", "#GETTING_DATA", "#DIV/0!"])
+@pytest.mark.parametrize("formula", ["", "<f>A1:A9</f>", '<f t="shared" si="0"/>'])
+def test_any_error_is_an_empty_cell(read, workbook, error, formula):
+    data = workbook(a=[["name", "金额", "备注"], [HUAWEI, "#N/A", "see #SPILL!"], [BYD, 5, None]])
+    data = edited(data, b"<v>#N/A", f"{formula}<v>{error}".encode())
+    assert read(data, "in.xlsx").frame.rows() == [(HUAWEI, None, "see #SPILL!"), (BYD, 5, None)]
