@@ -2,8 +2,10 @@
 
 import atexit
 import gc
+import os
 import subprocess
 import sys
+import threading
 from inspect import unwrap
 
 import numpy as np
@@ -34,7 +36,21 @@ def _start() -> None:
     # Not `-m`, which would import whatever the working folder holds.
     command, quiet = [sys.executable, __file__], subprocess.DEVNULL
     for part in PARTS:
-        atexit.register(subprocess.Popen([*command, part], stdin=quiet, stdout=quiet, stderr=quiet).kill)
+        process = subprocess.Popen([*command, part], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+        atexit.register(process.kill)  # this also keeps the pipe open for as long as the command runs
+
+
+def _end_with_parent() -> None:
+    """Standard input is a pipe from the parent, which the system closes however the parent ends, SIGKILL included."""
+    # The wait is on a copy, because on Windows a pending read of standard input blocks the loading of libraries.
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+
+    def wait() -> None:
+        os.read(pipe, 1)
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def rehearse(part: str) -> None:
@@ -53,4 +69,5 @@ def rehearse(part: str) -> None:
 
 if __name__ == "__main__":
     gc.disable()
+    _end_with_parent()
     rehearse(sys.argv[1])

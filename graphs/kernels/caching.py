@@ -14,7 +14,7 @@ import numpy as np
 from numba.core.caching import FunctionCache
 from platformdirs import user_cache_dir
 
-# Other people's code is covered by numba's version, which is in numba's own key.
+# Other people's code is covered by numba's version, which is in the key.
 _LIBRARIES = ("builtins", "llvmlite", "math", "numba", "numpy")
 _LONGEST_WAIT = 60
 # By a kernel's plain function: what to do, once, if it turns out not to be cached.
@@ -29,8 +29,34 @@ def cache_on_disk(compiled: Any) -> None:
     numba.config.CACHE_DIR = configured
 
 
+class _CheckedFiles:
+    """numba's cache files, with each kernel's key stored beside its code and compared on loading.
+
+    numba writes its index before the code, and reuses the code's file name after the source changes. So a write that
+    fails or is killed leaves the new key pointing at the old kernel.
+    """
+
+    def __init__(self, files: Any) -> None:
+        self._files = files
+
+    def save(self, key: Any, code: Any) -> None:
+        self._files.save(key, (key, code))
+
+    def load(self, key: Any) -> Any:
+        saved = self._files.load(key)
+        return saved[1] if saved and saved[0] == key else None
+
+    def flush(self) -> None:
+        self._files.flush()
+
+
 class _KernelCache(FunctionCache):  # type: ignore[misc]
     _turn: Any = None
+    _cache_file: Any
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _CheckedFiles(self._cache_file)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         if (loaded := self._load(signature, context)) is not None:
@@ -65,8 +91,8 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         self._turn.release()
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        # numba's key misses a change to a callee, to a constant, or to the order of a tuple's fields.
-        parts = [_plumbing(), *_ingredients(self._py_func, set()), *_field_names(signature)]
+        # numba's key misses a change to numba itself, to a callee, to a constant, or to the order of a tuple's fields.
+        parts = [numba.__version__, _plumbing(), *_ingredients(self._py_func, set()), *_field_names(signature)]
         return super()._index_key(signature, codegen), hashlib.sha256(repr(parts).encode()).hexdigest()
 
 

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -115,6 +116,54 @@ def test_a_truncated_cache_is_replaced(tmp_path):
         path.write_bytes(path.read_bytes()[:100])
         assert project.run()[:2] == ["1111", "compiled"]
     assert project.run()[:2] == ["1111", "cached"]
+
+
+# Runs the project with the write of a kernel's code cut short, after numba has written the index that points to it.
+INTERRUPTED = """
+import os
+replace = os.replace
+def interrupt(source, target):
+    if str(target).endswith(".nbc"):
+        {interruption}
+    replace(source, target)
+os.replace = interrupt
+import package.main
+"""
+
+
+@pytest.mark.parametrize("interruption", ["raise OSError(28, 'No space left on device')", "os._exit(0)"])
+def test_an_interrupted_write_after_an_upgrade_never_brings_back_the_old_kernel(tmp_path, interruption):
+    project = Project(tmp_path)
+    assert project.run()[0] == "1111"
+    project.edit("package/main.py", "(pair.left)", "(pair.right)")
+    script = INTERRUPTED.format(interruption=interruption)
+    python("-B", "-c", script, cwd=tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+    assert project.run()[:2] == ["2111", "compiled"]
+    assert project.run()[:2] == ["2111", "cached"]
+
+
+def test_a_kernel_from_another_release_of_numba_is_not_run_after_a_failed_write(tmp_path):
+    project = Project(tmp_path)
+    cache = {"cwd": tmp_path, "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    python("-B", "-c", "import numba; numba.__version__ += '.earlier'; import package.main", **cache)
+    python("-B", "-c", INTERRUPTED.format(interruption="raise OSError"), **cache)
+    assert project.run()[:2] == ["1111", "compiled"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_rehearsals_end_when_their_parent_is_killed(tmp_path):
+    # The rehearsals inherit the captured output, so `run` returns only once every one of them has ended.
+    script = """
+import os, signal, subprocess
+from alphaembed.cli import rehearsal
+subprocess.DEVNULL = None
+rehearsal._start()
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": str(tmp_path)}
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, env=environment)
+    assert (result.returncode, result.stderr) == (-signal.SIGKILL, b"")
+    assert not [*tmp_path.rglob("ranking.*.nbc"), *tmp_path.rglob("shortlist.*.nbc")]
 
 
 def test_kernels_give_the_same_results_as_plain_python():
