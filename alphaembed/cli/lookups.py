@@ -76,8 +76,9 @@ def match(
     import polars as pl
 
     from alphaembed.jobs.match import match_frame, read_decisions
+    from alphaembed.matching.columns import result_schema
     from alphaembed.records.rows import report_unusable
-    from alphaembed.tables import check_output, read_table, write_table
+    from alphaembed.tables import check_fits, check_output, frame_for, read_table, write_table
     from graphs.kernels import spans
 
     check_k(k)
@@ -90,7 +91,12 @@ def match(
         table.texts(key_column) if key_column else None,
         joined(table, place_column),
     )
+    check_fits(output.name, table, len(result_schema()))  # opening the model may mean building it
     index = open_index(model)
+    # A name gets a row for each candidate, and a blank gets one.
+    most_rows = len(texts) + sum(map(bool, texts)) * max(min(k, len(index)) - 1, 0)
+    check_fits(output.name, table, len(result_schema(index.kept_columns)), most_rows)
+    inputs = frame_for(output.name, table)
     if keys and not index.listing.has("key"):
         raise InputError(f"{model} has no keys to compare: build it with --key-column")
     decided = read_decisions(index, decisions or [], header, key_column, place_column or [])
@@ -102,7 +108,7 @@ def match(
             for rows in spans(len(texts), max(_ROWS_PER_BATCH // k, 256)) or [slice(0)]:
                 frame = match_frame(
                     index,
-                    table.frame[rows],
+                    inputs[rows],
                     texts[rows],
                     keys=keys and keys[rows],
                     places=places and places[rows],
@@ -148,7 +154,7 @@ def dedupe(
 
     from alphaembed.cli.rehearsal import share_compiling
     from alphaembed.jobs.dedupe.rulings import read_rulings, review_table
-    from alphaembed.tables import check_output, read_table, with_columns, write_table
+    from alphaembed.tables import check_fits, check_output, frame_for, read_table, with_columns, write_table
 
     for path in filter(None, (output, review)):
         check_output(path, names, *decisions or [])
@@ -156,6 +162,8 @@ def dedupe(
         raise InputError("--review and --output must be different files")
     table = read_table(names, column=column, encoding=encoding, sheet=sheet)
     header = table.names_besides(key_column, *place_column or [])
+    schema = {"group": pl.Int64, "canonical": pl.String, "head_office": pl.String}
+    check_fits(output.name, table, len(schema))
     share_compiling()
     found = alphaembed.dedupe(
         table.texts(header),
@@ -164,14 +172,10 @@ def dedupe(
         decisions=[ruling for path in decisions or [] for ruling in read_rulings(path, key_column, place_column or [])],
         threads=threads,
     )
-    added = pl.DataFrame(
-        [found.groups, found.canonical, found.head_office],
-        {"group": pl.Int64, "canonical": pl.String, "head_office": pl.String},
-        orient="col",
-    )
-    write_table(output, [with_columns(table.frame, added)])
+    added = pl.DataFrame([found.groups, found.canonical, found.head_office], schema, orient="col")
+    write_table(output, [with_columns(frame_for(output.name, table), added)])
     if review:
-        others = pl.DataFrame([cells for cells in table.frame if cells.name != header])
+        others = pl.DataFrame([cells for cells in frame_for(review.name, table) if cells.name != header])
         write_table(review, [review_table(found.review, found.review_rows, others)])
     where = f" in {review}" if review else " (--review FILE lists them)"
     log.info(f"{added.height:,} rows in {len(set(found.groups)):,} groups; {len(found.review):,} doubtful pairs{where}")

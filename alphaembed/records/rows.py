@@ -13,6 +13,8 @@ from alphaembed.names.tokens import MAX_NAME_LENGTH, Names
 from alphaembed.progress import log
 from alphaembed.records.columns import Records, join_items
 from alphaembed.records.keys import clean_keys
+from alphaembed.tables.frames import headers_of
+from alphaembed.tables.texts import TableTexts
 from graphs.kernels import Ints
 
 # A list, or a numpy, pandas, polars or Arrow column.
@@ -39,6 +41,8 @@ class Batch(NamedTuple):
 
 def as_texts(column: Column) -> list[str]:
     """Missing values become empty texts, so that they keep their row."""
+    if isinstance(column, TableTexts):
+        return column
     if isinstance(column, str | bytes):
         raise InputError("expected a list or column of texts, not a single text")
     if (headers := _headers_of(column)) is not None:
@@ -52,20 +56,15 @@ def as_texts(column: Column) -> list[str]:
         if hasattr(column, "to_pylist")
         else list(column)
     )
-    return values if set(map(type, values)) <= {str} else [_as_text(value) for value in values]
+    return values if set(map(type, values)) <= {str} else [as_text(value) for value in values]
 
 
 def _headers_of(table: Any) -> list[Any] | None:
     """None unless it is a dict or a data frame, over which a loop would yield headers or whole columns."""
-    if isinstance(table, Mapping):
-        return list(table)
-    # Asked of the class, because a pandas column answers to the labels of its rows.
-    return next(
-        (list(getattr(table, name)) for name in ("column_names", "columns") if hasattr(type(table), name)), None
-    )
+    return list(table) if isinstance(table, Mapping) else headers_of(table)
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, float | np.floating):
@@ -83,7 +82,9 @@ def beside(names: Sequence[str], column: Column, what: str) -> list[str]:
 
 
 def report_unusable(names: Sequence[str], unusable: Ints | list[bool], outcome: str) -> None:
-    rows = [row + 1 for row in np.flatnonzero(unusable).tolist() if names[row].strip()]
+    """Rows go by the numbers that they have in their file, or else by position."""
+    positions = [row for row in np.flatnonzero(unusable).tolist() if names[row].strip()]
+    rows = [names.row_number(row) if isinstance(names, TableTexts) else row + 1 for row in positions]
     if rows:
         reason = f"no letter, digit or character, or more than {MAX_NAME_LENGTH} of them"
         log.warning(f"{len(rows):,} name(s) {outcome}, having {reason}: row {', '.join(map(str, rows[:5]))}")
@@ -128,13 +129,16 @@ def prepare(
     return Batch(records, tokens, len(texts), headers, key_cells)
 
 
+def alias_text(cell: Any) -> str:
+    """One record's aliases, which may come as a list, as one text."""
+    return ";".join(as_texts([cell] if isinstance(cell, str) or not isinstance(cell, Iterable) else cell))
+
+
 def _alias_cells(aliases: Any) -> list[str]:
     if isinstance(aliases, str) or _headers_of(aliases) is not None:
         aliases = as_texts(aliases)
     rows = aliases.to_pylist() if hasattr(aliases, "to_pylist") else aliases
-    texts = (
-        ";".join(as_texts([row] if isinstance(row, str) or not isinstance(row, Iterable) else row)) for row in rows
-    )
+    texts = map(alias_text, rows)
     return [text and join_items(filter(None, map(str.strip, _BETWEEN_ALIASES.split(text)))) for text in texts]
 
 

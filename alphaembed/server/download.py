@@ -5,11 +5,11 @@ from typing import Literal
 from pydantic import BaseModel, NonNegativeInt
 
 from alphaembed.errors import InputError
-from alphaembed.matching.columns import label, match_table
+from alphaembed.matching.columns import label, match_table, result_schema
 from alphaembed.matching.results import Hit, Match, Status
 from alphaembed.server.notices import noticing
 from alphaembed.server.uploads import Upload, without_results
-from alphaembed.tables import table_bytes
+from alphaembed.tables import check_fits, frame_for, table_bytes
 
 
 class Outcome(BaseModel):
@@ -40,9 +40,11 @@ class DownloadRequest(BaseModel):
 
 def results_file(request: DownloadRequest) -> bytes:
     with noticing():  # the person saw these when the file was first read
-        frame = without_results(request.file.read()).frame
-    if len(request.lookups) != frame.height or max(request.lookups, default=0) >= len(request.outcomes):
+        table = without_results(request.file.read())
+    if len(request.lookups) != table.frame.height or max(request.lookups, default=0) >= len(request.outcomes):
         raise InputError("these results do not belong to this table; match it again")
+    name = f"results.{request.format}"
+    check_fits(name, table, len(result_schema(request.kept)))
     verdicts = [[outcome.as_match()] for outcome in request.outcomes]
-    table = match_table(frame, (), [verdicts[number] for number in request.lookups], kept=request.kept)
-    return table_bytes(f"results.{request.format}", [table])
+    by_row = [verdicts[number] for number in request.lookups]
+    return table_bytes(name, [match_table(frame_for(name, table), (), by_row, kept=request.kept)])

@@ -48,6 +48,7 @@ class TableJob:
         self.outline = {
             "headers": table.frame.columns,
             "cells": shown_cells(table.frame),
+            "row_numbers": list(map(table.row_number, range(len(rows)))),
             "count": len(self._lookups),
             # For each row, which verdict is its own, and which rows a decision on it also settles.
             "lookups": _numbered(rows),

@@ -25,7 +25,7 @@ def as_text(cells: pl.Series) -> pl.Series:
 
 def flatten(frame: pl.DataFrame) -> pl.DataFrame:
     """Turn into text the columns that neither CSV nor a sheet has a form for."""
-    plain = (pl.String, pl.Boolean, pl.Date, pl.Datetime, pl.Time)
+    plain = (pl.String, pl.Boolean, pl.Date, pl.Datetime, pl.Time, pl.Object)  # objects are a sheet's mixed cells
     return pl.DataFrame(
         [cells if cells.dtype.is_numeric() or cells.dtype in plain else as_text(cells) for cells in frame]
     )

@@ -6,6 +6,7 @@ The csv module reads them, because polars swallows or rejects the rows after one
 import csv
 import io
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
@@ -15,10 +16,11 @@ import polars as pl
 
 from alphaembed.errors import InputError
 from alphaembed.tables.formulas import unescape
-from alphaembed.tables.headers import HEAD_ROWS, find_layout, named_frame
+from alphaembed.tables.headers import HEAD_ROWS, find_layout, named_columns
 from alphaembed.tables.labels import is_name_header, is_organisation
 from alphaembed.tables.limits import MAX_CHARACTERS, Limits, is_hollow
 from alphaembed.tables.notices import warn_rows
+from alphaembed.tables.table import Table
 
 SEPARATORS = "\t,;|"  # the earlier wins a tie
 _HEAD_CHARACTERS = 2**17
@@ -33,27 +35,32 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
 
 def read_delimited(
     text: str, separator: str, source: str, column: str | None, text_column: str, limits: Limits
-) -> pl.DataFrame:
+) -> Table:
     if declared := re.match(rf'(?i)"?sep=([{SEPARATORS}])"?[{SEPARATORS} ]*(?=[\r\n])', text):
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = find_separator(text, column) or separator
     troubles: Troubles = defaultdict(list)
-    records = dropwhile(lambda record: not "".join(record[1]).strip(), read_records(text, separator, troubles))
+    # A spreadsheet shows a record as one row however many lines it spans, and hides a sep= line.
+    numbered = enumerate(read_records(text, separator, troubles), 0 if declared else 1)
+    every = ((number, line, row) for number, (line, row) in numbered)
+    records = dropwhile(lambda record: not "".join(record[-1]).strip(), every)
     head = list(islice(records, HEAD_ROWS))
-    rows = [row for _, row in head]
+    rows = [row for *_, row in head]
     limits.check_shape(0, max(map(len, rows), default=0))
     layout = find_layout(rows, column, source)
     width = len(layout.header) or median_low(len(row) for row in rows if any(row))
 
     batches, cells, filled = [], [], 0
-    for line, row in chain(head[layout.start :], records):
+    row_numbers = array("q")
+    for number, line, row in chain(head[layout.start :], records):
         # A lone "" is how a one-column file spells a missing name.
         if not "".join(row).strip() and (width > 1 or row != [""]):
             continue
         if row == layout.header:
             troubles["the header is repeated, and skipped"].append(line)
             continue
+        row_numbers.append(number)
         filled += len(row)
         cells += row if len(row) == width else _fit(row, width, separator, line, troubles)
         cells += ("",) * (-len(cells) % (width + 1))
@@ -65,7 +72,8 @@ def read_delimited(
     for trouble, lines in troubles.items():
         warn_rows(source, "line", lines, trouble)
     columns = [flat.gather_every(width + 1, position) for position in range(width + 1)]
-    return named_frame(columns, unescape(pl.Series(layout.header, dtype=pl.String)).to_list(), text_column)
+    named = named_columns(columns, unescape(pl.Series(layout.header, dtype=pl.String)).to_list(), text_column)
+    return Table(pl.DataFrame(list(named.values())), source, column, row_numbers=row_numbers)
 
 
 def _check_size(rows: int, width: int, filled: int, limits: Limits) -> None:

@@ -144,7 +144,7 @@ class _Package:
             return self.data
         with zipfile.ZipFile(copy := io.BytesIO(), "w") as archive:
             for member in self.members.values():
-                archive.writestr(member, changed.pop(member, None) or self.archive.read(member))
+                archive.writestr(member, changed.get(member) or self.archive.read(member))
         return copy.getvalue()
 
     def _restyled(self, found: re.Match[bytes]) -> bytes:

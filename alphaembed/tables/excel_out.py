@@ -32,7 +32,7 @@ class _ExactFloat(float):
 def write_workbook(file: BinaryIO, first: pl.DataFrame, remaining: Iterable[pl.DataFrame]) -> None:
     import xlsxwriter  # slow to import, and needed only here
 
-    _check_shape(first.height + 1, first.width)
+    check_shape(first.height + 1, first.width)
     with tempfile.TemporaryDirectory() as scratch:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = book.add_worksheet()
@@ -41,7 +41,7 @@ def write_workbook(file: BinaryIO, first: pl.DataFrame, remaining: Iterable[pl.D
             _write_header(book, sheet, first)
             row = 1
             for frame in chain([first], remaining):
-                _check_shape(row + frame.height, frame.width)
+                check_shape(row + frame.height, frame.width)
                 for cells in flatten(frame).iter_rows():
                     for position, cell in enumerate(cells):
                         if cell is not None:
@@ -55,11 +55,19 @@ def write_workbook(file: BinaryIO, first: pl.DataFrame, remaining: Iterable[pl.D
             sheet.row_data_fh.close()
 
 
-def _check_shape(rows: int, columns: int) -> None:
+def check_shape(rows: int, columns: int) -> None:
+    """`rows` counts the header."""
     if rows > EXCEL_ROWS or columns > EXCEL_COLUMNS:
         raise InputError(
-            f"an xlsx sheet holds at most {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns; write .csv or .parquet"
+            f"an xlsx sheet holds at most {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns, "
+            f"not {rows:,} and {columns:,}; write .csv or .parquet"
         )
+
+
+def overlong_cell(row_number: int) -> InputError:
+    return InputError(
+        f"row {row_number} has a cell over the xlsx limit of {MAX_CELL_CHARACTERS:,} characters; write .csv or .parquet"
+    )
 
 
 def _write_header(book: Any, sheet: Any, first: pl.DataFrame) -> None:
@@ -126,10 +134,7 @@ def _fits_calendar(moment: date | time) -> bool:
 
 def _write_text(sheet: Any, row: int, position: int, text: str) -> None:
     if len(text) > MAX_CELL_CHARACTERS:
-        raise InputError(
-            f"row {row + 1} has a cell over the xlsx limit of {MAX_CELL_CHARACTERS:,} characters; "
-            "write .csv or .parquet"
-        )
+        raise overlong_cell(row + 1)
     if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take this for its own markup
         sheet.write_rich_string(row, position, text[0], text[1], text[2:])
     else:

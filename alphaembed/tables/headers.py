@@ -133,15 +133,15 @@ def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     return [part if part.strip() else group for group, part in zip_longest(upper, lower, fillvalue="")]
 
 
-def named_frame(columns: Sequence[pl.Series], header: Sequence[str], text_column: str) -> pl.DataFrame:
-    """Name the columns, dropping those with neither a header nor a value."""
-    used = [
-        (label, cells)
-        for label, cells in zip([*header, *[""] * len(columns)], columns, strict=False)
+def named_columns(columns: Sequence[pl.Series], header: Sequence[str], text_column: str) -> dict[int, pl.Series]:
+    """The columns by position, each with its name, except those with neither a header nor a value."""
+    used = {
+        position: label.strip()
+        for position, (label, cells) in enumerate(zip([*header, *[""] * len(columns)], columns, strict=False))
         if label.strip() or cells.cast(pl.String).str.contains(r"\S").any()
-    ]
-    names = [text_column] if not header and len(used) == 1 else _unique([label.strip() for label, _ in used])
-    return pl.DataFrame([cells.alias(name) for name, (_, cells) in zip(names, used, strict=True)])
+    }
+    names = [text_column] if not header and len(used) == 1 else _unique(list(used.values()))
+    return {position: columns[position].alias(name) for position, name in zip(used, names, strict=True)}
 
 
 def _unique(labels: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from alphaembed.tables.limits import MAX_CHARACTERS, Limits
 from alphaembed.tables.lines import read_json_lines, read_names
 from alphaembed.tables.markup import is_markup, open_markup
 from alphaembed.tables.notices import warn_rows
-from alphaembed.tables.sheets import Workbook, choose_sheet, sheet_frame
+from alphaembed.tables.sheets import Workbook, choose_sheet, sheet_table
 from alphaembed.tables.source import check_lines, decode, decompress, extension, naming_errors, read_bytes, source_name
 from alphaembed.tables.table import Table
 
@@ -61,12 +62,12 @@ def parse_table(
         content = _open(decompress(data, limits), kind, encoding, limits)
         if isinstance(content, Workbook):
             sheet, cells = choose_sheet(content, sheet, name, column)
-            frame = sheet_frame(cells, name, column, text_column)
-            return _checked(Table(frame, name, column, sheet, tuple(content.visible)), limits)
+            table = sheet_table(cells, name, column, text_column)
+            return _checked(replace(table, sheet=sheet, sheets=tuple(content.visible)), limits)
         if sheet is not None:
             raise InputError("--sheet applies only to Excel workbooks")
         if isinstance(content, str):
-            content = _read_text(content, kind, name, column, text_column, limits)
+            return _checked(_read_text(content, kind, name, column, text_column, limits), limits)
         return _checked(Table(content, name, column), limits)
 
 
@@ -90,12 +91,12 @@ def _read_parquet(data: bytes, limits: Limits) -> pl.DataFrame:
     return table.collect()
 
 
-def _read_text(text: str, kind: str, source: str, column: str | None, text_column: str, limits: Limits) -> pl.DataFrame:
+def _read_text(text: str, kind: str, source: str, column: str | None, text_column: str, limits: Limits) -> Table:
     check_lines(text)
     if kind in (".jsonl", ".ndjson") or (not kind and re.match(r"\s*\{", text)):
-        return read_json_lines(text, source)
+        return read_json_lines(text, source, column)
     if kind in ("", ".txt") and _is_list(text, kind, column):
-        return read_names(text, text_column)
+        return Table(read_names(text, text_column), source, column)
     return read_delimited(text, "," if kind in ("", ".csv") else "\t", source, column, text_column, limits)
 
 
@@ -116,12 +117,9 @@ def _checked(table: Table, limits: Limits) -> Table:
     if not frame.width:
         raise InputError("the table has no columns")
     limits.check_shape(*frame.shape)
-    texts = [cells for cells in frame if cells.dtype == pl.String]
-    if not texts or not frame.height:
-        return table
-    cells = pl.concat([column.alias("") for column in texts], rechunk=False)
-    if (overlong := (cells.str.len_chars() > MAX_CHARACTERS).arg_true() % frame.height).len():
-        raise InputError(f"a cell of data row {overlong[0] + 1} passes the limit of {MAX_CHARACTERS:,} characters")
-    if cells.gather_every(frame.height, frame.height - 1).str.contains(_TOTAL).any():
-        warn_rows(table.source, "data row", [frame.height], "this looks like a total; kept as it is")
+    if overlong := table.first_row_over(MAX_CHARACTERS):
+        raise InputError(f"a cell of row {overlong} passes the limit of {MAX_CHARACTERS:,} characters")
+    last_texts = [cells[-1] for cells in frame if cells.dtype == pl.String and frame.height]
+    if pl.Series(last_texts, dtype=pl.String).str.contains(_TOTAL).any():
+        warn_rows(table.source, "row", [table.row_number(frame.height - 1)], "this looks like a total; kept as it is")
     return table

@@ -1,4 +1,4 @@
-"""From a workbook's cells, whatever its format, to a frame."""
+"""From a workbook's cells, whatever its format, to a table."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +10,11 @@ import polars as pl
 
 from alphaembed.errors import InputError
 from alphaembed.progress import log
-from alphaembed.tables.headers import HEAD_ROWS, find_layout, named_frame
+from alphaembed.tables.headers import HEAD_ROWS, find_layout, named_columns
 from alphaembed.tables.labels import header_key, is_name_header, is_organisation
 from alphaembed.tables.limits import EXCEL_INTEGERS
 from alphaembed.tables.notices import warn_rows
+from alphaembed.tables.table import Table
 
 
 @dataclass
@@ -68,7 +69,7 @@ def _holds_names(sheet: Sheet, column: str | None) -> bool:
     return any(is_name_header(cell, column) or is_organisation(cell) for row in sheet.head()[1] for cell in row if cell)
 
 
-def sheet_frame(sheet: Sheet, source: str, column: str | None, text_column: str) -> pl.DataFrame:
+def sheet_table(sheet: Sheet, source: str, column: str | None, text_column: str) -> Table:
     top, head = sheet.head()
     layout = find_layout(head, column, source)
     start = top + layout.start
@@ -80,17 +81,28 @@ def sheet_frame(sheet: Sheet, source: str, column: str | None, text_column: str)
     unsaved: dict[int, list[int]] = {}
     for row, position in sheet.unsaved:
         unsaved.setdefault(position, []).append(row + 1)
-    columns = []
+    columns, mixed = [], {}
     by_column = zip_longest(layout.header, *body.values(), fillvalue="")
     for position, (label, *cells) in enumerate(by_column):
         columns.append(typed := _typed(cells))
+        if typed.dtype == pl.String and not set(map(type, cells)) <= {str}:
+            mixed[position] = pl.Series(list(map(_own_value, cells)), dtype=pl.Object)
         where = f"{source}, column {label or position + 1!r}"
         trouble = "a formula has no saved value, and is read as empty; open the workbook in Excel and save it"
         warn_rows(where, "row", unsaved.get(position, []), trouble)
         if typed.dtype == pl.String and typed.str.contains("E+", literal=True).any():
             rounded = [number for number, cell in zip(body, cells, strict=True) if _is_rounded(cell)]
             warn_rows(where, "row", rounded, "Excel keeps only 15 digits of a number; store long codes as text")
-    return named_frame(columns, layout.header, text_column)
+    named = named_columns(columns, layout.header, text_column)
+    by_header = {named[position].name: cells for position, cells in mixed.items()}
+    return Table(pl.DataFrame(list(named.values())), source, column, row_numbers=list(body), mixed=by_header)
+
+
+def _own_value(cell: object) -> object:
+    """A cell of a mixed column as it is written back. A duration, or a number that lost digits, stays as its text."""
+    if _is_rounded(cell) or isinstance(cell, str | timedelta):
+        return cell_text(cell) or None
+    return cell
 
 
 def _is_filled(row: list[Any]) -> bool:

@@ -1,7 +1,7 @@
 """A table that was read, and finding columns in it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import polars as pl
@@ -12,6 +12,7 @@ from alphaembed.tables import labels
 from alphaembed.tables.cells import as_text
 from alphaembed.tables.labels import header_key, meaning
 from alphaembed.tables.notices import warn_rows
+from alphaembed.tables.texts import TableTexts
 
 _SAMPLE_ROWS = 1000
 _LISTED_COLUMNS = 30
@@ -25,6 +26,17 @@ class Table:
     # Of a workbook: the sheet that was read, and all that are visible.
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    # The `row_number` of each row, unless that is simply its position.
+    row_numbers: Sequence[int] | None = None
+    # A column of several types is text in `frame`. Here, by header, are its cells as objects of their own types.
+    mixed: Mapping[str, pl.Series] = field(default_factory=dict)
+
+    def row_number(self, row: int) -> int:
+        """The number that a spreadsheet shows beside `frame[row]`, so titles, the header and blank rows count.
+
+        For a data frame, Parquet or JSON Lines it is the position, from 1.
+        """
+        return row + 1 if self.row_numbers is None else self.row_numbers[row]
 
     def find(self, header: str) -> str:
         """The real header for one that may be padded or cased differently."""
@@ -37,9 +49,23 @@ class Table:
             raise InputError(f"{self.source} has {count} column {header!r}; its columns are {listing}")
         return found[0]
 
-    def texts(self, header: str) -> list[str]:
-        """A column's cells as text without surrounding spaces, "" where missing."""
-        return _text(self.frame[self.find(header)]).to_list()
+    def texts(self, header: str, separator: str | None = None) -> list[str]:
+        """A column's cells as text without surrounding spaces, "" where missing.
+
+        A cell that holds a list becomes JSON, or, given a `separator`, its items with that between them.
+        """
+        cells = self.frame[self.find(header)].alias("cells")
+        if separator is not None and isinstance(cells.dtype, pl.List | pl.Array) and not cells.dtype.inner.is_nested():
+            cells = cells.cast(pl.List(pl.String)).list.join(separator)
+        return TableTexts(_text(cells).to_list(), self.row_number)
+
+    def first_row_over(self, characters: int) -> int | None:
+        """The `row_number` of the first row that has a longer text than this."""
+        texts = [cells.alias("cells") for cells in self.frame if cells.dtype == pl.String]
+        if not texts or not self.frame.height:
+            return None
+        rows = (pl.concat(texts, rechunk=False).str.len_chars() > characters).arg_true() % self.frame.height
+        return self.row_number(rows.sort()[0]) if len(rows) else None
 
     @cached_property
     def name_column(self) -> str:
@@ -62,8 +88,8 @@ class Table:
         header = candidates[0]
         if self.frame.width > 1:
             log.info("%s: reading the column %r", self.source, header)
-            empty = (_text(self.frame[header]) == "").arg_true() + 1
-            warn_rows(self.source, "data row", empty, f"{header!r} is empty; the row is kept")
+            empty = list(map(self.row_number, (_text(self.frame[header]) == "").arg_true()))
+            warn_rows(self.source, "row", empty, f"{header!r} is empty; the row is kept")
         return header
 
     def name_candidates(self, *taken: str | None) -> list[str]:

@@ -14,9 +14,10 @@ import polars as pl
 from alphaembed.atomic import replacing
 from alphaembed.errors import InputError
 from alphaembed.tables.cells import as_text, flatten
-from alphaembed.tables.excel_out import write_workbook
+from alphaembed.tables.excel_out import MAX_CELL_CHARACTERS, check_shape, overlong_cell, write_workbook
 from alphaembed.tables.formulas import escape
 from alphaembed.tables.source import STANDARD_STREAM, extension
+from alphaembed.tables.table import Table
 
 TEXT_EXTENSIONS = (".csv", ".tsv", ".txt", ".jsonl")
 BINARY_EXTENSIONS = (".xlsx", ".parquet")
@@ -31,6 +32,24 @@ def check_output(path: Path, *inputs: Path) -> None:
         raise InputError(f"{path} is a folder, not a file")
     refuse_overwrite(path, *inputs)
     _check_extension(path)
+
+
+def check_fits(name: str, table: Table, added_columns: int, rows: int | None = None) -> None:
+    """Refuse, before any long work, results that a file of this name cannot hold.
+
+    The results are the table with some columns added, and have its number of rows unless `rows` says otherwise.
+    """
+    if extension(name) == ".xlsx":
+        check_shape(1 + (table.frame.height if rows is None else rows), table.frame.width + added_columns)
+        if row_number := table.first_row_over(MAX_CELL_CHARACTERS):
+            raise overlong_cell(row_number)
+
+
+def frame_for(name: str, table: Table) -> pl.DataFrame:
+    """The table's columns for a file of this name. Only in a workbook can each cell keep a type of its own."""
+    if extension(name) != ".xlsx":
+        return table.frame
+    return pl.DataFrame([table.mixed.get(cells.name, cells).alias(cells.name) for cells in table.frame])
 
 
 def _check_extension(path: Path) -> None:

@@ -251,10 +251,10 @@ def test_every_row_of_fifty_thousand_can_be_reached(page, names, tmp_path):
     (tmp_path / "all.csv").write_text("\n".join(["序号,供应商名称", *rows, f"50000,{CAFE}"]), "utf-8")
     choose(page, tmp_path / "all.csv")
     match(page)
-    assert page.locator("#rows .number").all_inner_texts() == ["50000"]
+    assert page.locator("#rows .number").all_inner_texts() == ["50001"]  # the header is row 1
     page.click("#tab-all")
     page.keyboard.press("End")
-    expect(page.locator("#rows [aria-selected=true] .number")).to_have_text("50000")
+    expect(page.locator("#rows [aria-selected=true] .number")).to_have_text("50001")
     expect(page.locator("#rows [aria-selected=true]")).to_be_in_viewport()
     page.eval_on_selector("#rows", "list => list.scrollTop = list.scrollHeight / 2")
     expect(page.locator("#rows .number", has_text="25003")).to_be_in_viewport()

@@ -109,8 +109,8 @@ def test_two_stray_quotes_that_pair_up_are_reported(read, caplog):
 
 def test_unit_and_total_rows_are_kept_and_reported(read, caplog):
     assert records(read(f"id,name\n(code),\n1,{A}\n合计,\n")) == [("(code)", ""), ("1", A), ("合计", "")]
-    assert "row 3: this looks like a total" in caplog.text
-    assert "rows 1, 3: 'name' is empty" in caplog.text
+    assert "in.csv, row 4: this looks like a total" in caplog.text
+    assert "in.csv, rows 2, 4: 'name' is empty" in caplog.text
 
 
 def test_one_column_files(read, caplog):
@@ -260,3 +260,39 @@ def test_tables_import_little_of_the_project():
     ours = {name.split(".")[1] for name in modules if name.startswith("alphaembed.")}
     assert ours <= {"tables", "errors", "progress", "atomic", "lazy"}
     assert "numba" not in modules
+
+
+def test_a_list_is_json_or_its_items(read):
+    table = read(f'{{"name": "{A}", "aliases": ["甲", null, "乙"]}}\n{{"name": "{B}"}}\n', "in.jsonl")
+    assert table.texts("aliases") == ['["甲", null, "乙"]', ""]
+    assert (table.texts("aliases", ";"), table.texts("name", ";")) == (["甲;乙", ""], [A, B])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "numbers"),
+    [
+        ("in.csv", f"id,name\n1,{A}\n2,{B}\n", [2, 3]),
+        ("in.csv", f"\r\n名单\r\n\r\nid,name\r\n1,{A}\r\n\r\n,\r\nid,name\r\n2,{B}\r\n", [5, 9]),
+        ("in.csv", f'name,note\n{A},"two\nlines"\n{B},x\n', [2, 3]),
+        ("in.csv", f'name,note\n{A},"stray\n\n{B},x\n', [2, 4]),
+        ("in.csv", f"sep=;\nid;name\n1;{A}\n", [2]),
+        ("in.csv", f"{A}\n\n{B}\n", [1, 3]),
+        ("in.csv", "id,name\n" + f"1,{A}\n\n" * 60, list(range(2, 122, 2))),
+        ("in.txt", f"{A}\n\n{B}\n", [1, 2, 3]),
+        ("in.txt", f"name\n{A}\n\n{B}\n", [2, 4]),
+        ("in.jsonl", f'{{"name": "{A}"}}\n{{"name": "{B}"}}\n', [1, 2]),
+        ("in.xls", f"<table><tr><td>name<tr><tr><td>{A}</table>", [3]),
+    ],
+    ids=lambda value: value if str(value).startswith("in.") else "",
+)
+def test_rows_have_the_numbers_that_a_spreadsheet_shows(read, name, content, numbers):
+    table = read(content, name)
+    assert [table.row_number(row) for row in range(table.frame.height)] == numbers
+
+
+def test_a_workbook_s_rows_keep_their_numbers(read, workbook, caplog):
+    table = read(workbook(a=[[], ["名单"], ["id", "name"], [1, A], [], [2, None], ["合计"]]), "in.xlsx")
+    assert table.name_column == "name"
+    assert "in.xlsx, row 7: this looks like a total" in caplog.text
+    assert "in.xlsx, rows 6, 7: 'name' is empty" in caplog.text
+    assert [table.row_number(row) for row in range(3)] == [4, 6, 7]

@@ -62,7 +62,7 @@ export function rowDetail(job, row, { accept, reject, clear }) {
   return [
     el(
       "div.line.soft",
-      say("row", row + 1),
+      say("row", job.rowNumber(row)),
       statusPill(job, row),
       alike > 0 && !outcome.blank && el("span", say("alike", alike)),
     ),

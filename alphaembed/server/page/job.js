@@ -129,6 +129,11 @@ export class Job {
     this.#set(changes);
   }
 
+  /** The number that a spreadsheet shows beside a row. Results that an earlier release saved have only positions. */
+  rowNumber(row) {
+    return this.results.row_numbers?.[row] ?? row + 1;
+  }
+
   get canUndo() {
     return this.#undoable.length > 0;
   }

@@ -71,7 +71,7 @@ export const PHRASES = [
   [/^the table passes the limit of (.+) rows$/, "超过 $1 行的上限，请拆分文件。"],
   [/^the table passes the limit of (.+) columns$/, "超过 $1 列的上限，请删去不需要的列。"],
   [/^the table passes the limit of (.+) cells$/, "超过 $1 个单元格的上限，请拆分文件。"],
-  [/^(?:a cell of data row|line) (\d+) passes the limit of (.+) characters$/, "第 $1 行超过 $2 个字符的上限。"],
+  [/^(?:a cell of row|line) (\d+) passes the limit of (.+) characters$/, "第 $1 行超过 $2 个字符的上限。"],
   [
     /^cannot read (\S+) files; .*/,
     "无法读取 $1 文件，请使用 Excel 或 CSV 文件。",

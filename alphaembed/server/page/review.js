@@ -42,7 +42,7 @@ export function reviewScreen(main, signal, job) {
     return el(
       "div.row",
       { id: `row-${at}`, role: "option", ariaSelected: at === position, onclick: () => move(at) },
-      el("span.number", `${rows[at] + 1}`),
+      el("span.number", `${job.rowNumber(rows[at])}`),
       el("span.query", job.query(rows[at])),
       el("span.match", found),
       statusPill(job, rows[at]),

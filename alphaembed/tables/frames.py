@@ -1,0 +1,41 @@
+"""Checking the pandas, polars and Arrow frames that users hand in."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, cast
+
+from alphaembed.errors import InputError
+
+if TYPE_CHECKING:
+    import narwhals
+
+
+def headers_of(frame: Any) -> list[Any] | None:
+    """None unless it is a data frame. A repeated header is refused, since it would not say which column is meant."""
+    # Asked of the class, because a pandas column answers to the labels of its rows.
+    for attribute in ("column_names", "columns"):
+        if hasattr(type(frame), attribute):
+            headers = list(getattr(frame, attribute))
+            refuse_repeated(headers)
+            return headers
+    return None
+
+
+def refuse_repeated(headers: Iterable[Any]) -> None:
+    for header, count in Counter(headers).items():
+        if count > 1:
+            raise InputError(f"a data frame has {count} columns named {header!r}; rename or drop all but one")
+
+
+def eager_frame(native: Any, what: str) -> "narwhals.DataFrame[Any]":
+    """`what` is the frame's name in a message."""
+    import narwhals  # slow to import, and needed only here
+
+    if narwhals.dependencies.is_into_dataframe(native):
+        headers_of(native)
+    try:
+        return cast("narwhals.DataFrame[Any]", narwhals.from_native(native, eager_only=True))
+    except TypeError as error:
+        raise InputError(
+            f"{what} must be a pandas, polars or Arrow table in memory, not {type(native).__name__}"
+        ) from error
