@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 import narwhals
 import polars as pl
+import pyarrow
 
 from alphaembed.errors import InputError
 from alphaembed.index import Index
@@ -13,11 +14,16 @@ from alphaembed.jobs.match import match_frame, read_decisions
 from alphaembed.matching.columns import result_schema
 from alphaembed.matching.results import MIN_CONFIDENCE
 from alphaembed.records.rows import as_texts
+from alphaembed.tables.frames import eager_frame
 from alphaembed.tables.table import input_renames
 
 Native = TypeVar("Native")
 Frame = narwhals.DataFrame[Any]
+Series = narwhals.Series[Any]
 _ROW = "row"
+_NULLABLE_IN_PANDAS = {pyarrow.bool_(): "boolean"} | {
+    pyarrow.type_for_alias(f"{kind}{bits}"): f"{kind}{bits}" for kind in ("Int", "UInt") for bits in (8, 16, 32, 64)
+}
 
 
 def join(
@@ -41,7 +47,7 @@ def join(
     `right` is a frame, or an `Index`, which gives its kept columns. `right_on` defaults to `left_on`, and `right_id`
     to a column called `id`, or else the row number. `decisions` are earlier results, as frames or paths.
     """
-    rows, master = _frame(left, "left"), None if isinstance(right, Index) else _frame(right, "right")
+    rows, master = eager_frame(left, "left"), None if isinstance(right, Index) else eager_frame(right, "right")
     left_places, right_places = ([each] if isinstance(each, str) else each for each in (left_places, right_places))
     queries, keys, places = _texts(rows, left_on), _optional(rows, left_key), _optional(rows, *left_places)
     if master is None:
@@ -72,25 +78,16 @@ def join(
         threads=threads,
     )
 
-    added = {cells.name: cells for cells in _like(rows, narwhals.from_native(found)).iter_columns()}
+    added = {cells.name: _like(rows, _series(cells)) for cells in found}
     if master is not None:
         del added[f"match_{_ROW}"]
         others = [header for header in master.columns if header not in (right_on, right_id)]
         names = dict(zip(others, list(result_schema(list(map(str, others))))[len(added) :], strict=True))
         names |= {right_id: "match_id"} if right_id else {}
-        positions, master = found[f"match_{_ROW}"].cast(pl.Int64), _like(rows, master)
-        added |= {name: _gather(master.get_column(header), positions) for header, name in names.items()}
+        positions = found[f"match_{_ROW}"].cast(pl.Int64)
+        added |= {name: _gather(_like(rows, master.get_column(header)), positions) for header, name in names.items()}
     renamed = rows.rename(input_renames(rows.columns, list(added)))
     return cast(Native, renamed.with_columns(**added).to_native())
-
-
-def _frame(native: Any, side: str) -> Frame:
-    try:
-        return cast(Frame, narwhals.from_native(native, eager_only=True))
-    except TypeError as error:
-        raise InputError(
-            f"{side} must be a pandas, polars or Arrow table in memory, not {type(native).__name__}"
-        ) from error
 
 
 def _texts(frame: Frame, header: str) -> list[str]:
@@ -104,19 +101,43 @@ def _optional(frame: Frame, *headers: str | None) -> list[str] | None:
     return list(map(" ".join, zip(*columns, strict=True))) if columns else None
 
 
-def _like(model: Frame, frame: Frame) -> Frame:
-    same = frame.implementation == model.implementation
-    return frame if same else narwhals.from_arrow(frame.to_arrow(), backend=model.implementation)
+def _gather(cells: Series, positions: pl.Series) -> Series:
+    """The cells at these positions, and null where the position is."""
+    column = cells.to_native()
+    if cells.implementation.is_polars():
+        taken = column.gather(positions)
+    elif cells.implementation.is_pyarrow():
+        taken = column.take(positions.to_arrow())
+    else:
+        if positions.has_nulls() and (cells.dtype.is_integer() or cells.dtype == narwhals.Boolean):
+            # pandas would make room for the gaps by turning these into floats, which spoils long ids.
+            column = column.convert_dtypes()
+        taken = column.reset_index(drop=True).reindex(positions.fill_null(-1).to_numpy())  # no row is labelled -1
+    return _series(taken)
 
 
-def _gather(cells: narwhals.Series[Any], positions: pl.Series) -> narwhals.Series[Any]:
-    """Null where the position is."""
-    taken = cells[positions.fill_null(0).to_numpy()]
-    if not positions.has_nulls():
-        return taken
-    if cells.dtype.is_integer() or cells.dtype == narwhals.Boolean:
-        # pandas would make room for the gaps by turning these into floats, which spoils long ids.
-        taken = narwhals.maybe_convert_dtypes(taken)
-    present = narwhals.new_series("present", positions.is_not_null().to_numpy(), backend=cells.implementation)
-    frame = taken.alias("cells").to_frame().with_columns(present)
-    return frame.select(narwhals.when("present").then("cells")).get_column("cells")
+def _series(native: Any) -> Series:
+    return cast(Series, narwhals.from_native(native, series_only=True))
+
+
+def _like(model: Frame, cells: Series) -> Series:
+    """The column in the library of `model`, with every value as it was."""
+    if cells.implementation == model.implementation:
+        return cells
+    column = _to_arrow(cells)
+    table = pyarrow.table({"cells": column})
+    if not model.implementation.is_pandas():
+        return narwhals.from_arrow(table, backend=model.implementation)["cells"]
+    # Left to itself, Arrow gives pandas floats for integers with gaps, in lists and structs as well.
+    converted = table.to_pandas(integer_object_nulls=True)["cells"]
+    if column.null_count and (nullable := _NULLABLE_IN_PANDAS.get(column.type)):
+        converted = converted.astype(nullable)
+    return _series(converted)
+
+
+def _to_arrow(cells: Series) -> Any:
+    try:
+        return cells.to_arrow()
+    except (pyarrow.ArrowException, OverflowError):
+        # Arrow has no type for a mixed column, or for integers beyond 64 bits. They are text, as they are in a file.
+        return pyarrow.array([text or None for text in as_texts(cells.to_native())], pyarrow.string())
