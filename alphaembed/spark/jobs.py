@@ -1,6 +1,6 @@
 """What runs on the driver: the plans of the three jobs, and the one training run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +9,19 @@ import numpy as np
 import polars as pl
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sql
-from pyspark.sql.types import ArrayType, DoubleType, FloatType, LongType, StringType, StructField, StructType
+from pyspark.sql.types import (
+    ArrayType,
+    BinaryType,
+    BooleanType,
+    DoubleType,
+    FloatType,
+    FractionalType,
+    LongType,
+    MapType,
+    StringType,
+    StructField,
+    StructType,
+)
 
 from alphaembed.embedding.alphabet import CODE_POINTS
 from alphaembed.embedding.model import Model, Nodes, Parents
@@ -27,7 +39,9 @@ from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.columns import SEPARATOR, Record
 from alphaembed.records.keys import placeholders
 from alphaembed.records.listing import Listing
+from alphaembed.records.rows import alias_text, as_text
 from alphaembed.spark import tasks
+from alphaembed.tables.frames import refuse_repeated
 from alphaembed.tables.table import Table, input_renames
 from graphs.edges import Edges
 
@@ -66,6 +80,7 @@ def train(
 
 def encode(index: Index, names: DataFrame, column: str = "name") -> DataFrame:
     """`names` with a `vector` column, ready for `.write.parquet`."""
+    refuse_repeated(names.columns)
     _text(names, column)
     position, model = names.columns.index(column), names.sparkSession.sparkContext.broadcast(_light(index))
     names = names.withColumnsRenamed(input_renames(names.columns, ["vector"]))
@@ -111,7 +126,7 @@ def match(
         _text(names, column).alias("name"),
         _text(names, id_column or column).alias("id"),
         _joined(names, key_column).alias("key"),
-        _joined(names, alias_columns, ";").alias("aliases"),
+        _joined(names, alias_columns, ";", _aliases).alias("aliases"),
         _joined(names, place_columns).alias("place"),
         _joined(names, keep_columns, SEPARATOR).alias("kept"),
     )
@@ -198,15 +213,44 @@ def _several(columns: str | Sequence[str] | None) -> tuple[str, ...]:
     return (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(columns or ()))
 
 
-def _joined(frame: DataFrame, columns: str | Sequence[str] | None, separator: str = " ") -> Column:
-    cells = (sql.translate(_text(frame, column), SEPARATOR, " ") for column in _several(columns))
-    return sql.concat_ws(separator, *cells) if columns else sql.lit("")
+def _cells(frame: DataFrame, column: str) -> Column:
+    if column not in frame.columns:
+        raise InputError(f"there is no column {column!r}; the columns are {', '.join(frame.columns)}")
+    refuse_repeated(header for header in frame.columns if header == column)
+    return frame[f"`{column.replace('`', '``')}`"]
 
 
 def _text(frame: DataFrame, column: str) -> Column:
-    if column not in frame.columns:
-        raise InputError(f"there is no column {column!r}; the columns are {', '.join(frame.columns)}")
-    return sql.coalesce(frame[f"`{column.replace('`', '``')}`"].cast("string"), sql.lit(""))
+    """The column as the text that one machine makes of it."""
+    cells, kind = _cells(frame, column), frame.schema[column].dataType
+    if isinstance(kind, ArrayType | MapType | StructType | BinaryType):
+        raise InputError(f"expected texts in the column {column!r}, not {kind.simpleString()} values")
+    if isinstance(kind, FractionalType | BooleanType):  # Spark's own cast would write 12345678.0 as 1.2345678E7
+        return _in_python(as_text, cells)
+    return sql.coalesce(cells.cast("string"), sql.lit(""))
+
+
+def _aliases(frame: DataFrame, column: str) -> Column:
+    """As `_text`, but a cell may also be an array of names."""
+    cells = _cells(frame, column)
+    return (
+        _in_python(alias_text, cells) if isinstance(frame.schema[column].dataType, ArrayType) else _text(frame, column)
+    )
+
+
+def _in_python(function: Callable[[Any], str], cells: Column) -> Column:
+    # Not through Arrow, whose way to Python leads through pandas and turns integers beside a null into floats.
+    return sql.udf(function, StringType(), useArrow=False)(cells)
+
+
+def _joined(
+    frame: DataFrame,
+    columns: str | Sequence[str] | None,
+    separator: str = " ",
+    text: Callable[[DataFrame, str], Column] = _text,
+) -> Column:
+    cells = (sql.translate(text(frame, column), SEPARATOR, " ") for column in _several(columns))
+    return sql.concat_ws(separator, *cells) if columns else sql.lit("")
 
 
 def _light(index: Index) -> Model:

@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +92,54 @@ def test_shards_give_the_columns_and_verdicts_of_one_machine(spark, index_of, na
     alike = (expected["status"] != "none") | (expected["score"] > 0.8).fill_null(True)
     assert_frame_equal(found.filter(alike).drop("confidence"), expected.filter(alike).drop("confidence"))
     assert (found["confidence"] - expected["confidence"]).abs().filter(alike).max() < 0.01
+
+
+def test_numbers_and_arrays_give_the_texts_of_one_machine(spark, index_of):
+    schema = "name string, id double, key double, aliases array<string>, rate float, limit decimal(20, 8), on boolean"
+    records = [
+        (TENCENT, 12345678.0, 440301103097413.0, ["鹅厂", None, "企鹅科技|南山必胜客"], 2e7, Decimal("12.5"), True),
+        ("华为技术有限公司", 7.0, None, None, float("nan"), Decimal(0), None),
+        ("小米汽车有限公司", 0.0001, 88001234.0, [], 0.5, None, False),
+    ]
+    queries = [("鹅厂", None), ("南山必胜客", None), ("华为技术有限公司", None), ("小米汽车", 88001234.0)]
+    listed, kept = spark.createDataFrame(records, schema), ["rate", "limit", "on"]
+    columns = dict(zip(listed.columns, zip(*listed.collect(), strict=True), strict=True))
+    index = index_of(
+        columns["name"],
+        ids=columns["id"],
+        keys=columns["key"],
+        aliases=columns["aliases"],
+        keep={header: columns[header] for header in kept},
+    )
+    # The key is a double in the list and an integer in the queries.
+    asked = [(row, name, key and int(key)) for row, (name, key) in enumerate(queries)]
+    found = alphaembed.spark.match(
+        index,
+        listed,
+        spark.createDataFrame(asked, "row int, query string, key long"),
+        id_column="id",
+        key_column="key",
+        alias_columns=["aliases"],
+        keep_columns=kept,
+        query_key_column="key",
+        shards=1,
+    )
+    shown = ["match_id", "status", *(f"match_{header}" for header in kept)]
+    found = [tuple(row) for row in found.orderBy("row").select(shown).collect()]
+    texts, keys = zip(*queries, strict=True)
+    assert found == match_frame(index, pl.DataFrame(), texts, keys=keys).select(shown).rows()
+    assert [row[0] for row in found] == ["12345678", "12345678", "7", "0.0001"]
+    assert found[0][2:] == ("20000000", "12.50000000", "True")
+
+
+def test_a_column_that_is_repeated_or_holds_no_texts_is_refused(spark, index, listed):
+    queries = spark.createDataFrame([("华为", ["a"])], "query string, tags array<string>")
+    with pytest.raises(alphaembed.InputError, match="2 columns named 'name'"):
+        alphaembed.spark.match(index, listed.select("name", "name"), queries, shards=1)
+    with pytest.raises(alphaembed.InputError, match="2 columns named 'id'"):
+        alphaembed.spark.encode(index, listed.select("id", "id", "name"))
+    with pytest.raises(alphaembed.InputError, match="'tags', not array<string>"):
+        alphaembed.spark.match(index, listed, queries, query_column="tags", shards=1)
 
 
 def test_the_job_survives_a_killed_executor(spark, listed, index, names, tmp_path):
