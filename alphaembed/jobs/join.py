@@ -125,6 +125,8 @@ def _like(model: Frame, cells: Series) -> Series:
     if cells.implementation == model.implementation:
         return cells
     column = _to_arrow(cells)
+    if pyarrow.types.is_dictionary(column.type):  # polars numbers categories unsigned, which older Arrow cannot convert
+        column = column.cast(pyarrow.dictionary(pyarrow.int32(), column.type.value_type, column.type.ordered))
     table = pyarrow.table({"cells": column})
     if not model.implementation.is_pandas():
         return narwhals.from_arrow(table, backend=model.implementation)["cells"]

@@ -115,9 +115,11 @@ def test_a_pandas_column_that_arrow_has_no_type_for_arrives_as_text(left_kind):
 
 @pytest.mark.parametrize("kind", ["pandas", "arrow"])
 def test_a_repeated_header_is_refused_in_one_line(index, kind):
-    pytest.importorskip("pandas")
-    twice = pyarrow.table([[TENCENT], ["a"], ["b"]], names=["name", "备注", "备注"])
-    twice, once = twice.to_pandas() if kind == "pandas" else twice, pl.DataFrame({"name": [TENCENT]})
+    once, headers = pl.DataFrame({"name": [TENCENT]}), ["name", "备注", "备注"]
+    if kind == "pandas":
+        twice = pytest.importorskip("pandas").DataFrame([[TENCENT, "a", "b"]], columns=headers)
+    else:
+        twice = pyarrow.table([[TENCENT], ["a"], ["b"]], names=headers)
     for call in (
         lambda: alphaembed.join(twice, index, left_on="name"),
         lambda: alphaembed.join(once, twice, left_on="name"),
