@@ -20,6 +20,11 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
+def fault_columns(name):
+    rows = read_csv(ROOT / "tests/data/faults" / name)
+    return [[row[header] for row in rows] for header in rows[0]]
+
+
 def run(*arguments):
     result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
@@ -71,3 +76,11 @@ def index_of(model_path):
         return index
 
     return make
+
+
+@pytest.fixture(params=["short", "long"])
+def list_of(request, index_of, names):
+    """Indexes some names by themselves, and then among the sample list's."""
+    return lambda *listed: index_of(
+        [*listed, *(name for name in names if request.param == "long" and name not in "".join(listed))]
+    )

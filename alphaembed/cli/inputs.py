@@ -28,7 +28,8 @@ def open_index(path: Path) -> "alphaembed.Index":
 
 def joined(table: "Table", headers: list[str] | None, separator: str = " ") -> list[str] | None:
     """The cells of several columns, as one."""
-    return list(map(separator.join, zip(*map(table.texts, headers), strict=True))) if headers else None
+    columns = [table.texts(header, separator) for header in headers or ()]
+    return list(map(separator.join, zip(*columns, strict=True))) if columns else None
 
 
 def read_pairs(

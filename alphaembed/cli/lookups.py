@@ -62,7 +62,7 @@ def match(
     decisions: o.Decisions = None,
     k: o.K = 1,
     min_confidence: Annotated[
-        float, Option(help="Below this, `match` stays empty; 0 always fills it.")
+        float, Option(help="Below this, `match` stays empty; 0 accepts any candidate.")
     ] = MIN_CONFIDENCE,
     explain: o.Explain = False,
     encoding: o.Encoding = None,
@@ -77,6 +77,7 @@ def match(
 
     from alphaembed.jobs.match import match_frame, read_decisions
     from alphaembed.matching.columns import result_schema
+    from alphaembed.matching.references import is_stamped
     from alphaembed.records.rows import report_unusable
     from alphaembed.tables import check_fits, check_output, frame_for, read_table, write_table
     from graphs.kernels import spans
@@ -95,7 +96,7 @@ def match(
     index = open_index(model)
     # A name gets a row for each candidate, and a blank gets one.
     most_rows = len(texts) + sum(map(bool, texts)) * max(min(k, len(index)) - 1, 0)
-    check_fits(output.name, table, len(result_schema(index.kept_columns)), most_rows)
+    check_fits(output.name, table, len(result_schema(index.kept_columns, is_stamped(index.listing))), most_rows)
     inputs = frame_for(output.name, table)
     if keys and not index.listing.has("key"):
         raise InputError(f"{model} has no keys to compare: build it with --key-column")

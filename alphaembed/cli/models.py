@@ -53,8 +53,11 @@ def build(
     from graphs.weights import Weights
 
     check_destination(output)
+    by_kind = {kind: value for kind, _, value in (item.partition("=") for item in weight or [])}
+    if len(by_kind) < len(weight or []):
+        raise InputError("--weight is given twice for one kind")
     try:
-        weights = Weights(**{kind: float(value) for kind, _, value in (item.partition("=") for item in weight or [])})
+        weights = Weights(**{kind: float(value) for kind, value in by_kind.items()})
     except (TypeError, ValueError) as error:
         raise InputError(
             f"--weight takes KIND=X, with X from 0 to 1e6 and KIND in {', '.join(vars(Weights()))}"

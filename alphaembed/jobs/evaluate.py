@@ -6,8 +6,7 @@ from typing import NamedTuple
 from alphaembed.errors import InputError
 from alphaembed.index import Index
 from alphaembed.matching.results import MIN_CONFIDENCE, Hit
-from alphaembed.names.fingerprints import fingerprints
-from alphaembed.names.parser import tokenise
+from alphaembed.names.marks import spelling_hashes
 from alphaembed.records.rows import Column, as_texts, beside
 
 THRESHOLDS = sorted({0.0, 0.3, 0.5, 0.7, 0.9, 0.99, MIN_CONFIDENCE})
@@ -50,15 +49,10 @@ def evaluate(index: Index, queries: Column, answers: Column, k: int = 10, *, thr
     if not texts:
         raise InputError("there are no pairs to evaluate")
     found = index.search_many(texts, k, threads=threads)
-
-    def identities(names: list[str]) -> list[int]:
-        return list(fingerprints(tokenise(names, index.model.tables.lexicon))[0].tolist())
-
-    listed = iter(identities([hit.name for hits in found for hit in hits]))
+    listed = iter(spelling_hashes([hit.name for hits in found for hit in hits]).tolist())
     ranked = [[next(listed) for _ in hits] for hits in found]
-    ranks = [
-        row.index(answer) + 1 if answer in row else None for row, answer in zip(ranked, identities(wanted), strict=True)
-    ]
+    answered = zip(ranked, spelling_hashes(wanted).tolist(), strict=True)
+    ranks = [row.index(answer) + 1 if answer in row else None for row, answer in answered]
     confidences = [hits[0].confidence if hits else -1 for hits in found]
     answerable = sum(map(bool, wanted))
 

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 import narwhals
 import polars as pl
 import pyarrow
+import xxhash
 
 from alphaembed.errors import InputError
 from alphaembed.index import Index
@@ -13,14 +14,15 @@ from alphaembed.jobs.build import build
 from alphaembed.jobs.match import match_frame, read_decisions
 from alphaembed.matching.columns import result_schema
 from alphaembed.matching.results import MIN_CONFIDENCE
-from alphaembed.records.rows import as_texts
+from alphaembed.records.rows import as_texts, record_ids
 from alphaembed.tables.frames import eager_frame
 from alphaembed.tables.table import input_renames
 
 Native = TypeVar("Native")
 Frame = narwhals.DataFrame[Any]
 Series = narwhals.Series[Any]
-_ROW = "row"
+# The one column that the index keeps of a right frame: it stands for all the others.
+_DIGEST = "digest"
 _NULLABLE_IN_PANDAS = {pyarrow.bool_(): "boolean"} | {
     pyarrow.type_for_alias(f"{kind}{bits}"): f"{kind}{bits}" for kind in ("Int", "UInt") for bits in (8, 16, 32, 64)
 }
@@ -56,12 +58,14 @@ def join(
         index = right
     else:
         right_on, right_id = right_on or left_on, right_id or ("id" if "id" in master.columns else None)
+        others = [header for header in master.columns if header not in (right_on, right_id)]
+        names, ids, digests = _texts(master, right_on), _optional(master, right_id), _digests(master, others)
         index = build(
-            _texts(master, right_on),
-            ids=_optional(master, right_id),
+            names,
+            ids=ids,
             keys=_optional(master, right_key),
             places=_optional(master, *right_places),
-            keep={_ROW: range(len(master))},
+            keep={_DIGEST: digests},
             threads=threads,
         )
     if left_key and not (right_key or index.listing.has("key")):
@@ -80,12 +84,17 @@ def join(
 
     added = {cells.name: _like(rows, _series(cells)) for cells in found}
     if master is not None:
-        del added[f"match_{_ROW}"]
-        others = [header for header in master.columns if header not in (right_on, right_id)]
-        names = dict(zip(others, list(result_schema(list(map(str, others))))[len(added) :], strict=True))
-        names |= {right_id: "match_id"} if right_id else {}
-        positions = found[f"match_{_ROW}"].cast(pl.Int64)
-        added |= {name: _gather(_like(rows, master.get_column(header)), positions) for header, name in names.items()}
+        del added[f"match_{_DIGEST}"]
+        headers = list(result_schema(list(map(str, others))))[len(result_schema()) :]
+        labels = record_ids(ids, range(1, len(names) + 1))
+        if right_id:
+            positions = _positions(found.select("match", "match_id"), names, labels)
+            added["match_id"] = _gather(_like(rows, master.get_column(right_id)), positions)
+        positions = _positions(found.select("match", "match_id", f"match_{_DIGEST}"), names, labels, digests)
+        for header, name in zip(others, headers, strict=True):
+            added[name] = _gather(_like(rows, master.get_column(header)), positions)
+        if "stamp" in added:
+            added["stamp"] = added.pop("stamp")
     renamed = rows.rename(input_renames(rows.columns, list(added)))
     return cast(Native, renamed.with_columns(**added).to_native())
 
@@ -99,6 +108,21 @@ def _texts(frame: Frame, header: str) -> list[str]:
 def _optional(frame: Frame, *headers: str | None) -> list[str] | None:
     columns = [_texts(frame, header) for header in headers if header]
     return list(map(" ".join, zip(*columns, strict=True))) if columns else None
+
+
+def _digests(frame: Frame, headers: list[str]) -> list[str]:
+    """Equal for rows whose cells are, so that two rows of one name are one record only if it makes no difference."""
+    if not headers:
+        return [""] * len(frame)
+    rows = zip(*(map(str, frame.get_column(header).to_list()) for header in headers), strict=True)
+    return [xxhash.xxh3_64_hexdigest(repr(cells).encode(errors="replace")) for cells in rows]
+
+
+def _positions(wanted: pl.DataFrame, *columns: list[str]) -> pl.Series:
+    """For each wanted row, the first position at which the columns have its cells; null if there is none."""
+    listed = pl.DataFrame(dict(zip(wanted.columns, columns, strict=True)), wanted.schema).with_row_index("position")
+    firsts = listed.unique(wanted.columns, keep="first")
+    return wanted.join(firsts, wanted.columns, "left", maintain_order="left")["position"].cast(pl.Int64)
 
 
 def _gather(cells: Series, positions: pl.Series) -> Series:

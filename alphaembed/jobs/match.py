@@ -11,8 +11,10 @@ from alphaembed.index import Index
 from alphaembed.matching.columns import match_table
 from alphaembed.matching.decisions import Decisions
 from alphaembed.matching.questions import as_table, has_column
-from alphaembed.matching.results import MIN_CONFIDENCE
+from alphaembed.matching.references import is_stamped, stamps
+from alphaembed.matching.results import MIN_CONFIDENCE, Match
 from alphaembed.progress import log
+from alphaembed.records.listing import Listing
 from alphaembed.records.rows import Column, as_texts, beside
 from alphaembed.tables import Table
 
@@ -37,7 +39,13 @@ def match_frame(
     verdicts = index.match_ranks(texts, k, keys=keys, places=places, min_confidence=min_confidence, threads=threads)
     if decisions:
         verdicts = decisions.apply(texts, keys, places, verdicts)
-    return match_table(frame, texts, verdicts, index.model if explain else None, index.kept_columns)
+    stamped = _stamps_by_id(index.listing, verdicts) if is_stamped(index.listing) else None
+    return match_table(frame, texts, verdicts, index.model if explain else None, index.kept_columns, stamped)
+
+
+def _stamps_by_id(listing: Listing, verdicts: list[list[Match]]) -> dict[str, str]:
+    ids = list({hit.id for ranks in verdicts for match in ranks for hit in match.shown})
+    return dict(zip(ids, stamps(listing, [numbers[0] for numbers in listing.with_ids(ids)]), strict=True))
 
 
 def decision_tables(sources: Any, column: str | None) -> list[Table]:

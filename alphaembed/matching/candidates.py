@@ -1,23 +1,47 @@
 """Candidates, which are spellings, from all parts of a list; and the records that have them."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.embedding.statistics import annotate
+from alphaembed.names.lexicon import Lexicon
+from alphaembed.names.marks import marks_by_row
+from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import Names
+from alphaembed.records.columns import cells_at
 from alphaembed.records.listing import Listing
+from alphaembed.records.part import Part
 from alphaembed.retrieval.postings import flag_filed
-from alphaembed.scoring.confidence import arrange
-from alphaembed.scoring.ranking import NO_ODDS, score
+from alphaembed.scoring.confidence import arrange, score_of
+from alphaembed.scoring.ranking import LISTED_ODDS, NO_ODDS, OTHER_MARKS_ODDS, score
 from alphaembed.scoring.searcher import EMPTY, FOUND, RIVALS, merge
 from graphs.kernels import Ints, kernel
 
 
-def find(model: Model, listing: Listing, queries: Names, k: int) -> Ints:
+class Queries(NamedTuple):
+    texts: Sequence[str]
+    names: Names
+    # By row, for those that have any.
+    marks: dict[int, str]
+
+    @classmethod
+    def of(cls, texts: Sequence[str], lexicon: Lexicon, threads: int | None = 1) -> "Queries":
+        return cls(texts, tokenise(texts, lexicon, threads), marks_by_row(texts))
+
+    def take(self, rows: Ints) -> "Queries":
+        numbers = rows.tolist()
+        marks = {at: self.marks[row] for at, row in enumerate(numbers) if row in self.marks} if self.marks else {}
+        return Queries([self.texts[row] for row in numbers], self.names.take(rows), marks)
+
+
+def find(model: Model, listing: Listing, queries: Queries, k: int) -> Ints:
     """Each query's candidates from every part of the list, best first, before confidence is settled."""
     keep = max(k, RIVALS)
-    parts = [part.searcher.find(model, queries, keep, hidden=part.hidden) for part in listing.parts]
-    return _joined(parts) if parts else blank(len(queries.starts) - 1, keep)
+    parts = [part.searcher.find(model, queries.names, keep, hidden=part.hidden) for part in listing.parts]
+    return _joined(listing, queries, parts) if parts else blank(len(queries.texts), keep)
 
 
 def may_be_listed(listing: Listing, queries: Names) -> Ints:
@@ -34,23 +58,47 @@ def blank(rows: int, slots: int) -> Ints:
     return found
 
 
-def rescore(model: Model, listing: Listing, queries: Names, others: Ints) -> Ints:
+def rescore(model: Model, listing: Listing, queries: Queries, others: Ints) -> Ints:
     """Candidates that were found some other way, as `find` would have scored them for these queries."""
-    annotate(model.tables.alphabet, model.tables.statistics, queries)
+    annotate(model.tables.alphabet, model.tables.statistics, queries.names)
     parts = []
     for segment, part in enumerate(listing.parts):
         entries, found = part.segment.entries, np.zeros(others.shape, FOUND)
         chosen = np.where((others["segment"] == segment) & (others["score"] >= 0), others["entry"], -1).astype(np.int64)
-        odds = score(model, queries, entries.names, entries.obscurity, chosen)
+        odds = score(model, queries.names, entries.names, entries.obscurity, chosen)
         arrange(chosen, odds, entries.names, entries.identities, entries.is_alias, chosen.shape[1], found)
         parts.append(found)
-    return _joined(parts)[:, : others.shape[1]]
+    return _joined(listing, queries, parts)[:, : others.shape[1]]
 
 
-def _joined(parts: list[Ints]) -> Ints:
+def _joined(listing: Listing, queries: Queries, parts: list[Ints]) -> Ints:
+    changed = [_demote_other_marks(part, queries, found) for part, found in zip(listing.parts, parts, strict=True)]
     for number in range(1, len(parts)):
         parts[number]["segment"] = number
-    return parts[0] if len(parts) == 1 else merge(parts)
+    return merge(parts) if parts[1:] or changed[0] else parts[0]
+
+
+def _demote_other_marks(part: Part, queries: Queries, found: Ints) -> bool:
+    """The ranker compares folded names, so it takes A+ for the very same name as A. Returns whether it did."""
+    if not (queries.marks or len(part.segment.entries.marks.data)) or found["odds"][:, 0].max(initial=0) < LISTED_ODDS:
+        return False
+    rows, slots = np.nonzero(found["odds"] >= LISTED_ODDS)
+    listed = marks_of_entries(part, found["entry"][rows, slots].astype(np.int64))
+    if not (queries.marks or listed):
+        return False
+    other = [at for at, row in enumerate(rows.tolist()) if queries.marks.get(row) != listed.get(at)]
+    found["odds"][rows[other], slots[other]] = OTHER_MARKS_ODDS
+    found["score"][rows[other], slots[other]] = score_of(OTHER_MARKS_ODDS)
+    return bool(other)
+
+
+def marks_of_entries(part: Part, entries: Ints) -> dict[int, str]:
+    """By position in `entries`, for those that have any."""
+    marks = part.segment.entries.marks
+    if not len(marks.data):
+        return {}
+    having = np.flatnonzero(marks.starts[entries + 1] - marks.starts[entries] > 1)
+    return dict(zip(having.tolist(), cells_at(marks, entries[having]), strict=True)) if len(having) else {}
 
 
 def distinct(found: Ints) -> Ints:
@@ -82,22 +130,3 @@ def _first_members(
         if slot["score"] >= 0 and slot["segment"] == segment:
             begin = starts[slot["entry"]]
             numbers[at], counts[at] = first + records[begin], starts[slot["entry"] + 1] - begin
-
-
-def members(listing: Listing, slot: Ints, most: int | None = None) -> list[int]:
-    """The records of one filled slot."""
-    segment, entry = int(slot["segment"]), int(slot["entry"])
-    starts, records = listing.parts[segment].members
-    return [listing.firsts[segment] + record for record in records[starts[entry] : starts[entry + 1]][:most].tolist()]
-
-
-def namesakes(listing: Listing, found: Ints, most: int | None) -> list[int]:
-    """The records that have the name of one row's best candidate."""
-    slots = found[(found["identity"] == found["identity"][0]) & (found["score"] >= found["score"][0])]
-    return list(dict.fromkeys(number for slot in slots for number in members(listing, slot, most)))
-
-
-def has_namesakes(listing: Listing, found: Ints) -> Ints:
-    """For each row, whether its best candidate may stand for several records."""
-    shared = (first_members(listing, found[:, :1])[1][:, 0] > 1) | (found["identity"][:, 0] == found["identity"][:, 1])
-    return np.asarray(shared & (found["score"][:, 0] >= 0))

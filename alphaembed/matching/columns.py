@@ -1,10 +1,11 @@
 """Verdicts as table columns: the same from the library, the command line, the server and Spark."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
 from alphaembed.embedding.model import Model
+from alphaembed.matching.references import write_stamps
 from alphaembed.matching.results import Hit, Match
 from alphaembed.scoring.explanation import describe, explain
 from alphaembed.tables.table import with_columns
@@ -24,7 +25,7 @@ _COLUMNS = {
 }
 
 
-def result_schema(kept: Sequence[str] = ()) -> pl.Schema:
+def result_schema(kept: Sequence[str] = (), stamped: bool = False) -> pl.Schema:
     """A kept column that is headed `id` becomes `match_id_kept`."""
     schema = pl.Schema(_COLUMNS)
     for header in kept:
@@ -32,6 +33,8 @@ def result_schema(kept: Sequence[str] = ()) -> pl.Schema:
         while name in schema:
             name += "_kept"
         schema[name] = pl.String
+    if stamped:
+        schema["stamp"] = pl.String
     return schema
 
 
@@ -46,8 +49,12 @@ def match_table(
     verdicts: list[list[Match]],
     explainer: Model | None = None,
     kept: Sequence[str] = (),
+    stamps: Mapping[str, str] | None = None,
 ) -> pl.DataFrame:
-    """Each input row once for each of its verdicts. With a model, `why` also says how the names differ."""
+    """Each input row once for each of its verdicts. With a model, `why` also says how the names differ.
+
+    `stamps` has the stamp of each record that the verdicts show, by id, if the list needs them.
+    """
     rows = [row for row, ranks in enumerate(verdicts) for _ in ranks]
     matches = [match for ranks in verdicts for match in ranks]
     hits = [match.match or match.nearest for match in matches]
@@ -72,7 +79,10 @@ def match_table(
         [match.decision or None for match in matches],
         *([(match.kept or {}).get(header) or None for match in matches] for header in kept),
     ]
-    added = pl.DataFrame(columns, result_schema(kept), orient="col").with_columns(pl.col(pl.Float64).round(4))
+    if stamps is not None:
+        columns.append([write_stamps((hit.id, stamps[hit.id]) for hit in match.shown) or None for match in matches])
+    added = pl.DataFrame(columns, result_schema(kept, stamps is not None), orient="col")
+    added = added.with_columns(pl.col(pl.Float64).round(4))
     if not inputs.width:
         return added
     return with_columns(inputs if len(rows) == len(verdicts) else inputs[rows], added)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.candidates import find, first_members, members
+from alphaembed.matching.candidates import Queries, find, first_members
 from alphaembed.matching.cells import find_in_cells
 from alphaembed.matching.completions import complete
+from alphaembed.matching.doubts import DOUBTED, doubts
+from alphaembed.matching.namesakes import MOST_EXAMINED, examined, members
 from alphaembed.matching.places import find_with_places
 from alphaembed.matching.results import Hit
-from alphaembed.names.parser import tokenise
 from alphaembed.records.keys import Key
 from alphaembed.records.listing import Listing
 from alphaembed.scoring.searcher import settle
@@ -20,8 +21,6 @@ from graphs.kernels import Floats, Ints, offsets
 
 # How far into a name's records to look for the query's own spelling.
 _SPELLINGS = 32
-# Of the records that share one name or key, a verdict examines this many.
-MOST_EXAMINED = 100
 _NONE_BARRED: Sequence[frozenset[int]] = ()
 
 
@@ -41,8 +40,12 @@ class Ranking(NamedTuple):
 
 
 def search(model: Model, listing: Listing, texts: Sequence[str], k: int, prefix: bool) -> list[list[Hit]]:
-    found = find_in_cells(model, listing, texts, k).found
+    cells = find_in_cells(model, listing, texts, k)
+    found = cells.found
     settle(found)
+    confident = np.flatnonzero((found["confidence"][:, 0] > DOUBTED) & (found["score"][:, 0] < 1))
+    if doubted := list(doubts(model, listing, cells, confident)):
+        found["confidence"][doubted] = found["confidence"][doubted].clip(max=DOUBTED)
     # The readings of a cell are scored apart, so their hits would otherwise interleave.
     found["score"] = np.minimum.accumulate(found["score"], axis=1)
     return rank(listing, texts, complete(model, listing, texts, found) if prefix else found, k).hits(listing)
@@ -50,11 +53,12 @@ def search(model: Model, listing: Listing, texts: Sequence[str], k: int, prefix:
 
 def named(model: Model, listing: Listing, texts: Sequence[str]) -> list[list[int]]:
     """For each text, the records whose name is exactly that, however it is spelt."""
-    found = find(model, listing, tokenise(texts, model.tables.lexicon), 1)
-    numbers: list[list[int]] = [[] for _ in texts]
+    numbers: dict[str, list[int]] = {text: [] for text in texts}
+    distinct = list(numbers)
+    found = find(model, listing, Queries.of(distinct, model.tables.lexicon), 1)
     for row, slot in np.argwhere(found["score"] == 1).tolist():
-        numbers[row] += members(listing, found[row, slot])
-    return numbers
+        numbers[distinct[row]] += members(listing, found[row, slot])
+    return [numbers[text] for text in texts]
 
 
 def shortlist(
@@ -66,11 +70,13 @@ def shortlist(
     places: Sequence[str] | None = None,
 ) -> list[list[int]]:
     """For each row, every record that could bear on its verdict. Spark gathers these from the shards of a list."""
-    found, numbers = find_with_places(model, listing, texts, places, k)[0].found, listing.with_keys(keys)
+    found, numbers = find_with_places(model, listing, texts, places, k)[0].found, listing.with_keys(keys, MOST_EXAMINED)
     firsts, counts = (each.tolist() for each in first_members(listing, found))
     for row, slot in np.argwhere(found["score"] >= 0).tolist():
-        most = None if places and places[row] else max(k, MOST_EXAMINED)
-        numbers[row] += [firsts[row][slot]] if counts[row][slot] == 1 else members(listing, found[row, slot], most)
+        if counts[row][slot] == 1:
+            numbers[row].append(firsts[row][slot])
+        else:
+            numbers[row] += {*members(listing, found[row, slot], k), *examined(listing, found[row, slot])}
     return numbers
 
 
@@ -105,7 +111,10 @@ def _unfold(listing: Listing, text: str, found: Ints, k: int, barred: frozenset[
     for slot, score in enumerate(scores):
         if score < 0 or (len(slot_of) >= k and score < 1):
             break
-        for number in members(listing, found[slot], max(2 * k, _SPELLINGS) + len(barred)):
+        # Only the records that a verdict examines can have been barred.
+        for number in (
+            examined(listing, found[slot]) if barred else members(listing, found[slot], max(2 * k, _SPELLINGS))
+        ):
             if number not in barred:
                 slot_of.setdefault(number, slot)
     order = list(slot_of)

@@ -7,10 +7,10 @@ from operator import add
 import numpy as np
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.candidates import blank, distinct, find, has_namesakes, namesakes, rescore
+from alphaembed.matching.candidates import Queries, blank, distinct, find, rescore
 from alphaembed.matching.cells import Cells, find_in_cells
+from alphaembed.matching.namesakes import examined_members, has_namesakes, namesakes
 from alphaembed.names.addresses import UNKNOWN, closeness, differ, locate_addresses, locate_names, nowhere
-from alphaembed.names.parser import tokenise
 from alphaembed.names.places import regions
 from alphaembed.names.tokens import BRAND, CODE, FIELD_SHIFT, Names
 from alphaembed.names.vocabulary import default_lexicon
@@ -18,6 +18,7 @@ from alphaembed.records.listing import Listing
 from alphaembed.scoring.searcher import RIVALS, merge
 from graphs.kernels import Ints, offsets
 
+PLACE_DECIDES = "the place decides"
 # A place chooses among the names that are within these log odds of the best.
 _ABOUT_EQUAL = 3.0
 # What a candidate loses for each step by which another is closer, and at most.
@@ -49,8 +50,8 @@ def find_with_places(
     )
     if not len(rows):
         return cells, asked
-    names, codes = [cells.names[row] for row in rows.tolist()], asked[rows, 0].tolist()
-    queries, placed = tokenise(names, lexicon), tokenise(list(map(add, map(_city_of, codes), names)), lexicon)
+    queries, codes = cells.queries.take(rows), asked[rows, 0].tolist()
+    placed = Queries.of(list(map(add, map(_city_of, codes), queries.texts)), lexicon)
     others = np.hstack([found[rows, :1], find(model, listing, placed, RIVALS)[:, :RIVALS], blank(len(rows), _MORE)])
     hopeful = np.flatnonzero(odds[rows, 0] > -_ABOUT_EQUAL)
     others[hopeful, -_MORE:] = find(model, listing, queries.take(hopeful), _MORE)[:, :_MORE]
@@ -75,11 +76,9 @@ def _city_of(code: int) -> str:
     return city + names.get(code, "") * (code % 100 > 0)
 
 
-def weigh(
-    model: Model, listing: Listing, texts: Sequence[str], asked: Ints, found: Ints
-) -> tuple[Ints, dict[int, str]]:
+def weigh(model: Model, listing: Listing, queries: Names, asked: Ints, found: Ints) -> tuple[Ints, dict[int, str]]:
     """The candidates in their new order, and a remark for each row where the place made a difference."""
-    queries, odds = tokenise(texts, model.tables.lexicon), found["odds"].copy()
+    odds = found["odds"].copy()
     (close, brands), behind = _describe(model, listing, asked, found), odds[:, :1] - odds
     # Only bearers of one brand contend: the query's, or else the best candidate's.
     contending, own = behind <= _ABOUT_EQUAL, brands == _brands(queries)[:, None]
@@ -96,7 +95,7 @@ def weigh(
     kept = np.where(outsiders, np.minimum(odds, -behind / 100), -np.inf)
     found["odds"] = np.maximum(odds - lost, kept)
     decided = chooses & (contending & (lost > 0)).any(axis=1)
-    remarks = dict.fromkeys(np.flatnonzero(decided).tolist(), "the place decides")
+    remarks = dict.fromkeys(np.flatnonzero(decided).tolist(), PLACE_DECIDES)
     return merge([found]), remarks | dict.fromkeys(np.flatnonzero(away).tolist(), "listed in another place")
 
 
@@ -111,7 +110,7 @@ def _describe(model: Model, listing: Listing, asked: Ints, found: Ints) -> tuple
     close, brands = np.full(found.shape, UNKNOWN), np.zeros(found.shape, np.int64)
     for segment, part in enumerate(listing.parts):
         rows, slots = np.nonzero((found["score"] >= 0) & (found["segment"] == segment) & (asked[:, :1] > 0))
-        entries, (starts, records) = found["entry"][rows, slots].astype(np.int64), part.members
+        entries, (starts, records) = found["entry"][rows, slots].astype(np.int64), examined_members(part)
         counts = starts[entries + 1] - starts[entries] if len(part.segment.sites) else np.ones(len(rows), np.int64)
         firsts, each = offsets(counts)[:-1], np.repeat(np.arange(len(rows)), counts)
         given = None
@@ -130,7 +129,12 @@ def elsewhere(
     if not listing.has("place"):
         return
     for row in np.flatnonzero(has_namesakes(listing, found) & (asked[:, 0] > 0)).tolist():
-        numbers = np.array([number for number in namesakes(listing, found[row], None) if number not in barred[row]])
-        close = closeness(np.repeat(asked[row : row + 1], len(numbers), axis=0), listing.sites(numbers))
-        if close.max() > max(close.min(), UNKNOWN):
-            yield row, frozenset(numbers[close < close.max()].tolist())
+        numbers = [number for number in namesakes(listing, found[row]) if number not in barred[row]]
+        if further := further_away(listing, asked[row], numbers):
+            yield row, further
+
+
+def further_away(listing: Listing, site: Ints, numbers: Sequence[int]) -> frozenset[int]:
+    """If some of these records are at the site, the ones that are not as close."""
+    close = closeness(np.repeat(site[None], len(numbers), axis=0), listing.sites(numbers))
+    return frozenset(np.array(numbers)[close < close.max()].tolist() if close.max() > UNKNOWN else ())

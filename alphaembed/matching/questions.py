@@ -1,20 +1,26 @@
 """What a person's decision is about, and the words it is given in. Matching and deduplicating share these."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from alphaembed.names.fingerprints import fingerprints
-from alphaembed.names.parser import tokenise
-from alphaembed.names.vocabulary import default_lexicon
+from alphaembed.names.marks import spelling_hashes
 from alphaembed.records.keys import clean_keys
 from alphaembed.tables import Table, read_table
-from alphaembed.tables.labels import header_key
+from alphaembed.tables.frames import eager_frame
+from alphaembed.tables.labels import header_key, meaning
 
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "是", "是的", "对", "對", "√", "✓", "✔"), True)
 _ANSWERS |= dict.fromkeys(("no", "n", "false", "否", "不", "不是", "不对", "不對", "x", "×", "✗"), False)
+_KEY_HEADER = re.compile(
+    "[税稅][号號]|信用代[码碼]|[纳納][税稅]人[识識]|[机機][构構]代[码碼]|^(?:tax(?:id|no|number|code)|creditcode|uscc)$"
+)
+_PLACE_HEADER = re.compile(
+    "(?:供[应應]商|客[户戶]|[单單]位|公司|企[业業]|注[册冊]|所在)?(?:省份?|城?市|地[区區址]|(?<=所在)地)|address|city|province|region"
+)
 
 
 class Question(NamedTuple):
@@ -36,7 +42,7 @@ def questions(
 
 def spellings(texts: Sequence[str]) -> list[int | str]:
     """A hash of each text's normal form, or the text itself if it has none."""
-    hashes = fingerprints(tokenise(texts, default_lexicon()))[0].tolist()
+    hashes = spelling_hashes(texts).tolist()
     return [number or text.strip() for number, text in zip(hashes, texts, strict=True)]
 
 
@@ -50,13 +56,24 @@ def as_table(source: Any) -> Table:
         return source
     if isinstance(source, str | PathLike):
         return read_table(Path(source))
-    import narwhals
-
-    return Table(narwhals.from_native(source, eager_only=True).to_polars())
+    return Table(eager_frame(source, "decisions").to_polars())
 
 
 def has_column(table: Table, header: str) -> bool:
     return header_key(header) in map(header_key, table.frame.columns)
+
+
+def key_headers(table: Table) -> list[str]:
+    return [header for header in _own_headers(table) if _KEY_HEADER.search(meaning(header))]
+
+
+def place_headers(table: Table) -> list[str]:
+    return [header for header in _own_headers(table) if _PLACE_HEADER.fullmatch(meaning(header))]
+
+
+def _own_headers(table: Table) -> list[str]:
+    """Without the list's kept columns, which a file of results has too."""
+    return [header for header in table.frame.columns if not header.startswith("match_")]
 
 
 def texts_or_blank(table: Table, *headers: str | None) -> list[str]:
@@ -66,4 +83,4 @@ def texts_or_blank(table: Table, *headers: str | None) -> list[str]:
 
 
 def where(table: Table, row: int) -> str:
-    return f"{table.source}, data row {row + 1}"
+    return f"{table.source}, row {table.row_number(row)}"

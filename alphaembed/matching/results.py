@@ -32,6 +32,18 @@ class Match(NamedTuple):
     # "yes" or "no", if a person's decision gave this verdict.
     decision: str = ""
 
+    @property
+    def shown(self) -> list[Hit]:
+        """The match; or else the nearest record, and then any rivals."""
+        return [hit for hit in (self.match or self.nearest, *self.rivals) if hit]
+
+
+class Judged(NamedTuple):
+    """A row's verdicts, best first, and the record that each is about."""
+
+    matches: list[Match]
+    numbers: list[int]
+
 
 def check_confidence(min_confidence: float) -> None:
     if not 0 <= min_confidence <= 1:

@@ -10,6 +10,7 @@ import numpy as np
 
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.kinds import SAME_FORM
+from alphaembed.names.marks import with_marks
 from alphaembed.names.tokens import BRANCH, CODE, FIELD_SHIFT, FORM, OPTIONAL, PLACE, Names
 from graphs.kernels import Ints
 
@@ -18,12 +19,12 @@ _SHORTEST_WITHOUT_FORM = 7
 _FORM_SLOT = -1
 
 
-def same_company(names: Names) -> Ints:
+def same_company(names: Names, marks: dict[int, str]) -> Ints:
     """For each of these distinct, non-empty names, the lowest-numbered name that is safely the same company."""
     omissible = (names.tokens >> FIELD_SHIFT & 7 == FORM) | (names.tokens & (OPTIONAL | PLACE) == OPTIONAL | PLACE)
     before = np.concatenate([[0], np.cumsum(~omissible)])
     skeletons = fingerprints(Names(names.tokens[~omissible], before[names.starts]))[0]
-    _, family, sizes = np.unique(skeletons, return_inverse=True, return_counts=True)
+    _, family, sizes = np.unique(with_marks(skeletons, marks), return_inverse=True, return_counts=True)
     families = defaultdict(list)
     for name in np.flatnonzero(sizes[family] > 1).tolist():
         families[family[name]].append(name)
@@ -46,13 +47,15 @@ def same_company(names: Names) -> Ints:
 def _details(tokens: list[int], omissible: list[bool]) -> dict[int, str]:
     """The legal form, and each place suffix by its position among the other characters."""
     details: dict[int, str] = defaultdict(str)
-    position = 0
+    position = form_position = 0
     for token, skipped in zip(tokens, omissible, strict=True):
         if skipped:
             details[position if token & PLACE else _FORM_SLOT] += chr(token & CODE)
+            form_position = form_position if token & PLACE else position
         position += not skipped
     if _FORM_SLOT in details:
-        details[_FORM_SLOT] = details[_FORM_SLOT].replace(*SAME_FORM)
+        # X有限公司（越南） is not X（越南）有限公司.
+        details[_FORM_SLOT] = details[_FORM_SLOT].replace(*SAME_FORM) + str(form_position)
     elif position < _SHORTEST_WITHOUT_FORM and tokens[-1] >> FIELD_SHIFT & 7 != BRANCH:
         details[_FORM_SLOT] = ""
     return details

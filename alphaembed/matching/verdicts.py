@@ -1,34 +1,27 @@
 """The one way from a row's name, key and place to its verdict, for the library, the command line, HTTP and Spark."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.candidates import first_members, has_namesakes, members, namesakes
-from alphaembed.matching.lookup import MOST_EXAMINED, Ranking, rank
-from alphaembed.matching.places import elsewhere, find_with_places, weigh
-from alphaembed.matching.results import Hit, Match
-from alphaembed.names.addresses import differ
-from alphaembed.records.columns import SEPARATOR
+from alphaembed.matching.by_key import by_key, veto
+from alphaembed.matching.cells import Cells
+from alphaembed.matching.doubts import DOUBTED, doubts
+from alphaembed.matching.lookup import Ranking, rank
+from alphaembed.matching.namesakes import MOST_RIVALS, contest, has_namesakes, namesakes
+from alphaembed.matching.places import PLACE_DECIDES, elsewhere, find_with_places, weigh
+from alphaembed.matching.results import Judged, Match
 from alphaembed.records.keys import NO_KEY, Key
 from alphaembed.records.listing import Listing
-from alphaembed.scoring.searcher import EMPTY, RIVALS, compare, merge, settle
+from alphaembed.scoring.searcher import RIVALS, settle
 from graphs.kernels import Ints
 
-MOST_RIVALS = 5
 # A rival has at least this share of the nearest candidate's confidence.
 _RIVAL_SHARE = 0.2
 _NOTHING = Match("none", None, None)
-
-
-class Judged(NamedTuple):
-    """A row's verdicts, best first, and the record that each is about."""
-
-    matches: list[Match]
-    numbers: list[int]
+_NONE_BARRED: frozenset[int] = frozenset()
 
 
 def decide(
@@ -41,106 +34,95 @@ def decide(
     min_confidence: float,
 ) -> list[list[Match]]:
     """For each row, a verdict on each of its `k` best records, or one on having none."""
-    (found, texts, asides, contested), asked = find_with_places(model, listing, texts, places, k)
+    cells, asked = find_with_places(model, listing, texts, places, k)
     keys = keys or [NO_KEY] * len(texts)
-    judged = _by_key(model, listing, texts, keys, found, k) if any(key.text for key in keys) else {}
+    judged = by_key(model, listing, cells, keys, asked, k, min_confidence) if any(key.text for key in keys) else {}
     rows = [row for row in range(len(texts)) if row not in judged]
     if judged:
-        found, texts, keys = found[rows], [texts[row] for row in rows], [keys[row] for row in rows]
-        asked, contested = asked[rows], contested[rows]
-    by_name = _by_name(model, listing, texts, keys, asked, found, contested, k, min_confidence)
-    for row, each in zip(rows, by_name, strict=True):
-        if asides.get(row) and each.matches[0].status != "none":
-            each.matches[:] = [m._replace(status="matched") if m.status == "exact" else m for m in each.matches]
-            _remark(each, f"set aside: {asides[row]}")
-        judged[row] = each
+        cells, keys, asked = cells.take(np.array(rows, np.int64)), [keys[row] for row in rows], asked[rows]
+    judged.update(zip(rows, _by_name(model, listing, cells, keys, asked, k, min_confidence), strict=True))
     ordered = [judged[row] for row in range(len(judged))]
     return _with_kept(listing, ordered) if listing.headers else [each.matches for each in ordered]
 
 
-def _by_key(
-    model: Model, listing: Listing, texts: Sequence[str], keys: Sequence[Key], found: Ints, k: int
-) -> dict[int, Judged]:
-    """The rows whose key is listed. The key decides, unless the name is exactly another record's."""
-    holders = {row: numbers[:MOST_EXAMINED] for row, numbers in enumerate(listing.with_keys(keys)) if numbers}
-    numbers = [number for each in holders.values() for number in each]
-    names, ids, aliases = (listing.cells(field, numbers) for field in ("name", "id", "aliases"))
-    scores = compare(model, [texts[row] for row, each in holders.items() for _ in each], names)
-    listed = zip(numbers, map(Hit, names, ids, scores, [1.0] * len(ids)), aliases, strict=True)
-    judged, named = {}, (found["score"][:, 0] == 1).tolist()
-    for row, each in holders.items():
-        own = sorted(islice(listed, len(each)), key=lambda item: -item[1].score)
-        number, hit, _ = own[0]
-        others = [alias for _, _, cell in own if cell for alias in cell.split(SEPARATOR)]
-        if named[row] and hit.score < 1 and 1 not in compare(model, [texts[row]] * len(others), others):
-            rivals = _hits(listing, namesakes(listing, found[row], MOST_RIVALS)[:MOST_RIVALS], 1.0, 0.5)
-            reason = f"the key is that of {hit.name}, but the name is that of another record"
-            judged[row] = Judged([Match("ambiguous", None, hit._replace(confidence=0.5), reason, rivals)], [number])
-        else:
-            matches = [Match("exact", hit, None, "" if hit.score == 1 else "same key") for _, hit, _ in own[:k]]
-            judged[row] = Judged(matches, [number for number, _, _ in own[:k]])
-    return judged
-
-
 def _by_name(
-    model: Model,
-    listing: Listing,
-    texts: Sequence[str],
-    keys: Sequence[Key],
-    asked: Ints,
-    found: Ints,
-    contested: Ints,
-    k: int,
-    min_confidence: float,
+    model: Model, listing: Listing, cells: Cells, keys: Sequence[Key], asked: Ints, k: int, min_confidence: float
 ) -> list[Judged]:
+    found, texts = cells.found, cells.queries.texts
     barred: list[frozenset[int]] = []
     vetoed: dict[int, Judged] = {}
     if listing.has("key") and any(key.text for key in keys):
-        found, barred, vetoed = _veto(listing, keys, found)
+        found, barred, vetoed = veto(listing, keys, found)
     remarks: dict[int, str] = {}
     if asked.any():
-        found, remarks = weigh(model, listing, texts, asked, found)
-        barred = barred or [frozenset()] * len(texts)
+        found, remarks = weigh(model, listing, cells.queries.names, asked, found)
+        barred = barred or [_NONE_BARRED] * len(texts)
         for row, numbers in elsewhere(listing, asked, found, barred):
-            barred[row], remarks[row] = barred[row] | numbers, "the place decides"
+            barred[row], remarks[row] = barred[row] | numbers, PLACE_DECIDES
     settle(found)
-    ranking = rank(listing, texts, found, k, barred)
-    judged = list(_by_confidence(listing, ranking, min_confidence))
+    judged = list(_by_confidence(listing, rank(listing, texts, found, k, barred), min_confidence))
+    _find_rivals(listing, cells._replace(found=found), barred, min_confidence, judged)
 
-    # No candidate is likely enough, but one of them is probably meant.
-    best, presence = found["confidence"][:, 0], _presence(found)
-    contested = contested & (presence - best > _RIVAL_SHARE * best)
-    rows = np.flatnonzero(((best < min_confidence) & (presence >= min_confidence)) | contested).tolist()
-    if rows:
-        rivalry = rank(
-            listing,
-            [texts[row] for row in rows],
-            found[rows],
-            1 + MOST_RIVALS,
-            barred and [barred[row] for row in rows],
-        )
-        for row, (first, *others) in zip(rows, rivalry.hits(listing), strict=True):
-            rivals = tuple(hit for hit in others if hit.confidence >= _RIVAL_SHARE * first.confidence)
-            head, *tail = (Match("ambiguous", None, match.match or match.nearest) for match in judged[row].matches)
-            reason = "the cell names several records" if contested[row] else "several records fit"
-            judged[row].matches[:] = [head._replace(reason=reason, rivals=rivals), *tail]
-
-    if listing.has("key") or listing.has("place"):
+    if listing.own_ids or listing.headers or listing.has("key") or listing.has("place"):
         for row in np.flatnonzero(has_namesakes(listing, found)).tolist():
             if judged[row].matches[0].match:
-                _contest(listing, found[row], barred[row] if barred else frozenset(), judged[row])
+                ruled_out = barred[row] if barred else _NONE_BARRED
+                contest(listing, [n for n in namesakes(listing, found[row]) if n not in ruled_out], judged[row])
+    for row, reason in doubts(model, listing, cells._replace(found=found), np.flatnonzero(~cells.contested)).items():
+        judged[row].matches[:] = [_in_doubt(match, min_confidence) for match in judged[row].matches]
+        _remark(judged[row], reason)
     for row, remark in remarks.items():
-        if judged[row].matches[0].match or remark != "the place decides":
+        if judged[row].matches[0].match or remark != PLACE_DECIDES:
             _remark(judged[row], remark)
     if listing.has("key"):
-        for row, key in enumerate(keys):
-            if row in vetoed and judged[row].matches[0].status == "none":
-                judged[row] = vetoed[row]
-            elif row in vetoed:
-                _remark(judged[row], f"{vetoed[row].matches[0].nearest.name} has another key")  # type: ignore[union-attr]
-            elif key.text and key.is_mistyped:
-                _remark(judged[row], "the key fails its check, so the name decides")
+        _remark_on_keys(keys, vetoed, judged)
+    for row, aside in cells.asides.items():
+        if aside and judged[row].matches[0].status != "none":
+            judged[row].matches[:] = [m._replace(status="matched") if m.match else m for m in judged[row].matches]
+            _remark(judged[row], f"set aside: {aside}")
     return judged
+
+
+def _find_rivals(
+    listing: Listing, cells: Cells, barred: list[frozenset[int]], min_confidence: float, judged: list[Judged]
+) -> None:
+    """Make a row ambiguous if no candidate is likely enough but one is probably meant, or if its cell names several."""
+    found = cells.found
+    best, presence = found["confidence"][:, 0], _presence(found)
+    # A key may have ruled out all but one of the records that a cell names. The cell still names other parties.
+    contested = cells.contested & (found["score"][:, 0] >= 0)
+    rows = np.flatnonzero(((best < min_confidence) & (presence >= min_confidence)) | contested).tolist()
+    if not rows:
+        return
+    texts = [cells.queries.texts[row] for row in rows]
+    rivalry = rank(listing, texts, found[rows], 1 + MOST_RIVALS, barred and [barred[row] for row in rows])
+    for row, (first, *others) in zip(rows, rivalry.hits(listing), strict=True):
+        rivals = tuple(hit for hit in others if hit.confidence >= _RIVAL_SHARE * first.confidence)
+        head, *tail = (Match("ambiguous", None, match.match or match.nearest) for match in judged[row].matches)
+        reason = "the cell names several records" if contested[row] else "several records fit"
+        judged[row].matches[:] = [head._replace(reason=reason, rivals=rivals), *tail]
+
+
+def _in_doubt(match: Match, min_confidence: float) -> Match:
+    """Not accepted, unless the user asks for any candidate at all."""
+    if not (hit := match.match or match.nearest):
+        return match
+    nearest = hit._replace(confidence=min(hit.confidence, DOUBTED))
+    if match.match and not min_confidence:
+        return match._replace(match=nearest)
+    return match._replace(status="ambiguous" if match.match else match.status, match=None, nearest=nearest)
+
+
+def _remark_on_keys(keys: Sequence[Key], vetoed: dict[int, Judged], judged: list[Judged]) -> None:
+    for row, key in enumerate(keys):
+        if row in vetoed and judged[row].matches[0].status == "none":
+            judged[row] = vetoed[row]
+        elif row in vetoed and (ruled_out := vetoed[row].matches[0].nearest):
+            _remark(judged[row], f"{ruled_out.name} has another key")
+        elif key.is_masked:
+            _remark(judged[row], "the key is masked, so the name decides")
+        elif key.is_mistyped:
+            _remark(judged[row], "the key fails its check, so the name decides")
 
 
 def _by_confidence(listing: Listing, ranking: Ranking, min_confidence: float) -> Iterator[Judged]:
@@ -160,89 +142,6 @@ def _presence(found: Ints) -> Ints:
     identities, confidences = found["identity"][:, :RIVALS], found["confidence"][:, :RIVALS]
     repeated = np.tril(identities[:, :, None] == identities[:, None, :], -1).any(axis=2)
     return np.asarray(np.where(repeated, 0, confidences).sum(axis=1))
-
-
-def _veto(listing: Listing, keys: Sequence[Key], found: Ints) -> tuple[Ints, list[frozenset[int]], dict[int, Judged]]:
-    """Rule out the records whose key contradicts the row's.
-
-    Returns the candidates that are left, each row's barred records, and a verdict for each row that lost its best.
-    """
-    firsts, counts = first_members(listing, found)
-    rows, slots = np.nonzero(counts * np.array([bool(key.text) for key in keys])[:, None])
-    groups = [
-        [first] if count == 1 else members(listing, found[row, slot])
-        for row, slot, first, count in zip(
-            *(each.tolist() for each in (rows, slots, firsts[rows, slots], counts[rows, slots])), strict=True
-        )
-    ]
-    held = iter(listing.keys([number for group in groups for number in group]))
-    barred: list[set[int]] = [set() for _ in keys]
-    lost = np.zeros(found.shape, bool)
-    for row, slot, group in zip(rows.tolist(), slots.tolist(), groups, strict=True):
-        ruled_out = [number for number in group if keys[row].vetoes(next(held))]
-        barred[row].update(ruled_out)
-        lost[row, slot] = len(ruled_out) == len(group)
-    losers = np.flatnonzero(lost[:, 0])
-    vetoed = {
-        row: Judged(
-            [Match("none", None, Hit(record.name, record.id, score, 0.0), f"another key: {record.key}")], [number]
-        )
-        for row, number, score, record in zip(
-            *(each.tolist() for each in (losers, firsts[losers, 0], found["score"][losers, 0])),
-            listing.records(firsts[losers, 0]),
-            strict=True,
-        )
-    }
-    found["score"][lost] = EMPTY
-    return merge([found]), list(map(frozenset, barred)), vetoed
-
-
-def _contest(listing: Listing, found: Ints, barred: frozenset[int], judged: Judged) -> None:
-    """A name that is listed under different keys or in different places stands for different companies."""
-    numbers = [number for number in namesakes(listing, found, MOST_EXAMINED + len(barred)) if number not in barred]
-    keyed = _under_different_keys(listing, numbers)
-    companies = keyed if len(keyed) > 1 else _in_different_places(listing, numbers)
-    if len(companies) < 2:
-        return
-    reason = "this name is listed under several keys" if len(keyed) > 1 else "this name is listed in several places"
-    hits = [match.match or match.nearest for match in judged.matches]
-    shared = [hit._replace(confidence=hit.confidence / len(companies)) for hit in hits if hit]
-    others = [number for number in companies if number != judged.numbers[0]][:MOST_RIVALS]
-    rivals = _hits(listing, others, shared[0].score, shared[0].confidence)
-    judged.matches[:] = [
-        Match("ambiguous", None, shared[0], reason, rivals),
-        *(Match("ambiguous", None, hit) for hit in shared[1:]),
-    ]
-
-
-def _under_different_keys(listing: Listing, numbers: Sequence[int]) -> list[int]:
-    companies: dict[int, Key] = {}
-    for number, key in zip(numbers, listing.keys(numbers), strict=True):
-        if key.text and len(companies) <= MOST_RIVALS and all(map(key.differs_from, companies.values())):
-            companies[number] = key
-    return list(companies)
-
-
-def _in_different_places(listing: Listing, numbers: Sequence[int]) -> list[int]:
-    """Records that share an id or a key are one company with several addresses."""
-    if not listing.has("place"):
-        return []
-    sites, ids, keys = listing.sites(numbers), listing.cells("id", numbers), listing.keys(numbers)
-    placed = np.flatnonzero(sites[:, 0])
-    apart = differ(sites[np.repeat(placed, len(placed))], sites[np.tile(placed, len(placed))])
-    apart = apart.reshape(len(placed), len(placed))
-    chosen: dict[int, int] = {}
-    for slot, at in enumerate(placed.tolist()):
-        if all(
-            apart[slot, other_slot] and ids[at] != ids[other] and not (keys[at].text and keys[at].same_as(keys[other]))
-            for other_slot, other in chosen.items()
-        ):
-            chosen[slot] = at
-    return [numbers[at] for at in chosen.values()]
-
-
-def _hits(listing: Listing, numbers: Sequence[int], score: float, confidence: float) -> tuple[Hit, ...]:
-    return tuple(Hit(record.name, record.id, score, confidence) for record in listing.records(numbers))
 
 
 def _remark(judged: Judged, remark: str) -> None:

@@ -9,9 +9,8 @@ import numpy as np
 
 from alphaembed.names import lexicon as role
 from alphaembed.names import places
-from alphaembed.names.lexicon import MEANING, ROLE_BITS, Lexicon
+from alphaembed.names.lexicon import MEANING, ROLE_BITS, Lexicon, longest_word
 from alphaembed.names.numbers import numeral_of
-from alphaembed.names.outline import longest_word
 from alphaembed.names.parser import tokenise
 from alphaembed.names.places import NAMESAKES, relation
 from alphaembed.names.tokens import (

@@ -58,6 +58,19 @@ def slot_of(trie: Ints, name: Ints, begin: int, end: int) -> int:
 
 
 @inline
+def longest_word(trie: Ints, name: Ints, begin: int, roles: int) -> tuple[int, int]:
+    """The length and trie slot of the longest word here that has any of these role bits and two characters or more."""
+    slot, size, found = SLOTS, 0, 0
+    for end in range(begin, len(name)):
+        slot = follow(trie, slot, name[end])
+        if slot < 0:
+            break
+        if trie[slot, ROLE_BITS] & roles and end > begin:
+            size, found = end + 1 - begin, slot
+    return size, found
+
+
+@inline
 def find_words(trie: Ints, name: Ints, words: Ints) -> None:
     """Set bit `n` of `words[i, role]` where a word of that role and length `n` starts at `i`.
 

@@ -22,6 +22,7 @@ def erase(segment: Segment, removed: Ints, hidden: Ints) -> Segment:
         entries=entries._replace(
             names=_blank_tokens(entries.names, hidden),
             identities=_zeroed(entries.identities, hidden),
+            marks=_blank_texts(entries.marks, hidden),
         ),
         ids=_without_records(segment.ids, removed),
         keys=_without_records(segment.keys, removed),

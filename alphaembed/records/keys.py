@@ -20,12 +20,18 @@ _CREDIT, _TAX, _ORGANISATION = 18, 15, 9
 _CREDIT_CHARACTERS = "0123456789ABCDEFGHJKLMNPQRTUWXY"
 _MISREAD = str.maketrans("OIZSV", "0125U")
 # A registering authority and a kind of body, then a region; with room for a character too few or too many.
-_CREDIT_LIKE = re.compile(r"[159NY][1239]\w{15,17}")
+_CREDIT_LIKE = re.compile(r"[1359NY][1239]\w{15,17}")
 # What a spreadsheet leaves of a long number or a failed formula, and what a database writes for nothing.
 _SPOILT = re.compile(r"\d+(\.\d+E[+-]?|E[+-])\d+|#.*[!?]|\\N|-1")
 _FILLER = re.compile(
-    r"0+|(.)\1{7,}|0?123456789[0-9]*|9[123]\d{13}000|.{8}(.)\2{8}.|NULL|NONE|NAN?|NIL|TB[ACD]|UNKNOWN|X{2,}|[^A-Z0-9]+"
+    r"0+|(.)\1{7,}|0?123456789[0-9]*|[1-9][1-59]\d{13}000|.{8}(.)\2{8}.|NULL|NONE|NAN?|NIL|TB[ACD]|UNKNOWN|X{2,}|[^A-Z0-9]+"
 )
+_KEPT_DIGITS = 15
+_MASK = re.compile(r"[*×•●?]+|(?<=\d)X{4,}")
+# Punctuation between two digits or two letters. Between a letter and a digit it changes nothing: V-001 is V001.
+_SEPARATOR = re.compile(r"(?<=\d)(?:[^\w*]|_)+(?=\d)|(?<=[A-Z])(?:[^\w*]|_)+(?=[A-Z])")
+_ORGANISATION_CODE = re.compile(r"\w{8}\W\w")
+NATIONAL, _REGISTRATION, _TAX_OR_REGISTRATION = "organisation code", "registration", "tax or registration"
 # A company may have been renamed, so a few unrelated names may share a key; more, if it passes a check.
 _MOST_SHARING, _MOST_SHARING_CHECKED = 2, 4
 _NAMES_EXAMINED = 200
@@ -34,6 +40,7 @@ _SHORTEST_TAX_NUMBER = 7
 
 
 class Key(NamedTuple):
+    # Upper-case letters and digits, with a hyphen where an own id has a separator and a star for each masked character.
     text: str
     # The organisation code within it, if it is a national code that passes its check.
     body: str
@@ -41,53 +48,100 @@ class Key(NamedTuple):
     @property
     def core(self) -> str:
         """What every way of writing this key has in common."""
-        return self.body or self.text
+        return self.body or self.text.replace("-", "")
+
+    @property
+    def is_masked(self) -> bool:
+        return "*" in self.text
 
     @property
     def is_mistyped(self) -> bool:
         """It looks like a credit code and fails the check, as some issued codes also do."""
         return not self.body and bool(_CREDIT_LIKE.fullmatch(self.text)) and not _is_identity_number(self.text)
 
+    @property
+    def scheme(self) -> str:
+        """Who issued it, as far as its form shows. Empty if it is not sound."""
+        if not self.text or self.is_masked or self.is_mistyped:
+            return ""
+        if _is_registration_number(self.text):
+            # One in eleven also passes the check of a tax number.
+            return _TAX_OR_REGISTRATION if self.body else _REGISTRATION
+        if self.body:
+            return NATIONAL
+        if _is_identity_number(self.text):
+            return "identity"
+        # Serial numbers grow, but a long number such as an account has a fixed length.
+        kind, size = "word" if self.core.isalpha() else "number" if self.core.isdigit() else "code", len(self.core)
+        return f"{kind} of {size}" if size >= (_ORGANISATION if kind == "number" else _TAX) else kind
+
     def same_as(self, other: "Key") -> bool:
-        # Own ids can pass a check by chance, so two codes of one length must agree throughout.
-        return self.text == other.text or (self.core == other.core and len(self.text) != len(other.text))
+        if self.text == other.text or self.core != other.core:
+            return self.text == other.text
+        if self.body:
+            # Own ids can pass a check by chance, so two codes of one length must agree throughout.
+            return len(self.text) != len(other.text)
+        # Separators may be left out, but 1-23 is not 12-3.
+        return "-" not in self.text or "-" not in other.text
 
     def vetoes(self, other: "Key") -> bool:
         """Both are sound, of one scheme, and different."""
-        if not (self.text and other.text) or self.same_as(other) or self.is_mistyped or other.is_mistyped:
+        schemes = {self.scheme, other.scheme}
+        if "" in schemes or self.same_as(other) or _spoilt_from(self.text, other.text):
             return False
-        if bool(self.body) == bool(other.body):
-            return self.text.isalpha() == other.text.isalpha()
-        # Own ids pass the shorter codes' check by chance, so only a near miss is taken for a slip.
-        return len(self.text) == len(other.text) != _CREDIT and self._slips(other) > 1
+        if len(schemes) == 1 or schemes == {NATIONAL, _REGISTRATION}:
+            return len(schemes) == 1
+        # Own ids pass the shorter codes' checks by chance, so only a near miss is taken for a slip.
+        passes_a_check = schemes & {NATIONAL, _REGISTRATION, _TAX_OR_REGISTRATION}
+        return bool(passes_a_check) and len(self.text) == len(other.text) != _CREDIT and self._slips(other) > 1
 
     def differs_from(self, other: "Key") -> bool:
         """Even if one is not sound, no slip explains the difference."""
-        alike = len(self.text) == len(other.text) and not self.same_as(other)
-        return self.vetoes(other) or (alike and self._slips(other) > 2)
+        alike = len(self.text) == len(other.text) and not (self.same_as(other) or _spoilt_from(self.text, other.text))
+        return self.vetoes(other) or (alike and not (self.scheme and other.scheme) and self._slips(other) > 2)
 
     def _slips(self, other: "Key") -> int:
-        return sum(map(str.__ne__, self.text, other.text))
+        return sum(own != its and "*" not in (own, its) for own, its in zip(self.text, other.text, strict=True))
 
 
 NO_KEY = Key("", "")
 
 
+def _spoilt_from(text: str, other: str) -> bool:
+    """Whether a spreadsheet could have made one of the other, by dropping leading zeros or keeping only 15 digits."""
+    if not (text.isdigit() and other.isdigit()):
+        return False
+    is_rounded = len(text) == len(other) > _KEPT_DIGITS and not (int(text[_KEPT_DIGITS:]) and int(other[_KEPT_DIGITS:]))
+    return text.lstrip("0") == other.lstrip("0") or (
+        is_rounded and text[: _KEPT_DIGITS - 1] == other[: _KEPT_DIGITS - 1]
+    )
+
+
 def clean_keys(cells: Sequence[str]) -> list[str]:
-    """Without case, width, spaces or punctuation, and with O for 0 and the like put right. Empty if it is no key."""
-    texts = [(cell if cell.isascii() and cell.isalnum() else _letters_and_digits(cell)).upper() for cell in cells]
-    texts = ["" if _FILLER.fullmatch(text) else text for text in texts]
-    rows = [row for row, text in enumerate(texts) if len(text) == _CREDIT and not text.isdigit()]
-    repaired = "\n".join([texts[row] for row in rows]).translate(_MISREAD).split()
-    for row, text, sound in zip(rows, repaired, _are_credit_codes(repaired).tolist(), strict=True):
-        if sound:
+    """As `Key.text`, with O for 0 and the like put right. Empty if it is no key."""
+    is_bare = (cell.isascii() and cell.isalnum() and "XXXX" not in cell.upper() for cell in cells)
+    texts = [cell.upper() if bare else _without_punctuation(cell) for cell, bare in zip(cells, is_bare, strict=True)]
+    texts = ["" if _FILLER.fullmatch(text.replace("-", "")) else text for text in texts]
+    rows = [row for row, text in enumerate(texts) if len(text) >= _TAX and not text.isdigit()]
+    joined = {row: texts[row].replace("-", "") for row in rows}
+    repaired = [text.translate(_MISREAD) if len(text) == _CREDIT else text for text in joined.values()]
+    for row, text, body in zip(rows, repaired, bodies_of(repaired), strict=True):
+        if body:
             texts[row] = text
+        elif _CREDIT_LIKE.fullmatch(joined[row]) or _is_registration_number(joined[row]):
+            texts[row] = joined[row]
     return texts
 
 
-def _letters_and_digits(cell: str) -> str:
-    cell = unicodedata.normalize("NFKC", cell).strip().upper()
-    return "" if _SPOILT.fullmatch(cell) else "".join(filter(str.isalnum, re.sub(r"^(\d+)\.0$", r"\1", cell)))
+def _without_punctuation(cell: str) -> str:
+    cell = unicodedata.normalize("NFKC", cell).replace("\0", "").strip().upper()
+    if _SPOILT.fullmatch(cell):
+        return ""
+    cell = _MASK.sub(lambda found: "*" * len(found[0]), re.sub(r"^(\d+)\.0$", r"\1", cell))
+    if sum(map(str.isalnum, cell)) >= _ORGANISATION:  # long numbers are spaced only for ease of reading
+        cell = "".join(cell.split())
+    separated = cell if _ORGANISATION_CODE.fullmatch(cell) else _SEPARATOR.sub("\0", cell)
+    return "".join(char for char in separated if char.isalnum() or char in "*\0").replace("\0", "-")
 
 
 def bodies_of(texts: Sequence[str]) -> list[str]:
@@ -128,6 +182,16 @@ def _end_in_organisation_codes(codes: Sequence[str]) -> Ints:
     return np.asarray((values >= 0).all(axis=1) & (values[:, :-9] < 10).all(axis=1) & (values[:, -1] == written))
 
 
+def _is_registration_number(text: str) -> bool:
+    """The 工商注册号 that came before credit codes, checked by ISO 7064 MOD 11,10."""
+    if len(text) != _TAX or not (text.isascii() and text.isdigit()):
+        return False
+    product = 10
+    for digit in text[:-1]:
+        product = 2 * ((product + int(digit)) % 10 or 10) % 11
+    return (product + int(text[-1])) % 10 == 1
+
+
 def _is_identity_number(text: str) -> bool:
     """Sole traders are often listed by their owner's (GB 11643)."""
     if text[6:8] not in ("19", "20") or not re.fullmatch(r"[0-9]{17}[0-9X]", text):
@@ -138,7 +202,7 @@ def _is_identity_number(text: str) -> bool:
 def placeholders(names: Sequence[str], texts: Sequence[str]) -> set[str]:
     """The cleaned keys that only stand in for one, being unlike the list's others or shared by unrelated names."""
     counts = Counter(filter(None, texts))
-    words = {text for text in counts if text.isalpha()}
+    words = {text for text in counts if text.replace("-", "").isalpha()}
     numbers = [text for text in counts if text not in words]
     codes = sum(map(bool, bodies_of(numbers)))
     national = 2 * codes >= len(numbers) > 0

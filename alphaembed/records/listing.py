@@ -100,24 +100,27 @@ class Listing:
         """For each id, the records that have it."""
         return self._look_up("ids", ids)
 
-    def with_keys(self, keys: Sequence[Key]) -> list[list[int]]:
-        """For each key, the records that have it, however it is written."""
-        found = self._holders(keys)
+    def with_keys(self, keys: Sequence[Key], most: int | None = None) -> list[list[int]]:
+        """For each key, the records that have it, however it is written; only the first `most` of each segment."""
+        found = self._holders(keys, most)
         held = iter(self.keys([number for numbers in found for number in numbers]))
         return [[n for n in numbers if key.same_as(next(held))] for key, numbers in zip(keys, found, strict=True)]
 
-    def _holders(self, keys: Sequence[Key]) -> list[list[int]]:
-        return self._look_up("keys", [key.core for key in keys])
+    def _holders(self, keys: Sequence[Key], most: int | None = None) -> list[list[int]]:
+        return self._look_up("keys", [key.core for key in keys], most)
 
-    def _look_up(self, lookup: Literal["ids", "keys"], texts: Sequence[str]) -> list[list[int]]:
-        found: list[list[int]] = [[] for _ in texts]
-        hashes = Texts.pack(texts).hashes()
+    def _look_up(
+        self, lookup: Literal["ids", "keys"], texts: Sequence[str], most: int | None = None
+    ) -> list[list[int]]:
+        """A text that is asked for twice is looked up once, and both get the same list."""
+        found: dict[str, list[int]] = {text: [] for text in texts}
+        lists, hashes = list(found.values()), Texts.pack(found).hashes()
         for part, first in zip(self.parts, self.firsts, strict=False):
-            asked, records = getattr(part.segment, lookup).find(hashes)
+            asked, records = getattr(part.segment, lookup).find(hashes, most)
             alive = part.alive[records] if part.removed else slice(None)
             for row, record in zip(asked[alive].tolist(), records[alive].tolist(), strict=True):
-                found[row].append(first + record)
-        return found
+                lists[row].append(first + record)
+        return [found[text] for text in texts]
 
     def _by_part(self, numbers: Ints) -> Iterator[tuple[Part, Ints, Ints]]:
         """Each part, the positions of its records among `numbers`, and their numbers within it."""

@@ -106,11 +106,7 @@ def prepare(
     """Pack the usable rows, for a list that was offered `rows_before` rows and keeps the columns `headers`."""
     texts = as_texts(names)
     numbers = range(rows_before + 1, rows_before + len(texts) + 1)
-    columns = {"name": texts}
-    if ids is None:
-        columns["id"] = list(map(str, numbers))
-    else:
-        columns["id"] = [label or f"#{row}" for label, row in zip(beside(texts, ids, "ids"), numbers, strict=True)]
+    columns = {"name": texts, "id": record_ids(None if ids is None else beside(texts, ids, "ids"), numbers)}
     key_cells = [] if keys is None else beside(texts, keys, "keys")
     columns["key"] = clean_keys(key_cells)
     if aliases is not None:
@@ -127,6 +123,13 @@ def prepare(
         records, tokens = records.take(usable), tokens.take(usable)
         key_cells = key_cells and [key_cells[row] for row in usable.tolist()]
     return Batch(records, tokens, len(texts), headers, key_cells)
+
+
+def record_ids(given: Sequence[str] | None, numbers: range) -> list[str]:
+    """The row numbers if no ids are given. Among given ones, a row number is marked as such."""
+    if given is None:
+        return list(map(str, numbers))
+    return [label or f"#{row}" for label, row in zip(given, numbers, strict=True)]
 
 
 def alias_text(cell: Any) -> str:

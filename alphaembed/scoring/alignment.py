@@ -27,6 +27,7 @@ from alphaembed.names.tokens import (
     code_of,
     field_of,
     is_letter,
+    kind_of,
     meaning_of,
     word_end,
 )
@@ -42,6 +43,7 @@ MARK, PARTNER, REASON, CHANGED, _AT, _CODE, _SOUND, _GAP_COST, _FIRST_LETTERS, _
 _PAIR, _SKIP_NAME, _SKIP_QUERY, _INITIAL, _SPELL = range(5)
 _OPEN, _HOMOPHONE, _REPLACE, _LOOSE_COST, _INITIAL_COST = 3 * 16, 7 * 16, 12 * 16, 3 * 16, 5 * 16
 _NEVER = 1 << 28
+_COUNTERS = tuple(map(ord, "号期局厂队团所院中小分"))
 _NAME_GAP_COSTS = (2, 6, 3, 1, 3)  # by field
 
 
@@ -90,6 +92,13 @@ def _find_free(name: Ints, named: Ints, text: Ints, begin: int, end: int) -> int
 
 
 @inline
+def _splits_a_place(name: Ints, begin: int, end: int) -> bool:
+    """South translates 南, but not the 南 of 南京."""
+    goes_on = end < len(name) and not name[end] & (WORD_START | OPTIONAL)
+    return name[begin] & (PLACE | OPTIONAL) == PLACE and end == begin + 1 and (goes_on or not name[begin] & WORD_START)
+
+
+@inline
 def _pair_synonyms(texts: Ints, synonyms: Ints, query: Ints, name: Ints, asked: Ints, named: Ints) -> None:
     row = 0
     while synonyms[row, LIST]:
@@ -101,11 +110,17 @@ def _pair_synonyms(texts: Ints, synonyms: Ints, query: Ints, name: Ints, asked: 
         while texts[at]:
             last = synonym_end(texts, at)
             j = _find_free(name, named, texts, at, last) if last - at > size else -1
-            if j >= 0:
+            if j >= 0 and not (is_letter(query[begin]) and _splits_a_place(name, j, j + last - at)):
                 found, size = j, last - at
             at = last + 1
         if size and _find_free(name, named, query, begin, end) < 0:
             _pair_words(asked, named, begin, end - begin, found, size, REWORDED)
+
+
+@inline
+def _is_ordinal(name: Ints, begin: int, end: int) -> bool:
+    is_counted = end < len(name) and (kind_of(name[end]) > 0 or code_of(name[end]) in _COUNTERS)
+    return is_counted or (begin > 0 and code_of(name[begin - 1]) == ord("第"))
 
 
 @inline
@@ -116,6 +131,10 @@ def _pair_numbers(query: Ints, name: Ints, asked: Ints, named: Ints) -> None:
             if name[j] & starts == starts and named[MARK, j] == GAP and meaning_of(name[j]) == meaning_of(query[i]):
                 typed, listed = word_end(query, i) - i, word_end(name, j) - j
                 if value_of(query, i, i + typed) != value_of(name, j, j + listed):
+                    continue
+                # The brands 三一 and 三十一 are said differently. Only as ordinals are they one: 三一中学.
+                in_words = min(code_of(query[i]), code_of(name[j])) > 127 and typed != listed
+                if in_words and not (_is_ordinal(query, i, i + typed) or _is_ordinal(name, j, j + listed)):
                     continue
                 same = typed == listed and code_of(query[i]) == code_of(name[j])
                 _pair_words(asked, named, i, typed, j, listed, SAME if same else RESPELLED)

@@ -32,9 +32,11 @@ FOUND = np.dtype(
 )
 
 
-@inline
-def _score_of(odds: float) -> float:
+def score_of(odds: float) -> float:
     return 1.0 if odds >= EXACT else EMPTY if odds <= NO_ODDS else _BEST_INEXACT / (1 + math.exp(-odds / _SCORE_SPREAD))
+
+
+_score_of = inline(score_of)
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.model import Model
-from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.marks import spelling_hashes
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import Names
 from alphaembed.scoring.features import CEILING, SIZE
@@ -46,7 +46,7 @@ def collect(
 ) -> Examples:
     """Each query's shortlist. An empty answer means that none is right."""
     entries, space = searcher.entries, searcher.new_workspace()
-    tokens, wanted = tokenise(queries, model.tables.lexicon), fingerprints(tokenise(answers, model.tables.lexicon))[0]
+    tokens, wanted = tokenise(queries, model.tables.lexicon), spelling_hashes(answers)
 
     def part(rows: slice) -> Examples:
         asked = Names(tokens.tokens, tokens.starts[rows.start : rows.stop + 1])

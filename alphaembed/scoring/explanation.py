@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.model import Model
+from alphaembed.names.marks import marks_of
 from alphaembed.names.parser import origins, tokenise
-from alphaembed.names.tokens import FIELD_NAMES, FIELD_SHIFT, FORM, Names
+from alphaembed.names.tokens import BRAND, FIELD_NAMES, FIELD_SHIFT, FORM, Names
 from alphaembed.scoring.features import Feature
 from alphaembed.scoring.ranking import Details
 from alphaembed.scoring.searcher import compare_tokens
@@ -102,6 +103,9 @@ def _differences(query: _Side, name: _Side) -> list[Difference]:
         notes.append((FORM, "another form" if all(forms) else "ignored", *forms))
     if not notes and query.partners != sorted(query.partners):  # a number pairs with its equal, wherever that is
         notes.append((name.fields[0], Feature.MOVED.wording, [0, len(query.fields) - 1], [0, len(name.fields) - 1]))
+    if not notes and marks_of(query.text) != marks_of(name.text):
+        whole = (0, len(query.text)), (0, len(name.text))
+        return [Difference(FIELD_NAMES[BRAND], "other signs or accents", query.text, name.text, *whole)]
     spanned = [(field, reason, query.span(typed), name.span(listed)) for field, reason, typed, listed in notes]
     return [
         Difference(FIELD_NAMES[field], reason, query.text[slice(*a)], name.text[slice(*b)], a, b)

@@ -28,6 +28,10 @@ from graphs.kernels.lanes import aligned_rows
 
 # The log odds of the very same name, and of a slot with no candidate.
 EXACT, NO_ODDS = 1000.0, -1e9
+# Only a name or alias that is written just as it is listed reaches these.
+LISTED_ODDS = EXACT / 4
+# Those of a name that folds to the same letters, but has other marks.
+OTHER_MARKS_ODDS = 20.0
 _UNRELATED = 30
 
 

@@ -12,13 +12,14 @@ import numpy as np
 from alphaembed.embedding.model import Model
 from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.marks import marks_by_row
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import Names
 from alphaembed.retrieval.glance import glance_weights
 from alphaembed.retrieval.shortlist import Effort, Workspace, new_workspace, shortlist
-from alphaembed.scoring.confidence import EMPTY, FOUND, RIVALS, arrange, settle
+from alphaembed.scoring.confidence import EMPTY, FOUND, RIVALS, arrange, score_of, settle
 from alphaembed.scoring.entries import Entries
-from alphaembed.scoring.ranking import NO_DETAILS, NO_ODDS, Details, score
+from alphaembed.scoring.ranking import NO_DETAILS, NO_ODDS, OTHER_MARKS_ODDS, Details, score
 from graphs.kernels import Ints
 
 __all__ = ["EMPTY", "FOUND", "FULL", "RIVALS", "TWINS", "Searcher", "compare", "merge", "settle"]
@@ -101,4 +102,9 @@ def compare_tokens(model: Model, queries: Names, names: Names, details: Details 
 def compare(model: Model, queries: Sequence[str], names: Sequence[str]) -> list[float]:
     """The score of each pair of a query and a name."""
     found = compare_tokens(model, tokenise(queries, model.tables.lexicon), tokenise(names, model.tables.lexicon))
-    return list(found["score"][:, 0].clip(0).tolist())
+    scores: list[float] = found["score"][:, 0].clip(0).tolist()
+    typed, listed = marks_by_row(queries), marks_by_row(names)
+    for row in {*typed, *listed}:
+        if scores[row] == 1 and typed.get(row) != listed.get(row):
+            scores[row] = float(np.float32(score_of(OTHER_MARKS_ODDS)))
+    return scores

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from alphaembed.index import Index
+from alphaembed.matching.references import is_stamped, stamps
 from alphaembed.matching.results import Hit, Match
 from alphaembed.scoring.explanation import Difference, describe, explain
 
@@ -17,9 +18,10 @@ def cells_of(index: Index, numbers: Sequence[int]) -> list[dict[str, Any]]:
     """Each record with its key, place and kept cells, which are what tells namesakes apart."""
     listing = index.listing
     kept = listing.kept(numbers) if listing.headers else [{}] * len(numbers)
+    stamped = stamps(listing, numbers) if is_stamped(listing) else [""] * len(numbers)
     return [
-        {"name": record.name, "id": record.id, "key": record.key, "place": record.place, "kept": cells}
-        for record, cells in zip(listing.records(numbers), kept, strict=True)
+        {"name": record.name, "id": record.id, "key": record.key, "place": record.place, "kept": cells, "stamp": stamp}
+        for record, cells, stamp in zip(listing.records(numbers), kept, stamped, strict=True)
     ]
 
 
@@ -32,7 +34,7 @@ def records_of(index: Index, hits: Sequence[Hit]) -> list[dict[str, Any]]:
 
 def verdicts_of(index: Index, queries: Sequence[str], matches: Sequence[Match]) -> list[dict[str, Any]]:
     """In the form of `schemas.Verdict`."""
-    shown = [[hit for hit in (match.match or match.nearest, *match.rivals) if hit] for match in matches]
+    shown = [match.shown for match in matches]
     hits = [hit for each in shown for hit in each]
     asked = [query for query, each in zip(queries, shown, strict=True) for _ in each]
     explained = zip(records_of(index, hits), differences_of(index, asked, hits), strict=True)

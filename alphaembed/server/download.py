@@ -34,6 +34,8 @@ class DownloadRequest(BaseModel):
     format: Literal["xlsx", "csv"]
     kept: list[str]
     outcomes: list[Outcome]
+    # By id, for the records that have one.
+    stamps: dict[str, str] = {}
     # For each row, which of the outcomes is its own.
     lookups: list[NonNegativeInt]
 
@@ -44,7 +46,9 @@ def results_file(request: DownloadRequest) -> bytes:
     if len(request.lookups) != table.frame.height or max(request.lookups, default=0) >= len(request.outcomes):
         raise InputError("these results do not belong to this table; match it again")
     name = f"results.{request.format}"
-    check_fits(name, table, len(result_schema(request.kept)))
+    check_fits(name, table, len(result_schema(request.kept, bool(request.stamps))))
     verdicts = [[outcome.as_match()] for outcome in request.outcomes]
     by_row = [verdicts[number] for number in request.lookups]
-    return table_bytes(name, [match_table(frame_for(name, table), (), by_row, kept=request.kept)])
+    return table_bytes(
+        name, [match_table(frame_for(name, table), (), by_row, kept=request.kept, stamps=request.stamps or None)]
+    )

@@ -62,9 +62,10 @@ class Hit(BaseModel):
     score: float
     confidence: float
     differences: list[Difference] | None = Field(None, description="Only with `explain`.")
-    key: str = Field("", description="This and the next two only with `details`.")
+    key: str = Field("", description="This and the next three only with `details`.")
     place: str = ""
     kept: dict[str, str] = {}
+    stamp: str = ""
 
 
 class Verdict(BaseModel):

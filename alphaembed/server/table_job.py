@@ -8,12 +8,14 @@ from pydantic import BaseModel, Field
 
 from alphaembed.index import Index
 from alphaembed.matching.decisions import Decisions
-from alphaembed.matching.questions import has_column, questions, texts_or_blank
+from alphaembed.matching.questions import has_column, key_headers, place_headers, questions, texts_or_blank
+from alphaembed.matching.references import Reference
+from alphaembed.matching.reviews import DECIDED, revision_in, with_revision
 from alphaembed.names.tokens import MAX_NAME_LENGTH
 from alphaembed.records.keys import clean_keys, report_ignored
 from alphaembed.server.candidates import cells_of, verdicts_of
 from alphaembed.server.notices import noticing
-from alphaembed.server.uploads import Upload, is_result, key_headers, place_headers, shown_cells, without_results
+from alphaembed.server.uploads import Upload, is_result, shown_cells, without_results
 from alphaembed.tables import Table
 
 MAX_REVIEWS = 120
@@ -24,8 +26,8 @@ class TableRequest(BaseModel):
     key: str | None = None
     places: list[str] = []
     reviews: list[Upload] = Field([], max_length=MAX_REVIEWS)
-    # The name and id of each record that the person accepted before this run.
-    chosen: list[tuple[str, str]] = []
+    # The name, id and stamp of each record that the person accepted before this run.
+    chosen: list[tuple[str, str, str]] = []
 
 
 class TableJob:
@@ -73,8 +75,8 @@ class TableJob:
             places = place_headers(review) or places
         self._decisions.read(review, key, places)
 
-    def _as_listed_now(self, chosen: list[tuple[str, str]]) -> list[dict[str, Any] | None]:
-        numbers = [self._decisions.record(name, label) for name, label in chosen]
+    def _as_listed_now(self, chosen: list[tuple[str, str, str]]) -> list[dict[str, Any] | None]:
+        numbers = self._decisions.records([Reference(*each) for each in chosen])
         listed = iter(cells_of(self._index, [number for number in numbers if number is not None]))
         return [None if number is None else next(listed) for number in numbers]
 
@@ -85,6 +87,9 @@ class TableJob:
         matches = [first for first, *_ in self._decisions.apply(queries, keys, places, ranks)]
         verdicts = verdicts_of(self._index, queries, matches)
         for query, verdict in zip(queries, verdicts, strict=True):
+            # What `why` is to say if the person decides this row, so that later runs prefer it to what it replaces.
+            inherited = revision_in(verdict["reason"])
+            verdict["if_decided"] = with_revision(DECIDED, 0 if inherited is None else inherited + 1)
             if not (query or verdict["candidates"]):
                 verdict["blank"] = True
             elif len(query) > MAX_NAME_LENGTH and not verdict["candidates"]:

@@ -1,6 +1,5 @@
 """A file that the page sent: its table, and a guess at what its columns hold."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,22 +8,15 @@ from pydantic import Base64Bytes, BaseModel, Field
 
 from alphaembed.errors import InputError
 from alphaembed.matching.columns import result_schema
-from alphaembed.matching.questions import has_column
+from alphaembed.matching.questions import has_column, key_headers, place_headers
 from alphaembed.server.notices import noticing
 from alphaembed.tables import Limits, Table, UnclearSheet, parse_table
 from alphaembed.tables.cells import as_text
-from alphaembed.tables.labels import meaning
 
 MAX_FILE_BYTES = 32 << 20
 LIMITS = Limits(bytes=512 << 20, rows=200_000, columns=500, cells=8_000_000)
 _PREVIEW_ROWS = 8
 _SHOWN_CHARACTERS = 300
-_KEY_HEADER = re.compile(
-    "[税稅][号號]|信用代[码碼]|[纳納][税稅]人[识識]|[机機][构構]代[码碼]|^(?:tax(?:id|no|number|code)|creditcode|uscc)$"
-)
-_PLACE_HEADER = re.compile(
-    "(?:供[应應]商|客[户戶]|[单單]位|公司|企[业業]|注[册冊]|所在)?(?:省份?|城?市|地[区區址]|(?<=所在)地)|address|city|province|region"
-)
 _RESULT_HEADERS = {"status", "match_id", "nearest_id", "decision"}
 
 
@@ -52,17 +44,9 @@ def without_results(table: Table) -> Table:
     """The person's own columns: in a file of results, those are followed by the result columns and the kept ones."""
     if not is_result(table):
         return table
-    headers, added = table.frame.columns, result_schema()
+    headers, added = table.frame.columns, result_schema(stamped=True)
     kept = {header for header in headers[headers.index("decision") :] if header.startswith("match_")}
     return replace(table, frame=table.frame[[name for name in headers if name not in added and name not in kept]])
-
-
-def key_headers(table: Table) -> list[str]:
-    return [header for header in without_results(table).frame.columns if _KEY_HEADER.search(meaning(header))]
-
-
-def place_headers(table: Table) -> list[str]:
-    return [header for header in table.frame.columns if _PLACE_HEADER.fullmatch(meaning(header))]
 
 
 def shown_cells(frame: pl.DataFrame) -> list[list[str]]:

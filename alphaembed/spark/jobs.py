@@ -31,9 +31,9 @@ from alphaembed.errors import InputError, check_k
 from alphaembed.index import Index
 from alphaembed.jobs.match import decision_tables, read_decisions
 from alphaembed.matching.columns import result_schema
-from alphaembed.matching.decisions import mentioned_in
 from alphaembed.matching.questions import spellings
 from alphaembed.matching.results import MIN_CONFIDENCE, check_confidence
+from alphaembed.matching.reviews import Review
 from alphaembed.names.parser import tokenise
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.columns import SEPARATOR, Record
@@ -132,7 +132,9 @@ def match(
     )
     asked = _text(queries, query_column), _joined(queries, query_key_column), _joined(queries, query_place_columns)
     listing = Listing(
-        headers=_several(keep_columns), ignored_keys=_placeholders(records) if key_column else frozenset()
+        headers=_several(keep_columns),
+        ignored_keys=_placeholders(records) if key_column else frozenset(),
+        own_ids=True,
     )
     options: dict[str, Any] = {"k": k, "min_confidence": min_confidence, "explain": explain}
     plan = tasks.Job(_light(index), listing, options)
@@ -187,7 +189,7 @@ def _deal(records: DataFrame, asked: DataFrame, shards: int) -> DataFrame:
 
 def _mentioned(job: tasks.Job, records: DataFrame, tables: Sequence[Table]) -> Index:
     """An index of just the records that these decisions could be about."""
-    references = {reference for table in tables for reference in mentioned_in(table)}
+    references = {reference for table in tables for each in Review(table).references() for reference in each}
     names, ids = set(spellings([each.name for each in references])), {each.id for each in references}
     rows = _collect(records.mapInArrow(partial(tasks.select, names, ids), records.schema))
     job = job._replace(listing=replace(job.listing, rows=records.count()))

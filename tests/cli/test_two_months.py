@@ -41,14 +41,14 @@ def test_month_two_has_no_row_left_from_month_one_s_review(tmp_path, caplog):
     run("match", model, invoices, "-o", february, "--decisions", january)
     assert for_review(february) == ["丙岳物流有限公司"]
     assert [(row["单号"], row["match"], row["match_账期"], row["why"]) for row in rows_of(february)[1:]] == [
-        ("004", None, None, f"decided in {january}, data row 4"),
-        ("003", TENCENT, "30天", f"decided in {january}, data row 3"),
-        ("002", SHANGHAI, "90天", f"decided in {january}, data row 2"),
+        ("004", None, None, f"decided in {january}, row 5"),
+        ("003", TENCENT, "30天", f"decided in {january}, row 4"),
+        ("002", SHANGHAI, "90天", f"decided in {january}, row 3"),
         ("001", TENCENT, "30天", None),
     ]
     assert json.loads(run("evaluate", model, january, february, "--json"))["queries"] == 3
 
     run("remove", model, SHANGHAI)
     run("match", model, invoices, "-o", tmp_path / "march.xlsx", "--decisions", january, "--decisions", february)
-    assert f"{january}, data row 2: {SHANGHAI} [62] is not in the model" in caplog.text
+    assert f"{january}, row 3: {SHANGHAI} [62] is not in the model" in caplog.text
     assert for_review(tmp_path / "march.xlsx") == ["丙岳物流有限公司", VAGUE]

@@ -70,7 +70,7 @@ def test_row_order_and_repeats_change_nothing(result):
 
 def test_keys_merge_veto_and_fall_back():
     rows = [
-        ("甲乙贸易有限公司", "A"),
+        ("丙丁贸易公司", "A"),
         ("丙丁贸易有限公司", "a"),
         ("丙丁贸易有限责任公司", ""),
         (TENCENT, "B"),
@@ -167,3 +167,34 @@ def test_places_tell_namesakes_apart_unless_the_name_is_unique():
     assert partition(range(3), keyed.groups) == set(map(frozenset, [[0, 1], [2]]))
     assert alphaembed.dedupe([name] * 3, places=[*places[:2], ""]).groups == [1] * 3
     assert alphaembed.dedupe([f"苏州{name}"] * 4, places=places).groups == [1] * 4
+
+
+def test_an_answer_in_python_is_read_as_in_a_file():
+    answers = ["no", "否", float("nan"), None, 0, "是", 1]
+    others = [f"第{number}号贸易有限公司" for number in range(len(answers))]
+    decisions = [(A, other, answer) for other, answer in zip(others, answers, strict=True)]
+    own, *groups = alphaembed.dedupe([A, *others], decisions=decisions).groups
+    assert [group == own for group in groups] == [False] * 5 + [True] * 2
+
+
+def test_a_no_holds_between_names_that_fold_alike_and_outlives_a_new_key_or_address():
+    traditional, xinda = "騰訊科技(深圳)有限公司", "鑫达五金制品有限公司"
+    rows = [(TENCENT, "", ""), (traditional, "", ""), (SAME[2][0], "", "深圳市南山区"), (SAME[2][1], "K1", "")]
+    names, keys, places = zip(*rows, (xinda, "", ""), (xinda, "", ""), strict=True)
+    decisions = [
+        (TENCENT, traditional, False),
+        (*SAME[2], False, "", "9.14403E+17", "深圳市福田区", ""),
+        (xinda, xinda, False, "", "", "苏州", "东莞"),
+    ]
+    found = alphaembed.dedupe(names, keys=keys, places=places, decisions=decisions)
+    assert len(set(found.groups)) == 6
+    assert [(pair.name, pair.reason) for pair in found.review] == [(xinda, "its decision cannot be followed")]
+
+
+def test_one_yes_does_not_merge_two_credit_codes_but_may_merge_two_supplier_numbers():
+    codes = "914403001922038216", "91440300708461136T"
+    decisions = [(A, B, True, *codes), (C, D, True, "V1", "V2")]
+    found = alphaembed.dedupe([A, B, C, D], keys=[*codes, "V1", "V2"], decisions=decisions)
+    assert partition("ABCD", found.groups) == set(map(frozenset, ["A", "B", "CD"]))
+    assert found.problems == ["decision 1: this yes is not followed, as it contradicts the rows' different keys"]
+    assert ({*found.review[0][:2]}, found.review[0].reason) == ({A, B}, "its decision cannot be followed")

@@ -160,3 +160,12 @@ def test_an_index_goes_to_another_process(index):
     expected = index.match([MISREMEMBERED])
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert pool.submit(index.match, [MISREMEMBERED]).result() == expected
+
+
+def test_one_name_in_two_rows_that_differ_carries_neither():
+    left = pl.DataFrame({"name": ["华为技术有限公司", "小米汽车有限公司"]})
+    right = pl.DataFrame({"name": left["name"].to_list() * 2, "账号": ["001", "002", "003", "002"]})
+    joined = alphaembed.join(left, right, left_on="name")
+    assert joined.select("status", "match_账号").rows() == [("ambiguous", None), ("exact", "002")]
+    decided = joined.with_columns(decision=pl.Series(["华为技术有限公司 [3]", None]))
+    assert alphaembed.join(left, right[::-1], left_on="name", decisions=[decided])["match_账号"][0] == "003"

@@ -38,15 +38,7 @@ SHAPES = [
     f"{{}} 开户行：{BRANCH}",
     f"{ALIPAY}-{{}}",
     "{}（原名：成都鹿鸣涧食品有限公司）",
-    "成都鹿鸣涧食品有限公司{}",
 ]
-
-
-@pytest.fixture(params=["short", "long"])
-def list_of(request, index_of, names):
-    return lambda *listed: index_of(
-        [*listed, *(name for name in names if request.param == "long" and name not in "".join(listed))]
-    )
 
 
 def matched(index, *cells):
@@ -134,13 +126,16 @@ def test_two_names_of_different_records_are_ambiguous(list_of, index_of, shape):
         found = list_of(NEW, OLD).match([cell], min_confidence=least)[0]
         assert (found.status, found.reason) == ("ambiguous", "the cell names several records")
         assert {found.nearest.name, found.rivals[0].name} == {NEW, OLD}
-    assert matched(index_of([NEW], aliases=[[OLD]]), cell) == [NEW]
-    assert matched(list_of(cell), NEW, OLD) == [cell, cell]
+    # Only 原名 says that the two are one company.
+    is_renamed = "原名" in shape
+    assert matched(index_of([NEW], aliases=[[OLD]]), cell) == [NEW if is_renamed else None]
+    assert matched(list_of(cell), NEW, OLD) == [cell if is_renamed else None] * 2
 
 
 @pytest.mark.parametrize("first", [f"{QIYA}上海分公司", "陆丰市第三建筑工程公司", "扬中市华宏电器仪表厂"])
-def test_a_name_that_runs_into_another_keeps_its_branch(list_of, first):
-    assert matched(list_of(first, QIYA), first + NEW) == [first]
+def test_a_name_that_runs_into_another_goes_to_review_with_its_branch(list_of, first):
+    found = list_of(first, QIYA).match([first + NEW])[0]
+    assert (found.match, found.nearest.name, NEW in found.reason) == (None, first, True)
     assert matched(list_of(QIYA), first + NEW) == [None]
 
 

@@ -1,6 +1,8 @@
 import polars as pl
 import pytest
-from conftest import TENCENT
+from conftest import ROOT, TENCENT, read_csv, run, write
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import alphaembed
 from alphaembed.jobs.match import match_frame
@@ -12,7 +14,7 @@ MASTER = [BEIJING, SHANGHAI, HUAWEI, TENCENT]
 
 def results(index, queries, decisions=None, **columns):
     frame = pl.DataFrame({"query": queries, **columns})
-    return match_frame(index, frame, queries, keys=columns.get("key"), decisions=decisions)
+    return match_frame(index, frame, queries, keys=columns.get("key"), places=columns.get("city"), decisions=decisions)
 
 
 def reviewed(index, decided, **columns):
@@ -28,6 +30,18 @@ def master(index_of):
     return index_of(MASTER, keep={"城市": ["北京", "上海", "深圳", "深圳"]})
 
 
+@pytest.fixture(scope="module")
+def numbered(index):
+    """As a build without ids, but with the shared model."""
+
+    def make(names, **columns):
+        made = alphaembed.Index(index.model)
+        made.add(names, **columns)
+        return made
+
+    return make
+
+
 def test_an_ambiguous_row_names_its_rivals(master):
     row = results(master, [VAGUE]).row(0, named=True)
     assert {f"{row['nearest']} [{row['nearest_id']}]", row["rivals"]} == {f"{BEIJING} [1]", f"{SHANGHAI} [2]"}
@@ -35,13 +49,14 @@ def test_an_ambiguous_row_names_its_rivals(master):
 
 
 @pytest.mark.parametrize("cell", ["2", SHANGHAI, f"{SHANGHAI} [2]", "上海恒潤達精密機械有限公司"])
-def test_a_chosen_record_survives_a_rebuild_that_renumbers(master, index_of, cell):
-    earlier, rebuilt = reviewed(master, {VAGUE: cell}), index_of([TENCENT, HUAWEI, BEIJING, SHANGHAI])
+def test_a_chosen_record_survives_a_rebuild_that_renumbers(numbered, cell):
+    master, rebuilt = numbered(MASTER), numbered([TENCENT, HUAWEI, BEIJING, SHANGHAI])
+    earlier = reviewed(master, {VAGUE: cell})
     for index, label in ((master, "2"), (rebuilt, "4")):
         decisions = alphaembed.Decisions(index).read(earlier)
         row = results(index, ["恒润达精密机械 有限公司"], decisions).row(0, named=True)
         assert (row["status"], row["match"], row["match_id"], row["decision"]) == ("matched", SHANGHAI, label, "yes")
-        assert (row["why"], decisions.problems) == ("decided in the table, data row 1", [])
+        assert (row["why"], decisions.problems) == ("decided in the table, row 1", [])
 
 
 def test_a_bare_row_number_is_not_followed_once_rows_have_moved(master, index_of):
@@ -70,10 +85,11 @@ def test_yes_and_no_hold_and_the_new_results_carry_them_on(master):
     assert decisions.pairs() == (list(decided)[:4], ["", expected[1][1], "", ""])
 
 
-def test_a_no_does_not_hide_a_record_that_is_added_later(master):
+def test_a_no_goes_back_to_review_when_a_record_is_added_for_it(master):
     earlier = reviewed(master, {UNKNOWN: "no"})
     master.add([UNKNOWN], ids=["new"])
-    assert outcome(results(master, [UNKNOWN], alphaembed.Decisions(master).read(earlier))) == [("exact", UNKNOWN, None)]
+    later = results(master, [UNKNOWN], alphaembed.Decisions(master).read(earlier))
+    assert (outcome(later), later["nearest_id"][0]) == ([("ambiguous", None, None)], "new")
 
 
 def test_a_decision_is_about_the_key_too(master):
@@ -85,7 +101,7 @@ def test_a_decision_is_about_the_key_too(master):
 def test_a_contradiction_is_reported_and_reopens_the_row(master, second):
     decisions = alphaembed.Decisions(master).read(reviewed(master, {HUAWEI: "yes"}))
     decisions.read(reviewed(master, {TENCENT: "", HUAWEI: second}))
-    assert decisions.problems == ["the table, data row 1: contradicts the table, data row 2"]
+    assert decisions.problems == ["the table, row 1: contradicts the table, row 2"]
     assert outcome(results(master, [HUAWEI], decisions)) == [("ambiguous", None, None)]
     assert decisions.pairs() == ([], [])
 
@@ -98,7 +114,7 @@ def test_a_record_that_is_gone_is_not_replaced_by_its_namesake(index_of):
         assert cause in problem
     index.remove(["S1"])
     decisions = alphaembed.Decisions(index).read(earlier)
-    assert decisions.problems[0] == f"the table, data row 1: {HUAWEI} [S1] is not in the model"
+    assert decisions.problems[0] == f"the table, row 1: {HUAWEI} [S1] is not in the model"
     assert results(index, ["华为技术"], decisions)["match"][0] is None
 
 
@@ -107,3 +123,157 @@ def test_a_renamed_record_keeps_its_decisions_through_an_alias(index_of):
     renamed = index_of([TENCENT], ids=["S1"], aliases=[HUAWEI])
     assert results(renamed, ["菊厂"], alphaembed.Decisions(renamed).read(earlier))["match_id"][0] == "S1"
     assert alphaembed.Decisions(index_of([TENCENT], ids=["S1"])).read(earlier).problems
+
+
+FAULTS = ROOT / "tests/data/faults"
+XINDA, HENGLAN, MISTYPED = "鑫达五金制品有限公司", "苏州恒岚机械有限公司", "苏州恒兰机械有限公司"
+REOPENED = "its decision cannot be followed"
+
+
+def answered(frame, *cells):
+    return frame.with_columns(decision=pl.Series(cells, dtype=pl.String))
+
+
+def decisions_of(index, *frames, key=None, places=()):
+    decisions = alphaembed.Decisions(index)
+    for frame in frames:
+        decisions.read(frame, key, places)
+    return decisions
+
+
+def is_in_review(frame):
+    return all(row == ("ambiguous", None, None) for row in outcome(frame)) and all(
+        REOPENED in why for why in frame["why"]
+    )
+
+
+def matched_by_command(index, tmp_path, rows, *options):
+    index.save(tmp_path / "model")
+    run("match", tmp_path / "model", rows, "-o", tmp_path / "out.csv", *options)
+    return read_csv(tmp_path / "out.csv")
+
+
+@pytest.mark.parametrize("with_places", [False, True])
+def test_a_file_without_stamps_does_not_move_to_a_namesake(numbered, tmp_path, with_places):
+    listed = read_csv(FAULTS / "namesake_list_next.csv")
+    index = numbered([row["name"] for row in listed], places=[row["city"] for row in listed] if with_places else None)
+    options = "--decisions", FAULTS / "namesake_decided.csv"
+    (row,) = matched_by_command(index, tmp_path, FAULTS / "namesake_rows.csv", *options)
+    assert (row["status"], row["match"], REOPENED in row["why"]) == ("ambiguous", "", True)
+
+
+def test_a_stamp_follows_its_record_among_namesakes_and_never_another(numbered):
+    first = numbered([XINDA, XINDA, HUAWEI], places=["苏州", "东莞", "深圳"])
+    january = answered(results(first, [XINDA]), f"{XINDA} [2]")
+    swapped = numbered([XINDA, XINDA], places=["东莞", "苏州"])
+    february = results(swapped, [XINDA], decisions_of(swapped, january))
+    assert february["match_id"][0] == "1"
+    first.remove(["2"])
+    for earlier in (january, february):
+        for index in (first, numbered([XINDA], places=["苏州"]), numbered([HUAWEI, XINDA], places=["深圳", "无锡"])):
+            assert is_in_review(results(index, [XINDA], decisions_of(index, earlier)))
+
+
+@pytest.mark.parametrize("file", ["no_key_decided.csv", "no_trimmed_decided.csv"])
+def test_a_no_outlives_a_spoilt_key_and_a_trimmed_file(index_of, tmp_path, file):
+    listed = read_csv(FAULTS / "no_key_list.csv")
+    index = index_of([row["name"] for row in listed], ids=["S1", "S2"], keys=[row["税号"] for row in listed])
+    for keyed in ([], ["--key-column", "税号"]):
+        (row,) = matched_by_command(index, tmp_path, FAULTS / "no_key_rows.csv", "--decisions", FAULTS / file, *keyed)
+        assert (row["match"], row["decision"] == "no" or REOPENED in row["why"]) == ("", True)
+
+
+def test_a_no_outlives_a_new_address_but_leaves_a_known_namesake_row_alone(index_of):
+    index = index_of([HENGLAN])
+    earlier = answered(results(index, [MISTYPED] * 2, city=["苏州", "昆山"]), "no", None)
+    later = results(index, [MISTYPED] * 3, decisions_of(index, earlier, places=["city"]), city=["苏州", "昆山", "常熟"])
+    assert outcome(later) == [("none", None, "no"), ("matched", HENGLAN, None), ("ambiguous", None, None)]
+
+
+@pytest.mark.parametrize("cities", [["东莞", "苏州"], ["东莞"]])
+def test_a_run_without_the_place_column_does_not_spread_a_decision(index_of, cities):
+    index = index_of([XINDA] * 2, places=["苏州", "东莞"])
+    earlier = answered(results(index, [XINDA] * len(cities), city=cities), *["yes", None][: len(cities)])
+    assert is_in_review(results(index, [XINDA] * 2, decisions_of(index, earlier)))
+    placed = results(index, [XINDA], decisions_of(index, earlier, places=["city"]), city=["东莞"])
+    assert placed.select("match_id", "decision").rows() == [("2", "yes")]
+
+
+def test_a_row_that_went_back_to_review_stays_there_until_it_is_decided(numbered):
+    index = numbered([HENGLAN, HUAWEI])
+    earlier = pl.DataFrame({"query": [MISTYPED], "decision": ["no"]})
+    for _ in range(3):
+        earlier = results(index, [MISTYPED], decisions_of(index, earlier))
+        assert is_in_review(earlier)
+    assert outcome(results(index, [MISTYPED], decisions_of(index, answered(earlier, "yes")))) == [
+        ("matched", HENGLAN, "yes")
+    ]
+
+
+def test_one_is_not_taken_for_the_first_record(numbered, tmp_path, caplog):
+    index = numbered([HENGLAN, HUAWEI, TENCENT, "无锡启明电子有限公司"])
+    options = "--decisions", FAULTS / "one_means_yes_decided.csv"
+    (row,) = matched_by_command(index, tmp_path, FAULTS / "one_means_yes_rows.csv", *options)
+    assert (row["match"], row["decision"]) == ("", "")
+    assert "one_means_yes_decided.csv, row 2: 1 could be an id, or mean yes" in caplog.text
+    assert results(index, [MISTYPED], decisions_of(index, reviewed(index, {MISTYPED: "1"})))["match_id"][0] == "1"
+
+
+def test_a_message_counts_rows_as_the_spreadsheet_does(numbered, tmp_path):
+    file = write(tmp_path / "a.csv", "一月对账", "", "供应商名称,decision", f"{HUAWEI},", f"{MISTYPED},maybe")
+    assert decisions_of(numbered([HUAWEI]), file).problems[0].startswith(f"{file}, row 5: ")
+
+
+def test_a_later_answer_replaces_the_one_that_it_inherited(master):
+    files = [reviewed(master, {VAGUE: SHANGHAI})]
+    for cell, match in [("no", None), (BEIJING, BEIJING), ("yes", BEIJING), (SHANGHAI, SHANGHAI)]:
+        files.append(answered(results(master, [VAGUE], decisions_of(master, *files)), cell))
+        for order in (files, files[::-1]):
+            decisions = decisions_of(master, *order)
+            assert (results(master, [VAGUE], decisions)["match"][0], decisions.problems) == (match, [])
+
+
+def test_a_decision_carries_no_cell_that_it_did_not_choose(index_of):
+    index = index_of([HUAWEI] * 2, ids=["S1"] * 2, keep={"账号": ["001", "002"], "账期": ["30天"] * 2})
+    later = results(index, [HUAWEI], decisions_of(index, reviewed(index, {HUAWEI: "yes"})))
+    assert later.select("match_id", "match_账号", "match_账期").rows() == [("S1", None, "30天")]
+
+
+# A record is known by its account, which no two share.
+RECORDS = [(name, f"62220{number}") for number, name in enumerate([XINDA] * 3 + [HENGLAN] * 2 + [MISTYPED, HUAWEI])]
+LISTS = st.lists(st.sampled_from(RECORDS), min_size=1, max_size=5, unique=True)
+
+
+@settings(max_examples=120, derandomize=True, database=None, deadline=None)
+@given(LISTS, st.sampled_from([XINDA, MISTYPED]), st.booleans(), st.data())
+def test_no_changes_to_the_list_turn_a_decided_row_into_a_match_to_another_record(numbered, listed, query, own, data):
+    def columns(records):
+        names, accounts = map(list, zip(*records, strict=True))
+        return {"names": names, "ids": [f"S{each}" for each in accounts] if own else None, "keep": {"账号": accounts}}
+
+    def accounts(index):
+        ids = [label for labels, _ in index.records() for label in labels]
+        return {label: index.listing.kept(index.listing.with_ids([label])[0])[0]["账号"] for label in ids}
+
+    index = numbered(**columns(listed))
+    first, before = results(index, [query]), accounts(index)
+    shown = first["match_id"][0] or first["nearest_id"][0]
+    rivals = [cell for cell in (first["rivals"][0] or "").split("; ") if cell]
+    cell = data.draw(st.sampled_from(["no", *(["yes"] if shown else []), *rivals]))
+    chosen = None if cell == "no" else before[shown if cell == "yes" else cell.rpartition("[")[2][:-1]]
+    files = [answered(first, cell)]
+    assert results(index, [query], decisions_of(index, *files))["match_账号"][0] == chosen
+    for change in data.draw(st.lists(st.sampled_from(["rebuild", "add", "remove"]), min_size=1, max_size=4)):
+        present = accounts(index)
+        absent = [record for record in RECORDS if record[1] not in present.values()]
+        if change == "rebuild":
+            index = numbered(**columns(data.draw(LISTS)))
+        elif change == "add" and absent:
+            index.add(**columns([data.draw(st.sampled_from(absent))]))
+        elif len(present) > 1:
+            index.remove([data.draw(st.sampled_from(sorted(present)))])
+        given_files = files if data.draw(st.booleans()) else files[-1:]
+        files.append(results(index, [query], decisions_of(index, *given_files)))
+        row = files[-1].row(0, named=True)
+        assert row["match_账号"] in (None, chosen)
+        assert row["decision"] or REOPENED in row["why"]

@@ -1,5 +1,7 @@
+import tracemalloc
+
 import pytest
-from conftest import TENCENT
+from conftest import TENCENT, fault_columns
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -63,12 +65,14 @@ def test_a_key_that_unrelated_names_share_is_a_placeholder(index_of, shared, tmp
     assert index.keyed == 0
 
 
-def test_a_renamed_company_and_its_branches_may_share_a_key():
-    names = [
-        "北京抖音信息服务有限公司",
-        *(f"北京字节跳动科技有限公司{city}分公司" for city in ("上海", "杭州", "成都")),
-    ]
-    assert set(alphaembed.dedupe(names, keys=["V-17"] * 4).groups) == {1}
+def test_branches_that_share_a_key_merge_but_an_unrelated_name_is_a_question():
+    renamed = "北京抖音信息服务有限公司"
+    names = [renamed, *(f"北京字节跳动科技有限公司{city}分公司" for city in ("上海", "杭州", "成都"))]
+    found = alphaembed.dedupe(names, keys=["V-17"] * 4)
+    assert found.groups[0] != found.groups[1] == found.groups[2] == found.groups[3]
+    assert [(renamed in pair[:2], pair.reason) for pair in found.review] == [(True, "same key, but the names differ")]
+    answered = alphaembed.dedupe(names, keys=["V-17"] * 4, decisions=[(*found.review[0][:2], True, "V-17", "V-17")])
+    assert set(answered.groups) == {1}
 
 
 @pytest.mark.parametrize(
@@ -84,7 +88,7 @@ def test_a_renamed_company_and_its_branches_may_share_a_key():
 )
 def test_equal_keys_match_different_keys_veto_and_blanks_fall_back(index_of, keys):
     index = index_of([TENCENT, HUAWEI, XIAOMI], keys=[*keys[:2], ""])
-    queries, asked = ["随便什么", TENCENT, TENCENT, XIAOMI], [f" {keys[1]}".lower(), keys[2], None, keys[2]]
+    queries, asked = ["华为公司", TENCENT, TENCENT, XIAOMI], [f" {keys[1]}".lower(), keys[2], None, keys[2]]
     assert outcomes(index, queries, asked) == [("exact", "2"), ("none", None), ("exact", "1"), ("exact", "3")]
     vetoed = index.match([TENCENT], keys=keys[2:])[0]
     assert (vetoed.nearest.id, vetoed.reason) == ("1", f"another key: {clean_keys([str(keys[0])])[0]}")
@@ -127,3 +131,122 @@ def test_a_name_under_several_keys_needs_a_key(index_of, apart):
 
 def test_a_veto_spares_the_namesake_that_has_no_key(index_of):
     assert outcomes(index_of([HUAWEI, HUAWEI], keys=[FIRST, None]), [HUAWEI], [SECOND]) == [("exact", "2")]
+
+
+def registration_number(serial):
+    """ISO 7064 MOD 11,10, found by trying each last digit."""
+
+    def passes(number):
+        total = 10
+        for digit in number:
+            remainder = (total + int(digit)) % 10
+            total = (remainder or 10) * 2 % 11
+        return remainder == 1
+
+    return next(number for last in range(10) if passes(number := f"440301{serial:08}{last}"))
+
+
+@pytest.mark.parametrize("file", ["keys_punctuation.csv", "keys_masked.csv", "shared_account.csv"])
+def test_unrelated_names_never_merge_by_a_key(file):
+    names, keys = fault_columns(file)
+    found = alphaembed.dedupe(names, keys=keys)
+    assert len(set(found.groups)) == 3
+    asked = [set(pair[:2]) for pair in found.review if "same key" in pair.reason]
+    assert asked == ([set(names[:2])] if keys[0] == keys[1] else [])
+
+
+def test_a_pasted_key_goes_to_review_and_leaves_the_other_rows_alone():
+    names, keys = fault_columns("pasted_key.csv")
+    found = alphaembed.dedupe(names, keys=keys)
+    assert found.groups[0] != found.groups[1] == found.groups[2]
+    assert [(set(pair[:2]), pair.reason) for pair in found.review] == [(set(names), "same key, but the names differ")]
+
+
+@pytest.mark.parametrize("key", [FIRST, "6222000011112222", "V-17", "9132**********123X"])
+def test_a_key_under_an_unrelated_name_is_no_match(index_of, key):
+    index = index_of([HUAWEI, BYD], keys=[key, ""])
+    stranger, listed, mistyped, own = index.match([XIAOMI, BYD, "比亚迪汽丰有限公司", HUAWEI], keys=[key] * 4)
+    for found in (stranger, listed, mistyped):
+        assert (found.status, found.nearest.id, "the names differ" in found.reason) == ("ambiguous", "1", True)
+    assert [[rival.id for rival in found.rivals] for found in (stranger, listed, mistyped)] == [[], ["2"], ["2"]]
+    assert own.match.id == "1"
+    # Whoever trusts their keys can lower the bar, but not past a name that is another record's.
+    trusting = index.match([XIAOMI, BYD], keys=[key] * 2, min_confidence=0.5)
+    assert [found.status for found in trusting] == ["ambiguous" if "*" in key else "matched", "ambiguous"]
+
+
+def test_a_separator_is_part_of_an_own_id_but_may_be_left_out(index_of):
+    index = index_of([HUAWEI, BYD, XIAOMI], keys=["1-23", "12-3", "4.56"])
+    assert outcomes(index, ["", "", "", HUAWEI], ["1/23", "12-3", "456", "12-3"]) == [
+        *(("exact", label) for label in "123"),
+        ("ambiguous", None),
+    ]
+    assert outcomes(index_of([HUAWEI], keys=["1-23"]), [HUAWEI], ["12-3"]) == [("none", None)]
+
+
+def test_a_key_of_another_scheme_never_vetoes(index_of):
+    numbers = [registration_number(serial) for serial in range(100, 20_000, 199)]
+    assert any(key.body for key in as_keys(numbers))
+    others = [*numbers, "V-001", "10023", "11010519491231002X", "6222000011112222", "9144**********821X"]
+    assert set(outcomes(index_of([HUAWEI], keys=[FIRST]), [HUAWEI] * len(others), others)) == {("exact", "1")}
+    assert alphaembed.dedupe([HUAWEI] * 2, keys=[FIRST, numbers[0]]).groups == [1, 1]
+    assert set(outcomes(index_of([HUAWEI], keys=numbers[:1]), [HUAWEI] * 9, numbers[1:10])) == {("none", None)}
+
+
+@pytest.mark.parametrize("prefix", ["11", "12", "31", "51", "52", "53", "91"])
+def test_a_rounded_code_never_vetoes(index_of, prefix):
+    rounded = [f"{prefix}44030045575{serial:02}000" for serial in range(100)]
+    assert set(outcomes(index_of([HUAWEI], keys=[FIRST]), [HUAWEI] * 100, rounded)) == {("exact", "1")}
+
+
+@pytest.mark.parametrize(("listed", "spoilt"), [("000123", "123"), ("6222000011112227", "6222000011112220")])
+def test_what_a_spreadsheet_made_of_an_own_id_does_not_veto_it(index_of, listed, spoilt):
+    assert outcomes(index_of([HUAWEI], keys=[listed]), [HUAWEI], [spoilt]) == [("exact", "1")]
+
+
+@pytest.mark.parametrize(
+    ("columns", "reason"),
+    [
+        ({"ids": ["S1", "S2"]}, "several ids"),
+        ({"ids": [1, 2]}, "several ids"),
+        ({"ids": None, "keep": {"账号": ["001", "002"]}}, "different kept cells"),
+        ({"ids": ["S1", "S1"], "keep": {"账号": ["001", "002"]}}, "different kept cells"),
+        ({"ids": ["S1", "S2"], "keys": [FIRST] * 2, "keep": {"账号": ["001", "002"]}}, "different kept cells"),
+    ],
+)
+def test_one_name_for_two_records_is_ambiguous(index_of, columns, reason):
+    index = index_of([HUAWEI, "華為技術有限公司"], **columns)
+    for found in index.match([HUAWEI, "华为技术", HUAWEI], keys=["", "", FIRST]):
+        assert (found.status, found.kept, len(found.rivals)) == ("ambiguous", None, 1)
+        assert reason in found.reason
+
+
+def test_a_repeated_row_is_one_record(index_of):
+    found = index_of([HUAWEI] * 2, ids=None, keep={"账号": ["001"] * 2}).match([HUAWEI])[0]
+    assert (found.status, found.kept) == ("exact", {"账号": "001"})
+
+
+def test_one_record_among_many_namesakes_is_not_overlooked(index_of):
+    names, last = [HUAWEI] * 500, [""] * 499
+    assert index_of(names, ids=None, keep={"账号": [*last, "2"]}).match([HUAWEI])[0].status == "ambiguous"
+    keys = [credit_code(f"{serial:08}") for serial in range(1, 500)]
+    assert outcomes(index_of(names, keys=[*keys, ""]), [HUAWEI] * 2, [FIRST, keys[-1]]) == [
+        ("exact", "500"),
+        ("exact", "499"),
+    ]
+    assert index_of(names, places=["苏州"] * 499 + ["东莞"]).match([HUAWEI], places=["东莞"])[0].match.id == "500"
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_memory_does_not_grow_as_rows_times_namesakes(index_of, shared):
+    count, rows = 20_000, 100
+    keys = ["K0"] * count if shared else [f"K{serial}" for serial in range(count)]
+    index = index_of([HUAWEI] * count, keys=keys, places=["苏州", "东莞"] * (count // 2))
+    index.match([HUAWEI], keys=["Q"], places=["苏州"])
+    tracemalloc.start()
+    asked = ["K0"] * rows if shared else [f"Q{serial}" for serial in range(rows)]
+    found = index.match([HUAWEI] * rows, keys=asked, places=["苏州"] * rows, threads=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert {each.status for each in found} == {"exact" if shared else "none"}
+    assert peak < 8 * count * rows

@@ -82,7 +82,7 @@ def test_a_province_leaves_its_own_namesakes_in_doubt(index_of):
 
 
 def test_one_company_may_have_several_addresses(index_of):
-    assert verdict(index_of([XINDA] * 2, places=["江苏", "苏州"]), XINDA, "").status == "exact"
+    assert verdict(index_of([XINDA] * 2, places=["江苏", "苏州"], ids=None), XINDA, "").status == "exact"
     assert verdict(index_of([XINDA] * 2, places=["东莞", "苏州"], keys=["K1001"] * 2), XINDA, "").status == "exact"
 
 

@@ -20,7 +20,7 @@ SECRET = {
     "name": f"杭州{BRAND}科技有限公司",
     "id": "ID-SECRET",
     "key": "KEY4711SECRET",
-    "alias": f"{ALIAS}贸易有限公司",
+    "alias": f"{ALIAS}+贸易有限公司",
     "place": "西藏那曲市秘密路9号",
     "kept": "6222-0000-4711",
 }

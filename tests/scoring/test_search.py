@@ -135,8 +135,8 @@ def test_equal_rivals_share_their_confidence_but_repeats_do_not(index_of):
     rivals = index_of([beijing, shanghai])
     assert rivals.match([query])[0].status == "ambiguous"
     assert rivals.search(query)[0].confidence == rivals.search(query)[1].confidence < 0.5
-    repeated = index_of([beijing] * 30)
-    repeated.add([beijing], ids=["late"])
+    repeated = index_of([beijing] * 30, ids=None)
+    repeated.add([beijing])
     assert repeated.match([query])[0].status == "matched"
     assert len({hit.id for hit in repeated.search(query, 40)}) == 31
 

@@ -187,7 +187,7 @@ def test_decisions_that_contradict_each_other_are_reported_in_chinese(visit, ser
     files = [review("甲.xlsx", "000901"), ledger(tmp_path / "三月.xlsx", [NAMESAKE]), review("乙.xlsx", "000902")]
     choose(page, files)
     match(page)
-    expect(page.locator("#problems li")).to_have_text("甲.xlsx，第 1 行：与 乙.xlsx 第 1 行的结论矛盾。")
+    expect(page.locator("#problems li")).to_have_text("甲.xlsx，第 2 行：与 乙.xlsx 第 2 行的结论矛盾。")
     assert count(page, "open") == 1
     assert not re.search("[a-z]{3}", page.inner_text(".prompt"))
 
@@ -240,9 +240,11 @@ def test_the_download_is_what_is_on_screen_after_the_model_changes(page, master,
     after = read_workbook(download(page, tmp_path))
     assert [(row["match_id"], row["decision"]) for row in after[:3]] == [
         ("000902", f"{NAMESAKE} [000902]"),
-        ("000903", None),
+        (None, None),
         (None, "no"),
     ]
+    # The record that was added after the no is put to the person, not matched behind their back.
+    assert (after[1]["status"], after[1]["nearest_id"]) == ("ambiguous", "000903")
     assert after[3]["match_id"] != "000001"
 
 

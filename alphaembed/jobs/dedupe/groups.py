@@ -1,52 +1,64 @@
 """Puts the rows that are safely the same company into one cluster, and numbers the clusters as groups."""
 
 import unicodedata
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from alphaembed.matching.cells import names_inside
+from alphaembed.matching.cells import read_list
 from alphaembed.matching.variants import same_company
 from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.marks import marks_by_row, spelling_hashes, with_marks
 from alphaembed.names.parser import normalise, tokenise
 from alphaembed.names.tokens import Names
 from alphaembed.names.vocabulary import default_lexicon
-from alphaembed.records.keys import as_keys, clean_keys, placeholders, report_ignored
 
 
 class Spellings(NamedTuple):
     """The distinct normal forms of some names."""
 
     tokens: Names
-    # For each name that has one: `name`, its `spelling`, the `company` that several spellings may share, and `size`.
+    # By spelling, for those that have any.
+    marks: dict[int, str]
+    # For each name that has one: `name`, its `spelling` and that one's `hash`, the `company` that several spellings may
+    # share, and `size`.
     table: pl.DataFrame
 
     @classmethod
     def of(cls, names: pl.Series, threads: int | None) -> "Spellings":
         written = names.unique().sort()
-        tokens = tokenise(written.to_list(), default_lexicon(), threads)
-        hashes = fingerprints(tokens)[0]
+        texts = written.to_list()
+        tokens, marked = tokenise(texts, default_lexicon(), threads), marks_by_row(texts)
+        hashes = with_marks(fingerprints(tokens)[0], marked)
         usable = np.flatnonzero(hashes)
         _, firsts, spelling = np.unique(hashes[usable], return_index=True, return_inverse=True)
         distinct, sizes = tokens.take(usable[firsts]), np.diff(tokens.starts)[usable]
-        facts = {"spelling": spelling, "company": same_company(distinct)[spelling], "size": sizes}
-        return cls(distinct, pl.DataFrame({"name": written[usable], **facts}))
+        marks = {
+            at: marked[usable[firsts[at]]] for at in np.flatnonzero(np.isin(usable[firsts], list(marked))).tolist()
+        }
+        company = same_company(distinct, marks)[spelling]
+        facts = {"spelling": spelling, "hash": hashes[usable], "company": company, "size": sizes}
+        return cls(distinct, marks, pl.DataFrame({"name": written[usable], **facts}))
 
 
-def with_names(rows: pl.DataFrame, threads: int | None) -> tuple[pl.DataFrame, Spellings]:
+def with_names(rows: pl.DataFrame, threads: int | None) -> tuple[pl.DataFrame, Spellings, pl.DataFrame]:
     """Adds the `name` inside each `cell`, its columns in `Spellings.table`, and `also`: its other names' companies.
 
     A cell with several names goes with the first that another row has on its own, so no cell links two companies.
+    Also returns each `cell` with the `hash` of every part of it that could be a name, and the `rest`.
     """
     cells = rows["cell"].unique()
     texts = cells.to_list()
+    read = read_list(texts, threads)
     inside = [
         (texts[row], _as_written(name, texts[row]), _as_written(each[0], texts[row]), len(each) == 1)
-        for row, each in names_inside(texts, threads).items()
+        for row, each in read.names.items()
         for name in each
     ]
+    listed = [(texts[row], part, rest) for row, each in read.parts.items() for part, rest in each]
+    parts = pl.DataFrame(listed, dict.fromkeys(("cell", "part", "rest"), pl.String), orient="row")
+    parts = parts.with_columns(hash=pl.Series(spelling_hashes(parts["part"].to_list()))).drop("part")
     schema = {"cell": pl.String, "name": pl.String, "main": pl.String, "alone": pl.Boolean}
     noted = pl.DataFrame(inside, schema, orient="row")
     clean = cells.to_frame().join(noted, "cell", "anti").with_columns(name="cell", main="cell", alone=True)
@@ -56,8 +68,9 @@ def with_names(rows: pl.DataFrame, threads: int | None) -> tuple[pl.DataFrame, S
     names = names.with_columns(known=pl.col("alone").max().over("company"))
     chosen = names.sort("known", descending=True, maintain_order=True).unique("cell", keep="first")
     others = names.filter(~pl.col("alone")).group_by("cell").agg(also="company")
-    chosen = chosen.select("cell", "spelling", "company", "size", name="main", renamed=pl.col("name") != pl.col("main"))
-    return rows.join(chosen.join(others, "cell", "left"), "cell", "left", maintain_order="left"), spellings
+    renamed = pl.col("name") != pl.col("main")
+    chosen = chosen.select("cell", "spelling", "hash", "company", "size", name="main", renamed=renamed)
+    return rows.join(chosen.join(others, "cell", "left"), "cell", "left", maintain_order="left"), spellings, parts
 
 
 def _as_written(name: str, cell: str) -> str:
@@ -69,32 +82,20 @@ def _as_written(name: str, cell: str) -> str:
     return cell[begin : begin + len(name)] if begin >= 0 and len(narrowed) == len(cell) else name
 
 
-def usable_keys(names: list[str], cells: list[str]) -> pl.Series:
-    """One text for each key, however it is written. A mistyped code that no other name has says nothing."""
-    texts = clean_keys(cells)
-    keys = as_keys(sorted(set(texts) - placeholders(names, texts) - {""}, key=lambda text: (len(text), text)))
-    longest = {key.core: key for key in keys}
-    usable = {key.text: (longest[key.core] if key.same_as(longest[key.core]) else key).text for key in keys}
-    report_ignored(cells, [usable.get(text, "") for text in texts])
-    mistyped = {key.text for key in keys if key.is_mistyped}
-    holders = Counter(text for text, _ in {pair for pair in zip(texts, names, strict=True) if pair[0] in mistyped})
-    return pl.Series([None if holders[text] == 1 else usable.get(text) for text in texts], dtype=pl.String)
-
-
 def cluster(rows: pl.DataFrame) -> pl.DataFrame:
-    """Adds `cluster`. A row without a key takes the only key at its site for its spelling, or else its company."""
+    """Adds `cluster`. A row with no party takes the only one at its site for its spelling, or else for its company."""
     for level in ("spelling", "company"):
         sole = (
-            rows.drop_nulls(["key", level])
+            rows.drop_nulls(["party", level])
             .group_by(level, "site")
-            .agg(sole=pl.col("key").first(), keys=pl.col("key").n_unique())
+            .agg(sole=pl.col("party").first(), parties=pl.col("party").n_unique())
         )
-        joined = rows.join(sole.filter(keys=1), [level, "site"], "left", maintain_order="left")
-        rows = joined.with_columns(key=pl.coalesce("key", "sole")).drop("sole", "keys")
+        joined = rows.join(sole.filter(parties=1), [level, "site"], "left", maintain_order="left")
+        rows = joined.with_columns(party=pl.coalesce("party", "sole")).drop("sole", "parties")
     # Blank names are nobody's duplicates.
     named = pl.when(pl.col("company").is_not_null()).then(pl.struct("company", "site").rank("dense") - 1)
     by_name = pl.coalesce(named.cast(pl.Int64), pl.col("row").cast(pl.Int64) + rows.height)
-    return rows.with_columns(cluster=pl.coalesce(pl.col("key").rank("dense").cast(pl.Int64) + 2 * rows.height, by_name))
+    return rows.with_columns(cluster=pl.coalesce(pl.col("party") + 2 * rows.height, by_name))
 
 
 def number_groups(rows: pl.DataFrame) -> pl.DataFrame:

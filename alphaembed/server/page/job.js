@@ -8,6 +8,14 @@ import { readAll, write } from "./storage.js";
 
 export const isAccepted = ({ status }) => status === "exact" || status === "matched";
 export const isSameRecord = (a, b) => a?.id === b?.id && a?.name === b?.name;
+// A rebuild may renumber the rows, so a record with a stamp is known by that.
+const isUnchanged = (a, b) => a?.name === b?.name && a?.stamp === b?.stamp;
+
+function reopen(verdict) {
+  const reason = "its decision cannot be followed: the list has changed";
+  const status = isAccepted(verdict) ? "ambiguous" : verdict.status;
+  Object.assign(verdict, { status, decision: "", reason, why: reason, reopened: true });
+}
 
 export class Job {
   choices = new Map();
@@ -69,13 +77,14 @@ export class Job {
   async match(reviews, signal, progress) {
     const { preview, columns, id } = this.about;
     const source = { sheet: preview.sheet, column: columns.name };
-    const carried = JSON.stringify(source) === JSON.stringify(this.results?.source) ? [...this.choices] : [];
+    const sameSource = JSON.stringify(source) === JSON.stringify(this.results?.source);
+    const carried = sameSource ? [...this.choices] : [];
     const request = {
       file: { ...this.file, ...source },
       key: api.server.health?.keys === false ? null : columns.key,
       places: columns.places,
       reviews,
-      chosen: carried.flatMap(([, { accepted, candidate }]) => (accepted ? [[candidate.name, candidate.id]] : [])),
+      chosen: carried.flatMap(([, { accepted, candidate }]) => (accepted ? [[candidate.name, candidate.id, candidate.stamp ?? ""]] : [])),
     };
     let results;
     await api.match(request, signal, (line) => {
@@ -84,7 +93,7 @@ export class Job {
       progress(results.verdicts.length / results.count);
     });
     if (!results || results.verdicts.length < results.count) throw new api.Away();
-    const choices = this.#carryOver(carried, results);
+    const choices = this.#carryOver(carried, sameSource, results);
     results.lapsed =
       this.results?.questions.filter(
         (question, row) => this.choices.has(question) && !choices.has(results.questions[row]),
@@ -95,8 +104,11 @@ export class Job {
     await this.#save([[["results", id], results], [["choice", id]]], this.#entries([...choices.keys()]));
   }
 
-  /** A yes holds while its record is listed, and a no unless another record is now proposed in earnest. */
-  #carryOver(carried, { chosen, questions, lookups, verdicts }) {
+  /**
+   * A yes holds while its record is listed, and a no unless another record is now proposed in earnest.
+   * A row whose choice does not hold goes back to review, and stays there until it is decided again.
+   */
+  #carryOver(carried, sameSource, { chosen, questions, lookups, verdicts }) {
     const listed = chosen.values();
     const before = new Map(
       carried.map(([question, choice]) => [
@@ -107,11 +119,14 @@ export class Job {
     const choices = new Map();
     questions.forEach((question, row) => {
       const { accepted, candidate, now } = before.get(this.results?.questions[row]) ?? {};
-      const { status, candidates } = verdicts[lookups[row]];
+      const verdict = verdicts[lookups[row]];
+      const { status, candidates } = verdict;
       if (accepted && now) choices.set(question, { accepted, candidate: { ...candidate, ...now } });
-      if (accepted === false && (status === "none" || candidates[0]?.name === candidate?.name)) {
+      if (accepted === false && (status === "none" || isUnchanged(candidates[0], candidate))) {
         choices.set(question, { accepted, candidate: candidates[0] });
       }
+      const hadView = accepted !== undefined || (sameSource && this.verdict(row).reopened);
+      if (hadView && !choices.has(question)) reopen(verdict);
     });
     return choices;
   }
@@ -167,7 +182,7 @@ export class Job {
     return {
       status: !accepted ? "none" : proposed && verdict.status === "exact" ? "exact" : "matched",
       decision: !accepted ? "no" : proposed ? "yes" : "other",
-      why: "decided",
+      why: verdict.if_decided ?? "decided",
       candidates: candidate ? [candidate] : [],
     };
   }
@@ -183,12 +198,14 @@ export class Job {
   download(format) {
     const { source, kept, lookups } = this.results;
     const rowOfEach = new Map(lookups.map((lookup, row) => [lookup, row]));
+    const stamps = {};
     const outcomes = [...rowOfEach.values()].map((row) => {
       const outcome = this.outcome(row);
       const { status, decision, why, candidates } = outcome;
       const hits = candidates.map(({ name, id, score, confidence }) => [name, id, score, confidence]);
+      for (const { id, stamp } of candidates) if (stamp) stamps[id] = stamp;
       return { status, decision, why, hits, kept: isAccepted(outcome) ? candidates[0].kept : null };
     });
-    return api.download({ file: { ...this.file, ...source }, format, kept, lookups, outcomes });
+    return api.download({ file: { ...this.file, ...source }, format, kept, lookups, outcomes, stamps });
   }
 }

@@ -7,7 +7,7 @@ import { language, say } from "./words.js";
 export const term = (english) => (language.english || !Object.hasOwn(TERMS, english) ? english : TERMS[english]);
 
 // "FILE, column 'x', rows 3, 4 and 9 more: "
-const WHERE = /^(.+?\.\w+)(?:, column (.+?))?(?:, (?:data row|row|line)s? ([\d, ]+)(?: and ([\d,]+) more)?)?: (.+)$/s;
+const WHERE = /^(.+?\.\w+)(?:, column (.+?))?(?:, (?:row|line)s? ([\d, ]+)(?: and ([\d,]+) more)?)?: (.+)$/s;
 
 function reword(text) {
   const [pattern, chinese, english] = PHRASES.find(([pattern]) => pattern.test(text)) ?? [];

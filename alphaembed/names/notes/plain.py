@@ -1,10 +1,14 @@
 """A quick test that spares nearly every clean name the reading of its cell."""
 
+import re
+from collections.abc import Iterable
+
 import numpy as np
 
-from alphaembed.names.lexicon import Lexicon
-from alphaembed.names.outline import SURE_PLACE, longest_word
-from alphaembed.names.pieces import LAST_CHARACTERS, LINKS, UNITS
+from alphaembed.names.kinds import KINDS
+from alphaembed.names.lexicon import Lexicon, longest_word
+from alphaembed.names.notes.outline import SURE_PLACE
+from alphaembed.names.notes.pieces import LAST_CHARACTERS
 from alphaembed.names.tokens import (
     AFTER_BREAK,
     BRANCH,
@@ -22,15 +26,28 @@ from alphaembed.names.tokens import (
 )
 from graphs.kernels import Ints, inline, kernel
 
-_LAST, _LINKS = tuple(map(ord, LAST_CHARACTERS)), tuple(map(ord, LINKS + "名汇"))
-_RUN_TOGETHER = tuple(map(ord, UNITS))
+_LAST = tuple(map(ord, LAST_CHARACTERS))
+# A memo that runs into a name nearly always has one of these.
+_MEMO_CHARACTERS = tuple(map(ord, "收付给退还转款费账帐到缴名汇"))
+# These come before 名 where a cell goes on with another name.
+_RENAMING_CHARACTERS = tuple(map(ord, "原更改用现"))
+# 采购中心 and 办公室 end as organisations do, but may be departments.
+_OFFICE_ENDINGS = tuple(map(ord, "心室"))
+_BARE_LATIN = re.compile("[A-Za-z]+(?: [A-Za-z]+)*")
+_ENGLISH_FORMS = {word for parts in KINDS.values() for word in parts.get("english", "").split()}
 
 
-def unplain_rows(names: Names, lexicon: Lexicon) -> Ints:
-    """The rows that may hold something besides one name."""
+def unplain_rows(names: Names, lexicon: Lexicon, marked: Iterable[int]) -> Ints:
+    """The rows that may hold something besides one name. `marked` are those with marks, which tokens do not show."""
     unplain = np.zeros(len(names.starts) - 1, bool)
     _find_unplain(lexicon.trie, names.tokens, names.starts, unplain)
+    unplain[list(marked)] = True
     return unplain.nonzero()[0]
+
+
+def is_pinyin_like(cell: str) -> bool:
+    """Only words and single spaces, with no legal form that a note could follow."""
+    return bool(_BARE_LATIN.fullmatch(cell)) and _ENGLISH_FORMS.isdisjoint(cell.lower().split())
 
 
 @inline
@@ -63,13 +80,15 @@ def _is_plain_chinese(trie: Ints, name: Ints) -> bool:
             bracketed = not bracketed
         elif bracketed and not fitting:
             return False
-        if in_head and not placed and not bracketed:
-            if code in _LINKS or (i and longest_word(trie, name, i, SURE_PLACE)[0]):
-                return False
-        if in_head and i > 4 and code_of(name[i - 1]) in _RUN_TOGETHER and longest_word(trie, name, i, SURE_PLACE)[0]:
+        if i and code == ord("名") and code_of(name[i - 1]) in _RENAMING_CHARACTERS:
             return False
+        if in_head and not placed and not bracketed:
+            if code in _MEMO_CHARACTERS or (i and longest_word(trie, name, i, SURE_PLACE)[0]):
+                return False
         ended = ended or not in_head or kind_of(token) > 0 or code in _LAST
     last = name[-1]
+    if field_of(last) == BRANCH and code_of(last) in _OFFICE_ENDINGS:
+        return False
     return code_of(last) in _LAST or (kind_of(last) > 0 and not last & WORD_START) or not ended
 
 
