@@ -93,11 +93,11 @@ def _demote_other_marks(part: Part, queries: Queries, found: Ints) -> bool:
 
 
 def marks_of_entries(part: Part, entries: Ints) -> dict[int, str]:
-    """By position in `entries`, for those that have any."""
+    """By position in `entries`, for those that have any. An entry of -1 has none."""
     marks = part.segment.entries.marks
     if not len(marks.data):
         return {}
-    having = np.flatnonzero(marks.starts[entries + 1] - marks.starts[entries] > 1)
+    having = (marks.starts[entries + 1] - marks.starts[entries] > 1).nonzero()[0]
     return dict(zip(having.tolist(), cells_at(marks, entries[having]), strict=True)) if len(having) else {}
 
 

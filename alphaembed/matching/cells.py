@@ -1,7 +1,7 @@
 """Looks up the names inside cells that hold more than a name."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +12,17 @@ from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.marks import spelling_hashes, with_marks
 from alphaembed.names.notes.plain import unplain_rows
 from alphaembed.names.notes.readings import Reading, Trust, read_cells
+from alphaembed.names.parser import tokenise
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.listing import Listing
 from alphaembed.scoring.ranking import LISTED_ODDS
-from alphaembed.scoring.searcher import EMPTY, merge
-from graphs.kernels import Ints, offsets
+from graphs.kernels import Ints
 
-# From these log odds on, one of a cell's names, or a part of one, has found its record.
+# From these log odds on, one of a cell's names has found its record.
 _FOUND_ODDS = 1.0
-# The log odds of a record that several names contest or that only a part found, and of a reading that had to be listed.
-_LEVEL_ODDS, _IF_LISTED_ODDS = 4.0, 4.0
+# Those of a record that several names contest, or that an unsure reading finds listed. They are not so high as to
+# outweigh a fuller reading with a slip in it.
+_LEVEL_ODDS = 4.0
 
 
 class Cells(NamedTuple):
@@ -47,72 +48,76 @@ def find_in_cells(model: Model, listing: Listing, texts: Sequence[str], k: int) 
     """As `find`, but a cell that is not itself listed is searched for by each name inside it."""
     lexicon = model.tables.lexicon
     queries, contested = Queries.of(texts, lexicon), np.zeros(len(texts), bool)
-    cells = _readings_by_row(queries)
+    cells = _worth_searching(listing, _readings_by_row(queries))
     if not cells:
         return Cells(find(model, listing, queries, k), queries, {}, {}, contested)
 
     # A cell with notes is searched for as it stands only if it may be listed so.
-    whole = may_be_listed(listing, queries.names) | ~np.isin(np.arange(len(texts)), list(cells))
-    readings = [reading for each in cells.values() for reading in each]
-    rows = np.flatnonzero(whole)
-    both = Queries.of([*(texts[row] for row in rows.tolist()), *(reading.text for reading in readings)], lexicon)
+    whole = np.ones(len(texts), bool)
+    whole[list(cells)] = may_be_listed(listing, queries.names)[list(cells)]
+    rows = np.flatnonzero(whole).tolist()
+    both = Queries.of(
+        [*(texts[row] for row in rows), *(each.text for cell in cells.values() for each in cell)], lexicon
+    )
     candidates = find(model, listing, both, k)
-    # For each row, its place in `both`.
-    chosen = np.cumsum(whole) - 1
+    # For each row, the query among `both` that stands for it.
+    chosen, end = np.cumsum(whole) - 1, len(rows)
     asides: dict[int, str] = {}
     unread: dict[int, str] = {}
-    pools = {}
-    spans = pairwise((len(rows) + offsets(np.array([len(each) for each in cells.values()]))).tolist())
-    for (row, each), (begin, end) in zip(cells.items(), spans, strict=True):
+    for row, readings in cells.items():
+        begin, end = end, end + len(readings)
         if whole[row] and candidates["odds"][chosen[row], 0] >= LISTED_ODDS:
             continue
-        best, contested[row] = _choose(each, candidates[begin:end]) if each[1:] else (0, False)
+        best, contested[row] = _choose(readings, candidates[begin:end]) if readings[1:] else (0, False)
         chosen[row] = begin + best
-        if each[1:]:
-            pools[row] = slice(begin, end)
         if not contested[row]:
-            (unread if each[best].trust == Trust.PART else asides)[row] = each[best].aside
-    found = candidates[chosen]
-    for row, pool in pools.items():
-        found[row] = distinct(candidates[pool].reshape(1, -1))[0, : found.shape[1]]
-    return Cells(found, both.take(chosen), asides, unread, contested)
+            (unread if readings[best].trust == Trust.PART else asides)[row] = readings[best].aside
+    return Cells(candidates[chosen], both.take(chosen), asides, unread, contested)
 
 
 def _readings_by_row(queries: Queries) -> dict[int, list[Reading]]:
     lexicon = default_lexicon()
     rows = unplain_rows(queries.names, lexicon, queries.marks).tolist()
-    read = read_cells([queries.texts[row] for row in rows], lexicon)
+    read = read_cells([queries.texts[row] for row in rows], lexicon) if rows else []
     return {row: readings for row, readings in zip(rows, read, strict=True) if readings}
 
 
-def _choose(readings: Sequence[Reading], found: Ints) -> tuple[int, bool]:
-    """The reading that finds the best record, and whether another finds a different one. Adjusts `found` to match.
+def _worth_searching(listing: Listing, cells: dict[int, list[Reading]]) -> dict[int, list[Reading]]:
+    """Drops the unsure readings that cannot be listed, and then the cells that have no reading but themselves."""
+    unsure = list({each.text for readings in cells.values() for each in readings if each.trust < Trust.SURE})
+    if not unsure:
+        return cells
+    listed = set(compress(unsure, may_be_listed(listing, tokenise(unsure, default_lexicon()))))
+    cells = {
+        row: [each for each in cell if each.trust == Trust.SURE or each.text in listed] for row, cell in cells.items()
+    }
+    return {row: readings for row, readings in cells.items() if readings[1:] or readings[0].aside}
 
-    Each row of `found` keeps its order, so that a longer list of candidates only adds to a shorter one.
+
+def _choose(readings: Sequence[Reading], found: Ints) -> tuple[int, bool]:
+    """The reading that finds the best record, and whether another finds a different one.
+
+    `found` has a row for each reading. The chosen one's row receives the candidates of all that count.
     """
     odds, identities = found["odds"][:, 0].tolist(), found["identity"][:, 0].tolist()
-    for at, reading in enumerate(readings):
-        if reading.trust == Trust.IF_LISTED:
-            odds[at] = _IF_LISTED_ODDS if odds[at] >= LISTED_ODDS else -np.inf
-    wholes = [at for at, reading in enumerate(readings) if reading.trust > Trust.PART]
-    best = max(wholes, key=odds.__getitem__)
-    claims = {readings[at].name: at for at in sorted(wholes, key=odds.__getitem__) if odds[at] >= _FOUND_ODDS}
-    # A part speaks where the whole name finds nothing, or nothing but a record that is named by just that part.
-    parts = [at for at in range(len(readings)) if at not in wholes and odds[at] >= _FOUND_ODDS]
-    named_by_part = any(identities[at] == identities[best] and odds[at] >= LISTED_ODDS > odds[best] for at in parts)
-    winners = parts if parts and (odds[best] < 0 or named_by_part) else list(claims.values())
+    counts = [at for at, reading in enumerate(readings) if reading.trust == Trust.SURE or odds[at] >= LISTED_ODDS]
+    parts = [at for at in counts if readings[at].trust == Trust.PART]
+    # The log odds that each reading's best candidate is to have.
+    worth = {at: odds[at] if readings[at].trust == Trust.SURE else _LEVEL_ODDS for at in counts if at not in parts}
+    best = max(worth, key=worth.__getitem__)
+    # A part speaks where the whole name finds nothing, or only the record that the part names.
+    named_by_part = odds[best] < LISTED_ODDS and identities[best] in {identities[at] for at in parts}
+    parts_speak = bool(parts) and (worth[best] < 0 or named_by_part)
+    by_name = {readings[at].name: at for at in sorted(worth, key=worth.__getitem__) if worth[at] >= _FOUND_ODDS}
+    winners = parts if parts_speak else list(by_name.values())
     contested = len({identities[at] for at in winners}) > 1
-    if winners is parts or contested:
-        best = max(winners, key=odds.__getitem__)
-        odds = [_LEVEL_ODDS if at in winners else -np.inf for at in range(len(readings))]
-    elif len(wholes) < len(readings):
-        odds = [odds[at] if at in wholes else -np.inf for at in range(len(readings))]
-    for at, wanted in enumerate(odds):
-        if wanted == -np.inf:
-            found["score"][at] = EMPTY
-        else:
-            found["odds"][at] += wanted - found["odds"][at, 0]
-    found[:] = merge([found])
+    if parts_speak or contested:
+        best, worth = winners[0], dict.fromkeys(winners, _LEVEL_ODDS)
+    if worth != {best: odds[best]}:
+        # Each row keeps its order, so that a longer list of candidates only adds to a shorter one.
+        pooled = found[list(worth)]
+        pooled["odds"] += np.array([[wanted - odds[at]] for at, wanted in worth.items()], np.float32)
+        found[best] = distinct(pooled.reshape(1, -1))[0, : found.shape[1]]
     return best, contested
 
 

@@ -43,8 +43,7 @@ def search(model: Model, listing: Listing, texts: Sequence[str], k: int, prefix:
     cells = find_in_cells(model, listing, texts, k)
     found = cells.found
     settle(found)
-    confident = np.flatnonzero((found["confidence"][:, 0] > DOUBTED) & (found["score"][:, 0] < 1))
-    if doubted := list(doubts(model, listing, cells, confident)):
+    if doubted := list(doubts(model, listing, cells, found["confidence"][:, 0] > DOUBTED)):
         found["confidence"][doubted] = found["confidence"][doubted].clip(max=DOUBTED)
     # The readings of a cell are scored apart, so their hits would otherwise interleave.
     found["score"] = np.minimum.accumulate(found["score"], axis=1)

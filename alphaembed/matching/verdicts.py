@@ -68,7 +68,7 @@ def _by_name(
             if judged[row].matches[0].match:
                 ruled_out = barred[row] if barred else _NONE_BARRED
                 contest(listing, [n for n in namesakes(listing, found[row]) if n not in ruled_out], judged[row])
-    for row, reason in doubts(model, listing, cells._replace(found=found), np.flatnonzero(~cells.contested)).items():
+    for row, reason in doubts(model, listing, cells._replace(found=found), ~cells.contested).items():
         judged[row].matches[:] = [_in_doubt(match, min_confidence) for match in judged[row].matches]
         _remark(judged[row], reason)
     for row, remark in remarks.items():

@@ -5,7 +5,7 @@ Search compares folded names, so it finds a name however it is typed. These mark
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,9 +22,14 @@ _SYMBOL, _ACCENT, _AND = "SAW"
 _MEANINGFUL_PUNCTUATION = "*?#%@&‰※"
 _IDLE_SYMBOLS = "®©|`´¨"
 _NUMERAL = "[0-9〇零一二三四五六七八九十]"
-# Nearly every name has only common characters, letters, digits, brackets and full stops, and so has no marks.
-_UNUSUAL = re.compile(r"[^一-鿿a-zA-Z0-9（）()., \0]|[0-9][（）()., ]+[0-9]")
-_BETWEEN_NUMBERS = re.compile(rf"(?<=[0-9])[\W_]+(?=[0-9])|(?<={_NUMERAL})[^\w\s()]+(?={_NUMERAL})")
+# Nearly every name has only common characters, letters, digits and plain punctuation, and so has no marks.
+_PLAIN_PUNCTUATION = r"（）()【】\[\].,，。、:：;；'\"“”/_ \-"
+_UNUSUAL = re.compile(
+    rf"[^一-鿿a-zA-Z0-9{_PLAIN_PUNCTUATION}\0]|[{_PLAIN_PUNCTUATION}](?<={_NUMERAL}.)(?=[{_PLAIN_PUNCTUATION}]*{_NUMERAL})"
+)
+_BETWEEN_NUMBERS = re.compile(
+    rf"(?<=[0-9])(?:[^\w\u200b-\u200f\ufeff]|_)+(?=[0-9])|(?<={_NUMERAL})[^\w\s()]+(?={_NUMERAL})"
+)
 _BETWEEN_INITIALS = re.compile(r"(?<![a-z])[a-z]{1,2} ?(&) ?[a-z]{1,2}(?![a-z])")
 _EXCHANGE_STAR = re.compile(r"^(\s*s?)\*(?=\s*st)")
 
@@ -41,32 +46,37 @@ def marks_by_row(texts: Sequence[str]) -> dict[int, str]:
 
 def marks_of(text: str) -> str:
     """Each mark as its position in the folded name, a colon, its kind and how it looks. Spaces part them."""
-    if len(text) > MAX_NAME_LENGTH:
+    if len(text) > MAX_NAME_LENGTH or not _UNUSUAL.search(text):
         return ""
     text = _EXCHANGE_STAR.sub(r"\1", unicodedata.normalize("NFKC", text).lower())
-    return " ".join(f"{position}:{kind}{shown}" for position, kind, shown in _marks(text))
+    folds, marks = default_lexicon().folds.data, []
+    for at in (found.start() for found in _UNUSUAL.finditer(text)):
+        if kind := _kind_of_mark(text, at):
+            before = [folds[code] for code in map(ord, text[:at]) if code < len(folds) and folds[code]]
+            # A symbol is shown with the character that it follows, which also tells 华*科技 from *华科技.
+            shown = "".join(map(chr, before[-1:])) * (kind == _SYMBOL) + _as_shown(text[at])
+            marks.append(f"{len(before)}:{kind}{shown}")
+    return " ".join(marks)
 
 
-def _marks(text: str) -> Iterator[tuple[int, str, str]]:
-    folds = default_lexicon().folds.data
-    separators = {found.start(): found[0].strip()[:1] or "_" for found in _BETWEEN_NUMBERS.finditer(text)}
-    initials = {found.start(1) for found in _BETWEEN_INITIALS.finditer(text)}
-    position, previous = 0, ""
-    for at, char in enumerate(text):
-        folded, category = folds[ord(char)] if ord(char) < len(folds) else 0, unicodedata.category(char)
-        if folded:
-            position, previous = position + 1, chr(folded)
-            if folded != ord(char) and _is_latin(char):
-                yield position, _ACCENT, char
-        elif category in ("Mn", "Me"):
-            if not unicodedata.name(char, "").startswith("VARIATION SELECTOR"):
-                yield position, _ACCENT if _is_latin(previous) else _SYMBOL, previous + char
-        elif at in separators:
-            yield position, _SYMBOL, previous + ("-" if category == "Pd" else separators[at])
-        elif char == "&" and at not in initials and previous.isascii():
-            yield position, _AND, char
-        elif char in _MEANINGFUL_PUNCTUATION or (category[0] == "S" and char not in _IDLE_SYMBOLS):
-            yield position, _SYMBOL, previous + char
+def _kind_of_mark(text: str, at: int) -> str:
+    """Empty if the character is no mark."""
+    char, category = text[at], unicodedata.category(text[at])
+    if category[0] in "LN":
+        return _ACCENT * (_is_latin(char) and unicodedata.normalize("NFD", char) != char)
+    if category in ("Mn", "Me"):
+        is_glyph_choice = unicodedata.name(char, "").startswith("VARIATION SELECTOR")
+        return "" if is_glyph_choice else _ACCENT if _is_latin(text[at - 1 : at]) else _SYMBOL
+    if _BETWEEN_NUMBERS.match(text, at):
+        return _SYMBOL
+    if char == "&" and text[:at].isascii() and at not in {found.start(1) for found in _BETWEEN_INITIALS.finditer(text)}:
+        return _AND
+    return _SYMBOL * (char in _MEANINGFUL_PUNCTUATION or (category[0] == "S" and char not in _IDLE_SYMBOLS))
+
+
+def _as_shown(char: str) -> str:
+    """All dashes are one, and a space cannot stand for itself."""
+    return "-" if unicodedata.category(char) == "Pd" else "_" if char.isspace() else char
 
 
 def _is_latin(char: str) -> bool:

@@ -28,7 +28,7 @@ from alphaembed.names.tokens import (
     kinds_in,
     meaning_of,
 )
-from alphaembed.scoring.features import NAME, QUERY, Feature
+from alphaembed.scoring.features import NAME, QUERY, SIZE, Feature
 from alphaembed.scoring.ranking import Details
 from alphaembed.scoring.searcher import compare_tokens
 from graphs.kernels import Ints, inline, kernel
@@ -43,6 +43,7 @@ _UNMATCHED = [
     Feature.OTHER_KIND,
     Feature.OTHER_CHARACTER,
 ]
+_IS_UNMATCHED = np.isin(np.arange(SIZE), _UNMATCHED)
 # People who keep lists of schools file a campus or a section under its school, and the ranker has learnt when.
 _PARTS_OF_A_SCHOOL = 1 << NUMBERS["campus"] | 1 << NUMBERS["section"]
 _PUBLIC_BODIES = (1 << FIRST_PART) - (1 << NUMBERS["institute"])
@@ -62,20 +63,18 @@ class Qualifier(NamedTuple):
     end: int
 
 
-def qualifiers(model: Model, queries: Names, names: Names) -> dict[int, Qualifier]:
-    """By row, for the pairs of a query and a name that have one."""
-    suspect = np.zeros(len(queries.starts) - 1, bool)
-    _flag_suspects(queries, names, suspect)
+def qualifiers(model: Model, queries: Names, names: Names, entries: Ints) -> dict[int, Qualifier]:
+    """By row, for the queries that differ so from their entry of `names`. An entry of -1 is passed over."""
+    suspect = np.zeros(len(entries), bool)
+    _flag_suspects(queries, names, entries, suspect)
     rows = suspect.nonzero()[0]
     if not len(rows):
         return {}
-    queries, names = queries.take(rows), names.take(rows)
+    queries, names = queries.take(rows), names.take(entries[rows])
     asked, named = (np.zeros((2, len(side.tokens)), np.int32) for side in (queries, names))
     compare_tokens(model, queries, names, Details(asked=asked, named=named))
     found = np.zeros((len(rows), len(Qualifier._fields)), np.int64)
-    is_unmatched = np.zeros(max(Feature) + 1, bool)
-    is_unmatched[_UNMATCHED] = True
-    _find_qualifiers(queries, names, is_unmatched[asked[1]], is_unmatched[named[1]], found)
+    _find_qualifiers(queries, names, _IS_UNMATCHED[asked[1]], _IS_UNMATCHED[named[1]], found)
     having = found[:, -1] > 0
     return dict(zip(rows[having].tolist(), map(Qualifier._make, found[having].tolist()), strict=True))
 
@@ -116,20 +115,57 @@ def _find_whole(name: Ints, other: Ints) -> int:
     return -1
 
 
+@inline
+def _has_foreign_stretch(name: Ints, other: Ints) -> bool:
+    """Whether the name is in several stretches, and one of them is not plainly in the other name."""
+    tail, begin, is_foreign = _after_form(name), 0, False
+    if (name[0] ^ other[0]) & LATIN:  # of a translation, only what follows the legal form is judged
+        return tail < len(name)
+    while begin < len(name):
+        end = _stretch_end(name, begin)
+        end = tail if begin < tail < end else end
+        if name[0] & LATIN or (begin and not kinds_in(name[begin:end]) & FORMAL) or begin >= tail:
+            is_foreign |= end - begin < len(name) and _find_whole(other, name[begin:end]) < 0
+        elif end < len(name):
+            is_foreign |= _shares_under_half(name[begin:end], other)
+        begin = end
+    return is_foreign
+
+
+@inline
+def _shares_under_half(stretch: Ints, other: Ints) -> bool:
+    """Whether the other name has under half of the stretch's own characters, as opposed to its common words."""
+    own = shared = 0
+    for token in stretch:
+        if not token & KNOWN or token & PLACE:
+            is_shared = False
+            for theirs in other:
+                is_shared |= code_of(theirs) == code_of(token)
+            own, shared = own + 1, shared + is_shared
+    return 2 * shared < own
+
+
+@inline
+def _may_enclose(name: Ints, other: Ints) -> bool:
+    """Whether the other name could start or end inside this one, which is longer, with one character to spare."""
+    spare, inside = min(len(name) - len(other) + 1, len(name) - 1), False
+    for i in range(1, spare + 1):
+        inside |= code_of(name[i]) == code_of(other[0]) and code_of(name[-1]) == code_of(other[-1])
+        inside |= code_of(name[-1 - i]) == code_of(other[-1]) and code_of(name[-1]) != code_of(other[-1])
+    return inside
+
+
 @kernel
-def _flag_suspects(queries: Names, names: Names, suspect: Ints) -> None:
-    """Aligning a pair again takes time, and two names that are each in one piece can differ only at the ends."""
+def _flag_suspects(queries: Names, names: Names, entries: Ints, suspect: Ints) -> None:
+    """Aligning a pair again takes time, and most pairs plainly have nothing of the kind."""
     for row in range(len(suspect)):
         query = queries.tokens[queries.starts[row] : queries.starts[row + 1]]
-        name = names.tokens[names.starts[row] : names.starts[row + 1]]
+        name = names.tokens[names.starts[max(entries[row], 0)] : names.starts[entries[row] + 1]]
         if len(query) and len(name):
-            is_translation = (query[0] ^ name[0]) & LATIN > 0
             for own, other in ((query, name), (name, query)):
-                in_pieces = _stretch_end(own, 0) < len(own) and not is_translation
-                is_longer = len(own) > len(other) and _is_closed(other) and not is_translation
-                at_the_ends = code_of(own[0]) != code_of(other[0]) or code_of(own[-1]) != code_of(other[-1])
-                encloses = is_longer and (at_the_ends or _find_whole(own, other) >= 0)
-                suspect[row] |= in_pieces or _after_form(own) < len(own) or encloses
+                if len(own) > len(other) and _is_closed(other) and not (own[0] ^ other[0]) & LATIN:
+                    suspect[row] |= _may_enclose(own, other) or _find_whole(own, other) >= 0
+                suspect[row] |= _has_foreign_stretch(own, other)
 
 
 @inline

@@ -182,6 +182,21 @@ def test_an_english_name_goes_on_after_a_bracketed_place_and_a_comma():
     assert names_inside(["Qiyan Inc formerly Oldyan Inc"]) == {0: ["Qiyan Inc", "Oldyan Inc"]}
 
 
+def test_no_part_of_a_registered_name_is_a_note():
+    names = [
+        "青砚西部建设湖南有限公司",
+        "沿江石油化工辽宁有限公司",
+        "化工部湖南青砚机械厂",
+        f"{QIYA}客户服务中心",
+        "东莞市青砚工业园(常平)发展实业有限公司",
+        "大连青砚·现代交通传媒有限公司",
+        "青砚集团（原野科技有限公司）",
+        "中国 青砚 财务 有限公司",
+        "李宁 体育用品有限公司",
+    ]
+    assert names_inside(names) == {}
+
+
 def test_names_inside_a_list_of_cells():
     cells = [QIYA, f"{QIYA}（停用）", f"应付账款-{HUAWEI}", HUAWEI, f"{NEW}（原名：{OLD}）", f"华能{QIYA}", ""]
     assert names_inside(cells) == {1: [QIYA], 2: [HUAWEI], 4: [NEW, OLD]}

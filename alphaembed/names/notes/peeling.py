@@ -8,9 +8,11 @@ from typing import NamedTuple
 from alphaembed.names.notes.pieces import Piece
 from alphaembed.names.notes.words import (
     Evidence,
+    any_of,
     evidence_in,
     has_office_word,
     introduces_person,
+    is_department,
     may_be_person,
     memo_ends,
     words_of,
@@ -33,6 +35,8 @@ _PRESENT_NAME = re.compile(
     f"(?:现在?|新|[变更改][更名]后的?)用?{_A_NAME}|现[称为叫]|(?:名称)?(?:更名|改名)[为成后]?(?!而来|称)|变更(?:[为成]|后$)"
     "|(?<![a-z])(?:now known as|renamed(?: to| as)?|n/?k/?a|new name)(?![a-z/])"
 )
+# Every one of these wordings has such a character, and most pieces have none.
+_MAY_RENAME = re.compile("[名称原旧现新前曾更a-z]")
 _RENAMING_CHARACTER = re.compile("即?原|[旧现新]")
 _RENAMED_FROM = re.compile("(由原?|系)(.{6,}?)(?:更名|改名|变更)(?:而来|名称)?")
 _SHORTEST_OTHER_NAME = 6
@@ -58,8 +62,10 @@ def peel(pieces: list[Piece]) -> list[Peeled]:
     """Everything in the cell, in order, with its role."""
     peeled: list[Peeled] = []
     for piece in pieces:
-        for part in _cut_at_renaming(piece, is_first=not peeled):
+        for part in _cut_at_renaming(piece, follows_name=any(each.piece.is_closed for each in peeled)):
             peeled += [part] if part.role != Role.KEPT else _peel_piece(part.piece, peeled)
+    if len(peeled) < 2:
+        return peeled
     for rule in (
         _set_banks_aside,
         _keep_another_payee,
@@ -71,8 +77,10 @@ def peel(pieces: list[Piece]) -> list[Peeled]:
     return peeled
 
 
-def _cut_at_renaming(piece: Piece, is_first: bool) -> list[Peeled]:
+def _cut_at_renaming(piece: Piece, follows_name: bool) -> list[Peeled]:
     """At the words that introduce another name: 原名：X, X公司更名为Y公司, X Inc formerly Y Inc."""
+    if not _MAY_RENAME.search(piece.text):
+        return [Peeled(piece, Role.KEPT)]
     parts = [(piece, Role.KEPT)]
     if found := _RENAMED_FROM.fullmatch(piece.text):
         begin, end = found.span(2)
@@ -81,13 +89,13 @@ def _cut_at_renaming(piece: Piece, is_first: bool) -> list[Peeled]:
             (piece.cut(begin, end), Role.KEPT),
             (piece.cut(end), Role.NOTE),
         ]
-    elif renaming := _find_renaming(piece, is_first):
+    elif renaming := _find_renaming(piece, follows_name):
         begin, end, role = renaming
         parts = [(piece.cut(0, begin), Role.KEPT), (piece.cut(begin, end), role), (piece.cut(end), Role.KEPT)]
     return [Peeled(*part) for part in parts if part[0].text]
 
 
-def _find_renaming(piece: Piece, is_first: bool) -> tuple[int, int, Role] | None:
+def _find_renaming(piece: Piece, follows_name: bool) -> tuple[int, int, Role] | None:
     """They open a piece or follow a name, perhaps behind a few ordinary words: X公司于2019年更名为Y公司."""
     starts = [0, *piece.endings()]
     for role, pattern in ((Role.FORMER_NAME, _FORMER_NAME), (Role.PRESENT_NAME, _PRESENT_NAME)):
@@ -101,8 +109,12 @@ def _find_renaming(piece: Piece, is_first: bool) -> tuple[int, int, Role] | None
         if marker := _RENAMING_CHARACTER.match(piece.text, begin):
             rest, role = piece.cut(marker.end()), Role.PRESENT_NAME if marker[0] in "现新" else Role.FORMER_NAME
             is_name = len(rest.text) >= _SHORTEST_OTHER_NAME and rest.is_closed and marker[0][-1] in "原现"
-            introduces = is_name and (rest.starts_with_place or rest.has_brand)
-            is_placed = begin or not is_first or piece.is_bracketed
+            introduces = (
+                is_name
+                and not rest.is_bracketed
+                and (rest.starts_with_place or (marker[0] != "现" and rest.cut(1).has_brand))
+            )
+            is_placed = begin or follows_name or piece.is_bracketed
             if (introduces and is_placed) or not (rest.text or piece.closes_bracket or not piece.after):
                 return begin, marker.end(), role
     return None
@@ -129,7 +141,7 @@ def _is_value_of_label(piece: Piece, earlier: list[Peeled], name: Piece | None) 
     if not piece.is_label and earlier and earlier[-1].role == Role.NOTE and earlier[-1].piece.text.endswith("码"):
         if piece.text.isascii():  # whatever a code is called, its value follows
             return True
-    details = tuple(word for word in words_of("detail") if not word.isascii())
+    details = any_of("detail")
     if name and piece.text.startswith(details) and not piece.is_closed:
         return True
     if not earlier or earlier[-1].role != Role.NOTE:
@@ -137,7 +149,7 @@ def _is_value_of_label(piece: Piece, earlier: list[Peeled], name: Piece | None) 
     previous = earlier[-1].piece
     if previous.text.endswith(details) or (previous.is_label and previous.text.split()[-1] in words_of("detail")):
         return previous.is_label or bool(name)
-    if previous.is_label and previous.text.endswith(tuple(words_of("comment"))):
+    if previous.is_label and previous.text.endswith(any_of("comment")):
         return evidence_in(piece.text) >= Evidence.ORDINARY
     # An address goes on over spaces.
     labels = [each.piece.text for each in earlier if each.piece.is_label]
@@ -172,10 +184,10 @@ def _memo_after(piece: Piece) -> Piece | None:
     companies = piece.company_endings()
     endings = piece.endings()
     parts = (found.end() for found in _END_OF_PART.finditer(piece.text, endings[0])) if endings else ()
-    for end in sorted({*endings, *parts}):
+    for end in sorted({*endings, *parts} - {len(piece.text)}):
         name, tail = piece.cut(0, end), piece.cut(end)
         if tail.text and not _is_section_of(name, tail):
-            is_detail = end in companies and tail.text.startswith(tuple(words_of("detail"))) and not tail.is_closed
+            is_detail = end in companies and tail.text.startswith(any_of("detail")) and not tail.is_closed
             if is_detail or evidence_in(tail.text + "%" * tail.after.startswith("%")) >= (
                 Evidence.WEAK if end in companies else Evidence.STRONG
             ):
@@ -189,13 +201,18 @@ def _memo_before(piece: Piece, has_tail: bool) -> Piece | None:
     # Where a place shows the start of the name, the memo may have other words too: 计提上海X公司仓储费.
     for place in piece.place_starts()[:1]:
         lead = piece.text[:place]
-        if place and evidence_in(lead) >= (Evidence.WEAK if has_tail else Evidence.STRONG) and not may_be_person(lead):
-            ends.insert(0, place)
+        is_memo = has_tail or lead.endswith((*any_of("bookkeeping"), *any_of("verb")))
+        if (
+            is_memo
+            and evidence_in(lead) >= (Evidence.WEAK if has_tail else Evidence.STRONG)
+            and not is_department(lead)
+        ):
+            ends += [] if not place or may_be_person(lead) else [place]
     for end in sorted(ends, key=lambda end: not piece.cut(end).starts_with_place):
         name = piece.cut(end)
         in_code = piece.text[end - 1 : end + 1].isascii() and piece.text[end - 1 : end + 1].isdigit()
         # One character before a place is the end of a brand, not the start of a name.
-        is_name = name.starts_with_place or (name.has_brand and 1 not in name.place_starts())
+        is_name = name.has_own_words if name.starts_with_place else name.has_brand and 1 not in name.place_starts()
         if (
             is_name
             and (name.is_closed or has_tail or (end > 1 and name.has_brand))
@@ -242,7 +259,7 @@ def _set_banks_aside(peeled: list[Peeled]) -> None:
 def _keep_another_payee(peeled: list[Peeled]) -> None:
     """In X有限公司 收款人：张伟, the money is for somebody else."""
     for at, ((label, _), (value, role)) in enumerate(pairwise(peeled), 1):
-        if role == Role.NOTE and label.text.endswith(tuple(words_of("payee"))) and may_be_person(value.text):
+        if role == Role.NOTE and label.text.endswith(any_of("payee")) and may_be_person(value.text):
             _give_role(peeled, at, Role.KEPT)
 
 
@@ -257,10 +274,12 @@ def _keep_what_tells_outlets_apart(peeled: list[Peeled]) -> None:
                 _give_role(peeled, at, Role.NOTE)
             else:
                 name = piece
-        elif role == Role.NOTE and name and (name.is_shop or not name.is_closed) and not peeled[at - 1].piece.is_label:
+        elif role == Role.NOTE and name and not peeled[at - 1].piece.is_label:
+            has_outlets = name.is_shop or not name.is_closed
             is_last = at == len(peeled) - 1
             is_person = is_last and may_be_person(piece.text) and evidence_in(piece.text) == Evidence.WEAK
-            if _OUTLET_NUMBER.fullmatch(piece.text) or (is_person and peeled[at - 1].role == Role.KEPT):
+            may_be_site = is_person and peeled[at - 1].role == Role.KEPT and (has_outlets or _SCHOOL.search(name.text))
+            if may_be_site or (has_outlets and _OUTLET_NUMBER.fullmatch(piece.text)):
                 _give_role(peeled, at, Role.KEPT)
 
 
@@ -270,7 +289,9 @@ def _keep_what_is_inside_a_name(peeled: list[Peeled]) -> None:
     for first, second in pairwise(kept):
         between = range(first + 1, second)
         if all(peeled[at].role == Role.NOTE for at in between):
-            if not peeled[first].piece.is_closed or peeled[second].piece.text.startswith(("有限", "股份", "公司")):
+            rest = peeled[second].piece
+            is_weak = any(evidence_in(peeled[at].piece.text) == Evidence.WEAK for at in between)
+            if is_weak or not peeled[first].piece.is_closed or (rest.is_limited and not rest.has_brand):
                 for at in between:
                     _give_role(peeled, at, Role.KEPT)
 

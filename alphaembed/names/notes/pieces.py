@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from alphaembed.names.kinds import KINDS
@@ -48,7 +49,9 @@ _BRAND = re.compile(
     f"(?:{_PLACE}|[()])*"
     f"(?:[{OTHER_CHINESE}{LETTER}{DIGIT}][A-Za-z]|{COUNTY_START}{IN_PLACE}+[{OTHER_CHINESE}{IN_TRADE}])"
 )
+_PLACES_AND_FORM = re.compile(f"(?:{_PLACE})+(?:{IN_FORM}|$)")
 _WORDS = re.compile("[A-Za-z]+")
+_FROM_WORD_TO_WORD = re.compile("[A-Za-z](?:.*[A-Za-z])?", re.DOTALL)
 # Latin words and codes hold together over spaces and light punctuation.
 _WITHIN_LATIN = re.compile(r"[.,]{0,2} ?|[-_/#'@]|://| ?& ?")
 _INNER_BRACKET = re.compile(rf" ?[(][A-Za-z& ]{{1,12}}[)](?:,? (?={LETTER}))? ?[A-Za-z]")
@@ -68,16 +71,17 @@ class Piece(NamedTuple):
         return self.begin + len(self.text)
 
     def cut(self, begin: int, end: int | None = None) -> "Piece":
-        """Part of this piece, without any punctuation at its edges."""
-        words = [found.span() for found in _WORDS.finditer(self.classes, begin, len(self.text) if end is None else end)]
-        begin, end = (words[0][0], words[-1][1]) if words else (begin, begin)
-        if self.classes.count("(", begin, end) > self.classes.count(")", begin, end) and self.classes[end:].startswith(
-            ")"
-        ):
-            end += 1
-        before = re.sub(".*[A-Za-z]", "", self.classes[:begin]) if begin else self.before
-        after = re.sub("[A-Za-z].*", "", self.classes[end:]) if end < len(self.text) else self.after
-        return Piece(self.begin + begin, self.text[begin:end], self.classes[begin:end], before, after)
+        """Part of this piece, without any punctuation at its edges but a bracket that closes."""
+        classes, size = self.classes, len(self.text)
+        end = size if end is None else end
+        if not begin and end == size:
+            return self
+        found = _FROM_WORD_TO_WORD.search(classes, begin, end)
+        begin, end = found.span() if found else (begin, begin)
+        end += classes.startswith(")", end) and classes.count("(", begin, end) > classes.count(")", begin, end)
+        before = _WORDS.split(classes[:begin])[-1] if begin else self.before
+        after = _WORDS.split(classes[end:], 1)[0] if end < size else self.after
+        return Piece(self.begin + begin, self.text[begin:end], classes[begin:end], before, after)
 
     @property
     def is_bracketed(self) -> bool:
@@ -109,6 +113,11 @@ class Piece(NamedTuple):
         return bool(_BRAND.match(self.classes))
 
     @property
+    def has_own_words(self) -> bool:
+        """More than places and a legal form: 中国电信股份有限公司 has, and 湖南有限公司 has not."""
+        return not _PLACES_AND_FORM.match(self.classes)
+
+    @property
     def ends_in_trade(self) -> bool:
         return self.classes.endswith(IN_TRADE)
 
@@ -137,16 +146,22 @@ class Piece(NamedTuple):
 
     def endings(self) -> list[int]:
         """Each position at which an organisation's name could end."""
-        english = [found.end() for found in _ENGLISH_FORM.finditer(self.text)]
-        chinese = (found for found in _ENDING.finditer(self.text) if len(found[0]) > 1 or found.end() >= _SHORTEST_NAME)
-        return sorted([*english, *(found.end() for found in chinese)])
+        return _endings(self.text)[0]
 
     def company_endings(self) -> list[int]:
         """Those of the endings that close a legal form, after which the name can only go on with a branch."""
-        return [found.end() for pattern in (_COMPANY, _ENGLISH_FORM) for found in pattern.finditer(self.text)]
+        return _endings(self.text)[1]
 
     def place_starts(self) -> list[int]:
-        return [at for at, kind in enumerate(self.classes) if kind == PLACE_START]
+        return [found.start() for found in re.finditer(PLACE_START, self.classes)]
+
+
+@lru_cache(1 << 10)
+def _endings(text: str) -> tuple[list[int], list[int]]:
+    """Several rules ask this of the same piece."""
+    english = [found.end() for found in _ENGLISH_FORM.finditer(text)]
+    chinese = (found.end() for found in _ENDING.finditer(text) if len(found[0]) > 1 or found.end() >= _SHORTEST_NAME)
+    return sorted([*english, *chinese]), sorted([*english, *(found.end() for found in _COMPANY.finditer(text))])
 
 
 def pieces_of(outline: Outline) -> list[Piece]:

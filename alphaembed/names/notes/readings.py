@@ -21,7 +21,7 @@ _LAST_NUMBER = re.compile(r"(?<=[a-z.])[ #_-]+[0-9]+$")
 
 
 class Trust(IntEnum):
-    # The rest of the name is not recognised. This part can point to a likely record, but never make a match.
+    # The rest of the name is not recognised. If this part is listed it shows the likely record, but makes no match.
     PART = 0
     # What was cut off before it may belong to it, so it counts only if it is listed exactly.
     IF_LISTED = 1
@@ -99,11 +99,15 @@ def _text(outline: Outline, kept: list[Piece]) -> str:
 
 def _parts(outline: Outline, kept: list[Piece], number: int) -> Iterator[Reading]:
     """The stretches of a name that could be whole names themselves. A branch has none: it is not its head office."""
+    if (kept[-1].is_branch and not kept[-1].is_limited) or (len(kept) == 1 and _is_one_name(kept[0])):
+        return
     stretches = [stretch for piece in kept for stretch in _stretches(piece)]
     first, last = stretches[0], stretches[-1]
     # A letter or two after a short name may be a stock exchange's mark, which the ranker knows.
     may_be_mark = _MARK.fullmatch(last.text) and not (first.is_limited or first.text.isascii() or last.is_bracketed)
-    if first is last or may_be_mark or (last.is_branch and not last.is_limited):
+    # A unit that runs on from a name, and ends as an organisation does, is plainly one of its own.
+    is_unit = last.is_closed and not (last.before or last.is_limited or last.starts_with_place)
+    if first is last or may_be_mark or is_unit:
         return
     for stretch in stretches:
         if stretch is first:
@@ -116,6 +120,12 @@ def _parts(outline: Outline, kept: list[Piece], number: int) -> Iterator[Reading
             if not all(other.is_form or (other.is_place and other.begin < stretch.begin) for other in others):
                 rest = " ".join(outline.text[other.begin : other.end] for other in others)
                 yield Reading(_text(outline, [stretch]), number, Trust.PART, rest)
+
+
+def _is_one_name(piece: Piece) -> bool:
+    """Nearly every name is: it ends only once, and any place in it comes first."""
+    ends_once = piece.is_closed and piece.company_endings() in ([], [len(piece.text)])
+    return ends_once and (piece.starts_with_place or not piece.place_starts())
 
 
 def _stretches(piece: Piece) -> Iterator[Piece]:

@@ -51,11 +51,10 @@ _SMALL_NUMBER, _ENGLISH_WORD = re.compile("[0-9]+"), re.compile("[a-z]+")
 _MISTYPED_OUTLET = re.compile("[门经营服].部|.[市营]部|[办分代].处|.[事理表]处")
 _SERIAL_NUMBER = re.compile("0[0-9]+(?![0-9])")
 _FAMILY_NAME_AFTER = re.compile("[ .]*([a-z]+|.)")
-_CENTRE = re.compile(".{2,6}?中心")
 # Villages and streets are named after families too.
 _SITE = re.compile("[店厂站部矿村庄堡井嘴桥路街镇乡区城市口寨屯]$|^.家[^豪伟明辉俊宝]$")
 # Whatever comes before one of these in a few characters, it names a role or a kind of code: 跟单员, 助记码.
-_ROLE_OR_CODE = re.compile("[^店站厂库楼]{1,4}?(?:[员码]|编号|账号)")
+_ROLE_OR_CODE = re.compile("[^店站厂库楼]{1,4}?(?:员|(?:码|编号|账号)(?![一-鿿]))")
 _ACRONYM = re.compile("[a-z]+[0-9]?(?=[一-鿿])")
 _TELEPHONE = re.compile("[0-9][0-9 -]{6}")
 _ADDRESS = re.compile(r".{2,}(?:路|街|道|巷|弄)[0-9]+号(?:.{0,12}[室楼层幢栋座])?")
@@ -66,6 +65,12 @@ _PROJECT = re.compile(".{1,12}项目")
 @cache
 def words_of(section: str) -> frozenset[str]:
     return frozenset(_sections()[section])
+
+
+@cache
+def any_of(section: str) -> tuple[str, ...]:
+    """A section's Chinese words, as `str.startswith` and `str.endswith` take them."""
+    return tuple(word for word in _sections()[section] if not word.isascii())
 
 
 @cache
@@ -102,7 +107,7 @@ def _other_party() -> re.Pattern[str]:
 def _units() -> frozenset[str]:
     """The words for an organisation or a registered part of one."""
     kinds = {word for parts in KINDS.values() for words in parts.values() for word in words.split()}
-    sites = {word for word in _trades() if word.endswith(tuple("店所站场馆院社行矿厂厦楼城房地"))}
+    sites = {word for word in _trades() if word.endswith(tuple("店所站场馆院社行矿厂厦楼城房地市"))}
     return frozenset((kinds | sites | words_of("outlet")) - words_of("office"))
 
 
@@ -127,7 +132,7 @@ def may_be_person(text: str) -> bool:
 
 
 def is_department(text: str) -> bool:
-    return text.endswith(tuple(words_of("department ending"))) or text in words_of("office")
+    return text.endswith(any_of("department ending")) or text in words_of("office")
 
 
 def introduces_person(text: str) -> bool:
@@ -137,7 +142,7 @@ def introduces_person(text: str) -> bool:
 
 
 def has_office_word(text: str) -> bool:
-    return text.startswith(tuple(words_of("office")))
+    return text.startswith(any_of("office"))
 
 
 @lru_cache(1 << 14)
@@ -189,7 +194,7 @@ def _words_at(text: str, at: int, before: Evidence) -> Iterator[tuple[int, Evide
 def _chinese_words_at(text: str, at: int, before: Evidence) -> Iterator[tuple[int, Evidence]]:
     yield from ((end, Evidence.STRONG) for end in _ends_of_coinages(text, at))
     if text[at] in _person_odds("surname"):
-        yield from ((at + 1 + len(title), Evidence.STRONG) for title in _starting(text, at + 1, "title"))
+        yield from ((at + 1 + len(title), Evidence.STRONG) for title in _titles(text, at + 1))
     for end in range(at + 1, min(at + _LONGEST_WORD, len(text)) + 1):
         word = text[at:end]
         if evidence := _vocabulary().get(word):
@@ -200,7 +205,7 @@ def _chinese_words_at(text: str, at: int, before: Evidence) -> Iterator[tuple[in
                     yield len(text), Evidence.WEAK
         elif may_be_person(word):
             is_introduced = introduces_person(text[:at])
-            if is_introduced or _TELEPHONE.match(text, end) or any(_starting(text, end, "title")):
+            if is_introduced or _TELEPHONE.match(text, end) or any(_titles(text, end)):
                 yield end, Evidence.STRONG
             elif (not at or before == Evidence.STRONG) and _is_person(word, _PERSON_ALONE):
                 # 张伟货款 is a memo, but 宝华电器 is a shop.
@@ -217,12 +222,10 @@ def _ends_of_coinages(text: str, at: int) -> Iterator[int]:
         yield at + 2
     if not at and len(text) == 2 and (first == "阿" or second in "哥姐"):
         yield at + 2
-    if text.startswith(tuple(words_of("compound family name")), at):
+    if text.startswith(any_of("compound family name"), at):
         yield from (at + 3, at + 4)
     if not at and (label := _ROLE_OR_CODE.match(text)):
         yield label.end()
-    if has_office_word(text[at:]) and (centre := _CENTRE.match(text, at)):
-        yield centre.end()
     if second.isalpha() and not _MISTYPED_OUTLET.match(text, at):
         yield from (end for end, _ in _department_endings(text, at + 2))
 
@@ -238,11 +241,22 @@ def _department_endings(text: str, at: int) -> Iterator[tuple[int, Evidence]]:
 @cache
 def _outlet_endings() -> tuple[str, ...]:
     """Those that a department's ending would pass for: 门市部, 办事处, 分部."""
-    return tuple(unit for unit in _units() if unit[1:] and unit.endswith(tuple(words_of("department ending"))))
+    return tuple(unit for unit in _units() if unit[1:] and unit.endswith(any_of("department ending")))
+
+
+def _titles(text: str, at: int) -> Iterator[str]:
+    """Those that start here. A title of one character ends its phrase: 王工, but not 王工具."""
+    return (title for title in _starting(text, at, "title") if title[1:] or not text[at + 1 : at + 2].isalpha())
 
 
 def _starting(text: str, at: int, section: str) -> Iterator[str]:
     return (word for word in words_of(section) if text.startswith(word, at))
+
+
+@cache
+def _memo_initials() -> frozenset[str]:
+    sections = ("verb", "auxiliary", "bookkeeping", "detail", "comment")
+    return frozenset(word[0] for section in sections for word in words_of(section))
 
 
 def memo_ends(text: str) -> list[int]:
@@ -250,6 +264,8 @@ def memo_ends(text: str) -> list[int]:
 
     With no punctuation to go by, only words of bookkeeping count. The 收 of 爱回收 and the 转 of 转转 are in brands.
     """
+    if text[:1] not in _memo_initials() and not text[:1].isascii():
+        return []
     ends: set[int] = set()
     pending = [(0, False)]
     while pending:
