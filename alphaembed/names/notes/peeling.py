@@ -32,7 +32,7 @@ _FORMER_NAME = re.compile(
     "|(?<![a-z])(?:(?:formerly|previously)(?: known as| named| called)?|[fad]/?[kb]/?a|former name|old name)(?![a-z/])"
 )
 _PRESENT_NAME = re.compile(
-    f"(?:现在?|新|[变更改][更名]后的?)用?{_A_NAME}|现[称为叫]|(?:名称)?(?:更名|改名)[为成后]?(?!而来|称)|变更(?:[为成]|后$)"
+    f"(?:现在?|新|[变更改][更名]后的?)用?{_A_NAME}|现在?[称为叫]|(?:名称)?(?:更名|改名)[为成后]?(?!而来|称)|变更(?:[为成]|后$)"
     "|(?<![a-z])(?:now known as|renamed(?: to| as)?|n/?k/?a|new name)(?![a-z/])"
 )
 # Every one of these wordings has such a character, and most pieces have none.
@@ -112,7 +112,7 @@ def _find_renaming(piece: Piece, follows_name: bool) -> tuple[int, int, Role] | 
             introduces = (
                 is_name
                 and not rest.is_bracketed
-                and (rest.starts_with_place or (marker[0] != "现" and rest.cut(1).has_brand))
+                and (rest.starts_with_place or rest.cut(1).has_brand)
             )
             is_placed = begin or follows_name or piece.is_bracketed
             if (introduces and is_placed) or not (rest.text or piece.closes_bracket or not piece.after):
