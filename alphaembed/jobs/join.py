@@ -70,17 +70,19 @@ def join(
         )
     if left_key and not (right_key or index.listing.has("key")):
         raise InputError("the right side has no keys to compare: give right_key, or build the index with keys")
+    decided = read_decisions(index, decisions, left_on, left_key, left_places)
+    context = {header: _texts(rows, header) for header in decided.context_headers if header in rows.columns}
     found = match_frame(
         index,
-        pl.DataFrame(),
+        pl.DataFrame(context, dict.fromkeys(context, pl.String)),
         queries,
         keys=keys,
         places=places,
-        decisions=read_decisions(index, decisions, left_on, left_key, left_places),
+        decisions=decided,
         min_confidence=min_confidence,
         explain=explain,
         threads=threads,
-    )
+    ).drop(context)
 
     added = {cells.name: _like(rows, _series(cells)) for cells in found}
     if master is not None:

@@ -38,7 +38,9 @@ def match_frame(
     places = None if places is None else beside(texts, places, "places")
     verdicts = index.match_ranks(texts, k, keys=keys, places=places, min_confidence=min_confidence, threads=threads)
     if decisions:
-        verdicts = decisions.apply(texts, keys, places, verdicts)
+        table = Table(frame)
+        columns = {header: table.texts(header) for header in decisions.context_headers if has_column(table, header)}
+        verdicts = decisions.apply(texts, keys, places, verdicts, columns)
     stamped = _stamps_by_id(index.listing, verdicts) if is_stamped(index.listing) else None
     return match_table(frame, texts, verdicts, index.model if explain else None, index.kept_columns, stamped)
 

@@ -11,7 +11,7 @@ from alphaembed.scoring.searcher import compare_tokens
 from graphs.kernels import Ints
 
 # A shared key is strong evidence, so the names need only be plausible: these log odds, read in either direction.
-_PLAUSIBLE_ODDS = -4.0
+_PLAUSIBLE_ODDS = -3.0
 
 
 def names_agree(model: Model, names: Sequence[str], others: Sequence[str]) -> Ints:

@@ -21,6 +21,9 @@ from alphaembed.scoring.ranking import LISTED_ODDS
 from alphaembed.scoring.searcher import EMPTY, compare, merge, settle
 from graphs.kernels import Ints
 
+# The score of a name that is as likely the record's as not.
+_EVEN_SCORE = 0.5
+
 
 class _Holder(NamedTuple):
     """A record that has a row's key."""
@@ -41,7 +44,7 @@ def by_key(
     for row, holders in _holders(model, listing, cells, keys).items():
         best, rivals = holders[0], namesakes(listing, found[row])[:MOST_RIVALS] if holders[0].fit < 1 else []
         is_another_s = rivals and not {holder.number for holder in holders}.intersection(rivals)
-        fits_well = found["confidence"][row].sum() >= MIN_CONFIDENCE and not best.agrees
+        fits_well = found["confidence"][row].sum() >= MIN_CONFIDENCE and not (best.agrees and best.fit >= _EVEN_SCORE)
         if is_another_s and (fits_well or (found["odds"][row, 0] >= LISTED_ODDS)):
             reason = f"the names differ: the key is that of {best.hit.name}, but the name is that of another record"
             shown = hits_of(listing, rivals, float(found["score"][row, 0]), DOUBTED)

@@ -4,18 +4,30 @@ A decision is applied, or its row goes back for review. It never gives way to an
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.questions import Question, as_table, has_column, questions, texts_or_blank
+from alphaembed.matching.columns import result_schema
+from alphaembed.matching.questions import (
+    Question,
+    as_table,
+    bare_names,
+    has_column,
+    holds_places,
+    key_headers,
+    place_headers,
+    questions,
+    texts_or_blank,
+)
 from alphaembed.matching.references import Reference, Resolver
 from alphaembed.matching.results import Hit, Match
-from alphaembed.matching.reviews import DECIDED, REOPENED, Decision, Review, with_revision
+from alphaembed.matching.reviews import DECIDED, REOPENED, UNREAD_COLUMN, Decision, Review, with_revision
 from alphaembed.records.keys import as_keys
 from alphaembed.records.listing import Listing
 from alphaembed.scoring.searcher import compare
+from alphaembed.tables import Table
 
 
 class Listed(Protocol):
@@ -31,7 +43,7 @@ class Decisions:
     def __init__(self, index: Listed) -> None:
         self._model, self._listing = index.model, index.listing
         self._decided: dict[Question, list[Decision]] = defaultdict(list)
-        # By name: each question that was decided, and all that its file asked about that name.
+        # By bare name: each question that was decided, and all that its file asked about that name.
         self._by_name: dict[int | str, dict[Question, set[Question]]] = defaultdict(dict)
         self._notes: list[str] = []
 
@@ -60,33 +72,38 @@ class Decisions:
         ]
         if table.column and not has_column(table, table.column):
             table = replace(table, column=None)
-        texts = table.texts(table.names_besides(*used))
+        header = table.names_besides(*used)
+        texts = table.texts(header)
         asked = questions(texts, texts_or_blank(table, key_column), texts_or_blank(table, *place_columns))
-        in_file: dict[int | str, set[Question]] = defaultdict(set)
-        for question in asked:
-            in_file[question.name].add(question)
-        decisions = review.decisions(self._model, self._listing, texts, asked, used)
-        for row, decision in zip(review.rows, decisions, strict=True):
-            question = asked[row]
-            self._decided[question].append(decision)
-            if question.name:
-                earlier = self._by_name[question.name].get(question)
-                beside = in_file[question.name]
-                self._by_name[question.name][question] = beside if earlier in (None, beside) else beside & earlier
+        names, in_file = bare_names(texts), defaultdict(set)
+        for name, question in zip(names, asked, strict=True):
+            in_file[name].add(question)
+        unread = [*([] if key_column else key_headers(table)), *([] if place_columns else _places_in(table, header))]
+        for row, decision in zip(
+            review.rows, review.decisions(self._model, self._listing, texts, asked, unread), strict=True
+        ):
+            self._decided[asked[row]].append(decision)
+            if names[row]:
+                earlier, beside = self._by_name[names[row]].get(asked[row]), in_file[names[row]]
+                self._by_name[names[row]][asked[row]] = beside if earlier in (None, beside) else beside & earlier
         return self
 
-    def _standing(self, question: Question) -> list[Decision]:
-        """The decisions on a question that no later one has replaced."""
-        decisions = self._decided[question]
-        decisions = [each for each in decisions if not each.is_pending] or decisions
-        latest = max(each.revision for each in decisions)
-        return [each for each in decisions if each.revision == latest]
+    @property
+    def context_headers(self) -> set[str]:
+        """The columns of today's table that `apply` would compare, if it is given them."""
+        return {header for decisions in self._decided.values() for each in decisions for header, _ in each.context}
+
+    def _groups(self) -> Iterator[list[Decision]]:
+        """The standing decisions on each question, apart for each context."""
+        for decisions in self._decided.values():
+            for context in dict.fromkeys(each.context for each in decisions):
+                yield _standing([each for each in decisions if each.context == context])
 
     @property
     def problems(self) -> list[str]:
         """A line for each row that cannot be followed. Its query goes back for review."""
         lines = list(self._notes)
-        for decisions in map(self._standing, self._decided):
+        for decisions in self._groups():
             lines += [f"{each.source}: {each.trouble}" for each in decisions if each.trouble and not each.is_pending]
             if clash := _clash(decisions):
                 lines.append(f"{clash[0].source}: contradicts {' and '.join(each.source for each in clash[1:])}")
@@ -94,7 +111,7 @@ class Decisions:
 
     def pairs(self) -> tuple[list[str], list[str]]:
         """Queries and their answers, for `evaluate` and `tune`. After a "no" alone, nothing should match."""
-        settled = [each for question in self._decided if (each := _outcome(self._standing(question)))]
+        settled = [each for each in map(_outcome, self._groups()) if each]
         names = iter(self._listing.cells("name", [each.numbers[0] for each in settled if each.accepted]))
         return [each.query for each in settled], [next(names) if each.accepted else "" for each in settled]
 
@@ -104,15 +121,23 @@ class Decisions:
         keys: Sequence[str] | None,
         places: Sequence[str] | None,
         verdicts: Sequence[list[Match]],
+        columns: Mapping[str, Sequence[str]] | None = None,
     ) -> list[list[Match]]:
-        """The verdicts, with one in place of all ranks for each row that was decided."""
-        result, accepted = list(verdicts), {}
+        """The verdicts, with one in place of all ranks for each row that was decided.
+
+        `columns` has the cells of those of `context_headers` that the table has.
+        """
+        result, accepted, names = list(verdicts), {}, bare_names(queries)
         for row, question in enumerate(questions(queries, keys, places)):
             if question not in self._decided:
-                if question.name in self._by_name and self._was_decided_otherwise(question, verdicts[row][0]):
-                    result[row] = _reopened(verdicts[row], "it was made for another key or place", 0)
+                if self._was_decided_otherwise(names[row], question, verdicts[row][0]):
+                    result[row] = _reopened(verdicts[row], "it was made for another spelling, key or place", 0)
                 continue
-            decisions = self._standing(question)
+            fitting = [each for each in self._decided[question] if _fits(each, columns or {}, row)]
+            if not fitting:
+                result[row] = _reopened(verdicts[row], UNREAD_COLUMN, 0)
+                continue
+            decisions = _standing(fitting)
             outcome = _outcome(decisions)
             if not outcome:
                 trouble = next(
@@ -129,15 +154,15 @@ class Decisions:
             result[row] = [match]
         return result
 
-    def _was_decided_otherwise(self, question: Question, verdict: Match) -> bool:
-        """Whether a row of this name, but with another key or place, was decided against today's verdict.
+    def _was_decided_otherwise(self, name: int | str, question: Question, verdict: Match) -> bool:
+        """Whether a row of this name, but written otherwise, was decided against today's verdict.
 
-        It may be this very row, with a new address or a key that a spreadsheet spoilt.
+        It may be this very row, with a new note or address, or a key that a spreadsheet spoilt.
         """
-        for other, beside in self._by_name[question.name].items():
+        for other, beside in self._by_name.get(name, {}).items():
             if question in beside:
                 continue
-            decisions, (key, other_key) = self._standing(other), as_keys([question.key, other.key])
+            decisions, (key, other_key) = _standing(self._decided[other]), as_keys([question.key, other.key])
             outcome, is_about_match = _outcome(decisions), self._is_about(decisions, verdict.match)
             if outcome and is_about_match:
                 if not outcome.accepted:
@@ -164,9 +189,33 @@ class Decisions:
         """A "no" is to one record. If another fits now, such as one added for this row, a person should see it."""
         first = ranks[0]
         candidate = first.match or first.nearest
-        if first.status != "none" and not self._is_about(decisions, candidate):
+        is_refused = self._is_about(decisions, candidate)
+        if not is_refused and all(each.is_to_runner_up and each.numbers for each in decisions):
+            return ranks
+        if first.status != "none" and not is_refused:
             return _reopened(ranks, "it was a no, and perhaps not to this record", decisions[0].revision)
         return [Match("none", None, candidate, _decided_in(decisions[0]), decision="no")]
+
+
+def _places_in(table: Table, name_header: str) -> list[str]:
+    """The user's own columns that hold places, by their header or by their cells."""
+    own = [
+        each
+        for each in table.frame.columns
+        if each not in (name_header, *result_schema()) and not each.startswith("match_")
+    ]
+    return [each for each in own if each in place_headers(table) or holds_places(table, each)]
+
+
+def _fits(decision: Decision, columns: Mapping[str, Sequence[str]], row: int) -> bool:
+    return all(header in columns and columns[header][row].strip() == cell for header, cell in decision.context)
+
+
+def _standing(decisions: list[Decision]) -> list[Decision]:
+    """Those that no later one has replaced."""
+    decisions = [each for each in decisions if not each.is_pending] or decisions
+    latest = max(each.revision for each in decisions)
+    return [each for each in decisions if each.revision == latest]
 
 
 def _decided_in(decision: Decision) -> str:

@@ -7,14 +7,23 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from alphaembed.matching.cells import names_inside
+from alphaembed.names.addresses import locate_addresses
+from alphaembed.names.kinds import SAME_FORM
 from alphaembed.names.marks import spelling_hashes
+from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.keys import clean_keys
 from alphaembed.tables import Table, read_table
 from alphaembed.tables.frames import eager_frame
 from alphaembed.tables.labels import header_key, meaning
 
-_ANSWERS = dict.fromkeys(("yes", "y", "true", "是", "是的", "对", "對", "√", "✓", "✔"), True)
-_ANSWERS |= dict.fromkeys(("no", "n", "false", "否", "不", "不是", "不对", "不對", "x", "×", "✗"), False)
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "是", "是的", "正确", "相同", "对", "對", "√", "✓", "✔"), True)
+_ANSWERS |= dict.fromkeys(
+    ("no", "n", "false", "否", "不", "不是", "不同", "错", "错误", "不对", "不對", "x", "×", "✗"), False
+)
+_ROWS_SAMPLED = 200
 _KEY_HEADER = re.compile(
     "[税稅][号號]|信用代[码碼]|[纳納][税稅]人[识識]|[机機][构構]代[码碼]|^(?:tax(?:id|no|number|code)|creditcode|uscc)$"
 )
@@ -46,6 +55,12 @@ def spellings(texts: Sequence[str]) -> list[int | str]:
     return [number or text.strip() for number, text in zip(hashes, texts, strict=True)]
 
 
+def bare_names(texts: Sequence[str]) -> list[int | str]:
+    """As `spellings`, but equal also for cells that differ in their notes, or in 有限 against 有限责任."""
+    inside = names_inside(texts)
+    return spellings([inside.get(row, [text])[0].replace(*SAME_FORM) for row, text in enumerate(texts)])
+
+
 def yes_or_no(cell: str) -> bool | None:
     return _ANSWERS.get(unicodedata.normalize("NFKC", cell).strip(" .。!").casefold())
 
@@ -69,6 +84,12 @@ def key_headers(table: Table) -> list[str]:
 
 def place_headers(table: Table) -> list[str]:
     return [header for header in _own_headers(table) if _PLACE_HEADER.fullmatch(meaning(header))]
+
+
+def holds_places(table: Table, header: str) -> bool:
+    """Whether most of a column's first cells are places or addresses, whatever it is called."""
+    cells = [cell for cell in Table(table.frame.head(_ROWS_SAMPLED)).texts(header) if cell]
+    return 2 * int(np.count_nonzero(locate_addresses(cells, default_lexicon())[:, 0])) > len(cells)
 
 
 def _own_headers(table: Table) -> list[str]:

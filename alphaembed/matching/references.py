@@ -52,10 +52,24 @@ def is_stamped(listing: Listing) -> bool:
 
 
 def stamps(listing: Listing, numbers: Sequence[int]) -> list[str]:
+    """A digest of each record's key, if it has one, and another of its place and kept cells."""
     kept = listing.kept(numbers) if listing.headers else [{}] * len(numbers)
     rows = zip(listing.cells("key", numbers), listing.cells("place", numbers), kept, strict=True)
-    details = ([key, place, *sorted(filter(None, cells.values()))] for key, place, cells in rows)
-    return [xxhash.xxh32_hexdigest(SEPARATOR.join(cells).encode()) for cells in details]
+    return [
+        (f"{_digest([key])}_" if key else "") + _digest([place, *sorted(filter(None, cells.values()))])
+        for key, place, cells in rows
+    ]
+
+
+def _digest(cells: list[str]) -> str:
+    return xxhash.xxh32_hexdigest(SEPARATOR.join(cells).encode())
+
+
+def _with_stamp(listing: Listing, numbers: list[int], stamp: str) -> list[int]:
+    """Those that have the stamp. If a name has one record and its key is the same, its other cells may change."""
+    own = stamps(listing, numbers)
+    has_same_key = len(own) == 1 and "_" in stamp and own[0].startswith(stamp.partition("_")[0])
+    return [number for number, each in zip(numbers, own, strict=True) if each == stamp or has_same_key]
 
 
 def write_stamps(by_id: Iterable[tuple[str, str]]) -> str:
@@ -83,7 +97,7 @@ class Resolver:
         if reference.id in ("", reference.name):
             return self._one_record(reference, self._with_name[reference.name])
         if not self._is_row_number(reference):
-            return self._one_record(reference, self._holders(reference))
+            return self._by_own_id(reference)
         return self._by_row_number(reference)
 
     def namesakes(self, reference: Reference) -> list[int]:
@@ -112,7 +126,7 @@ class Resolver:
 
     def _has_moved(self, reference: Reference) -> bool:
         if holders := self._holders(reference):
-            return bool(reference.stamp) and reference.stamp not in stamps(self._listing, holders)
+            return bool(reference.stamp) and not _with_stamp(self._listing, holders, reference.stamp)
         if self._is_row_number(reference):
             return not self._was_removed(reference)
         return bool(self._with_id[reference.id] and self._with_name[reference.name])
@@ -123,14 +137,25 @@ class Resolver:
             return Resolved([], f"the model's ids have changed, so {reference} is unclear: write the name")
         return self._one_record(reference, self._with_id[reference.id])
 
+    def _by_own_id(self, reference: Reference) -> Resolved:
+        namesakes = self._with_name[reference.name]
+        if self._renumbered and namesakes[1:]:  # the user's ids may be row numbers too
+            return Resolved([], f"{reference} has namesakes, and their row numbers may have changed")
+        # A spreadsheet saves 000017 as 17.
+        padded = (
+            n
+            for n, label in zip(namesakes, self._listing.cells("id", namesakes), strict=True)
+            if label.lstrip("0") == reference.id
+        )
+        return self._one_record(reference, self._holders(reference) or list(padded))
+
     def _by_row_number(self, reference: Reference) -> Resolved:
         if self._was_removed(reference):
             return self._one_record(reference, [])
         holders = self._holders(reference)
         alike = list(dict.fromkeys([*holders, *self._with_name[reference.name]]))
         if reference.stamp and alike:
-            stamped = zip(alike, stamps(self._listing, alike), strict=True)
-            if not (alike := [number for number, stamp in stamped if stamp == reference.stamp]):
+            if not (alike := _with_stamp(self._listing, alike, reference.stamp)):
                 return Resolved([], f"{reference} has changed, and may be another record")
         if len(alike) < 2 and not reference.has_twin:
             return self._one_record(reference, alike)

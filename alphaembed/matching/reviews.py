@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from alphaembed.embedding.model import Model
+from alphaembed.matching.agreement import names_agree
 from alphaembed.matching.questions import (
     Question,
-    key_headers,
-    place_headers,
     spellings,
     texts_or_blank,
     where,
@@ -21,6 +20,7 @@ from alphaembed.tables import Table
 
 # Results say these in `why`, and later runs read them back.
 DECIDED, REOPENED = "decided", "its decision cannot be followed"
+UNREAD_COLUMN = "it may depend on a key or place that this run does not read"
 _REVISION = re.compile(r"\(revision (\d+)\)")
 
 
@@ -36,6 +36,10 @@ class Decision(NamedTuple):
     revision: int
     # True if nobody has answered since an earlier decision was sent back for review.
     is_pending: bool = False
+    # If it chose among namesakes: the row's keys and places that the run does not read, each with its header.
+    context: tuple[tuple[str, str], ...] = ()
+    # True for a no to one of a row's further candidates, which says nothing about its first.
+    is_to_runner_up: bool = False
 
 
 def with_revision(reason: str, revision: int) -> str:
@@ -59,7 +63,7 @@ class Review:
         self._is_match = [
             any(cells) for cells in zip(*(texts_or_blank(table, h) for h in ("match", "match_id")), strict=True)
         ]
-        self._offered = _offered(table)
+        self._offered, self._ranks = _offered(table), texts_or_blank(table, "rank")
         self._by_id = {each.id: each for offered in self._offered for each in offered if each.name and each.id}
         # The rows that have a decision, or that still wait for a new one.
         self.rows = [row for row, cell in enumerate(self._cells) if cell or REOPENED in self._why[row]]
@@ -69,32 +73,51 @@ class Review:
         return list(self._by_id.values()), list({each for row in self.rows for each in self._meanings(row)})
 
     def decisions(
-        self, model: Model, listing: Listing, texts: Sequence[str], asked: Sequence[Question], used: Sequence[str]
+        self, model: Model, listing: Listing, texts: Sequence[str], asked: Sequence[Question], unread: Sequence[str]
     ) -> list[Decision]:
-        """One for each of `rows`. `asked` has every row's question, and `used` this run's key and place columns."""
-        resolver = Resolver(model, listing, *self.references())
-        unlike, unused = self._asked_unlike(asked), self._unused_cells(used)
+        """One for each of `rows`. `asked` has every row's question; the columns `unread` may hold more of it."""
+        resolver, unlike = Resolver(model, listing, *self.references()), self._asked_unlike(asked)
         resolved = {each: resolver.resolve(each) for row in self.rows for each in self._meanings(row)}
+        columns = {header: self.table.texts(header) for header in unread}
         decisions = []
         for row in self.rows:
             cell, inherited = self._cells[row], revision_in(self._why[row])
-            source, accepted = where(self.table, row), yes_or_no(cell) is not False
+            decision = Decision(
+                texts[row], yes_or_no(cell) is not False, (), where(self.table, row), "", inherited or 0
+            )
             if not cell:
-                decisions.append(
-                    Decision(texts[row], True, (), source, "it has not been made again", inherited or 0, True)
-                )
+                decisions.append(decision._replace(trouble="it has not been made again", is_pending=True))
                 continue
             numbers, trouble = self._subject(row, resolved)
-            has_namesakes = any(resolver.namesakes(each)[1:] for each in self._meanings(row))
-            if not accepted:
+            if not decision.accepted:
                 trouble = ""
             elif not (asked[row].name or asked[row].key):
                 trouble = "the row has no name or key to know it by"
-            if asked[row] in unlike or (has_namesakes and unused[row]):
-                trouble = trouble or "it may depend on a key or place that this run does not read"
-            revision = 0 if inherited is None else inherited + self._was_changed(row)
-            decisions.append(Decision(texts[row], accepted, tuple(numbers), source, trouble, revision))
+            elif numbers and self._is_unverified_row_number(row, model, listing, texts[row], numbers):
+                trouble = f"row numbers change with a rebuild, so {cell} is unclear: write the name"
+            has_namesakes = asked[row] in unlike or any(resolver.namesakes(each)[1:] for each in self._meanings(row))
+            context = tuple((header, cells[row]) for header, cells in columns.items() if has_namesakes)
+            if asked[row] in unlike and not context:
+                trouble = trouble or UNREAD_COLUMN
+            decisions.append(
+                decision._replace(
+                    numbers=tuple(numbers),
+                    trouble=trouble,
+                    revision=decision.revision + (inherited is not None and self._was_changed(row)),
+                    context=context * any(cell for _, cell in context),
+                    is_to_runner_up=not decision.accepted and self._ranks[row] not in ("", "1"),
+                )
+            )
         return decisions
+
+    def _is_unverified_row_number(
+        self, row: int, model: Model, listing: Listing, query: str, numbers: list[int]
+    ) -> bool:
+        """A bare row number that the file does not show counts only while its record resembles the row."""
+        cell = self._cells[row]
+        if listing.own_ids or not cell.isdigit() or cell in self._by_id:
+            return False
+        return not names_agree(model, [query], listing.cells("name", numbers[:1]))[0]
 
     def _meanings(self, row: int) -> list[Reference]:
         cell, offered = self._cells[row], self._offered[row]
@@ -142,18 +165,10 @@ class Review:
     def _asked_unlike(self, asked: Sequence[Question]) -> set[Question]:
         """The questions whose rows were offered different records, so the run that wrote them knew more."""
         firsts: dict[Question, set[tuple[str, str]]] = defaultdict(set)
-        for question, rank, offered in zip(asked, texts_or_blank(self.table, "rank"), self._offered, strict=True):
+        for question, rank, offered in zip(asked, self._ranks, self._offered, strict=True):
             if offered and rank in ("", "1"):
                 firsts[question].add((offered[0].name, offered[0].id))
         return {question for question, records in firsts.items() if len(records) > 1}
-
-    def _unused_cells(self, used: Sequence[str]) -> list[str]:
-        """Each row's keys and places in the columns that this run does not read."""
-        read = {self.table.find(header) for header in used}
-        keys, places = key_headers(self.table), place_headers(self.table)
-        return texts_or_blank(
-            self.table, *(header for kind in (keys, places) if read.isdisjoint(kind) for header in kind)
-        )
 
 
 def _offered(table: Table) -> list[list[Reference]]:

@@ -23,7 +23,11 @@ _MEANINGFUL_PUNCTUATION = "*?#%@&‰※"
 _IDLE_SYMBOLS = "®©|`´¨"
 _NUMERAL = "[0-9〇零一二三四五六七八九十]"
 # Nearly every name has only common characters, letters, digits and plain punctuation, and so has no marks.
-_PLAIN_PUNCTUATION = r"（）()【】\[\].,，。、:：;；'\"“”/_ \-"
+_PLAIN_PUNCTUATION = r"（）()【】\[\].,，。、:：;；'\"“”/ "
+# An underscore inside a Chinese word masks a character, and a dash after a lone letter grades it, as in A-.
+_SIGN_IN_DISGUISE = re.compile(
+    "(?<=[一-鿿])(?<![司厂店行社院校款])_(?=_*[一-鿿])|(?<![a-z0-9][a-z])(?<=[a-z])-(?![ -~])"
+)
 _UNUSUAL = re.compile(
     rf"[^一-鿿a-zA-Z0-9{_PLAIN_PUNCTUATION}\0]|[{_PLAIN_PUNCTUATION}](?<={_NUMERAL}.)(?=[{_PLAIN_PUNCTUATION}]*{_NUMERAL})"
 )
@@ -67,7 +71,7 @@ def _kind_of_mark(text: str, at: int) -> str:
     if category in ("Mn", "Me"):
         is_glyph_choice = unicodedata.name(char, "").startswith("VARIATION SELECTOR")
         return "" if is_glyph_choice else _ACCENT if _is_latin(text[at - 1 : at]) else _SYMBOL
-    if _BETWEEN_NUMBERS.match(text, at):
+    if _BETWEEN_NUMBERS.match(text, at) or _SIGN_IN_DISGUISE.match(text, at):
         return _SYMBOL
     if char == "&" and text[:at].isascii() and at not in {found.start(1) for found in _BETWEEN_INITIALS.finditer(text)}:
         return _AND

@@ -275,7 +275,7 @@ def _around(name: Ints, unmatched: Ints, other: Ints, side: int) -> tuple[int, i
     leading = trailing = 0
     for i in range(begin):
         leading += name[i] & (PLACE | GENERIC) != PLACE or _is_outside_the_mainland(name, i)
-    if is_whole and (has_place or side == QUERY or _is_outside_the_mainland(name, 0)) and leading > (not has_place):
+    if is_whole and (has_place or side == QUERY or _is_outside_the_mainland(name, 0)) and leading:
         return 0, begin
     for i in range(end, len(name)):
         trailing += not (name[i] & OPTIONAL or 0 < kind_of(name[i]) < FIRST_BODY)

@@ -45,7 +45,8 @@ class TableJob:
         with noticing():
             for review in [*(upload.read() for upload in request.reviews), *filter(is_result, [whole])]:
                 self._read_review(review, table.name_column, request)
-        rows = list(zip(queries, keys, places, strict=True))
+        self._context = [header for header in self._decisions.context_headers if has_column(table, header)]
+        rows = list(zip(queries, keys, places, *map(table.texts, self._context), strict=True))
         self._lookups = list(dict.fromkeys(rows))
         self.outline = {
             "headers": table.frame.columns,
@@ -81,10 +82,12 @@ class TableJob:
         return [None if number is None else next(listed) for number in numbers]
 
     def verdicts(self, lookups: slice) -> dict[str, Any]:
-        queries, keys, places = ([lookup[cell] for lookup in self._lookups[lookups]] for cell in range(3))
+        width = 3 + len(self._context)
+        queries, keys, places, *context = ([each[cell] for each in self._lookups[lookups]] for cell in range(width))
+        columns = dict(zip(self._context, context, strict=True))
         with noticing():  # the outline has said it for all rows
             ranks = self._index.match_ranks(queries, 1, keys=keys, places=places, threads=1)
-        matches = [first for first, *_ in self._decisions.apply(queries, keys, places, ranks)]
+        matches = [first for first, *_ in self._decisions.apply(queries, keys, places, ranks, columns)]
         verdicts = verdicts_of(self._index, queries, matches)
         for query, verdict in zip(queries, verdicts, strict=True):
             # What `why` is to say if the person decides this row, so that later runs prefer it to what it replaces.

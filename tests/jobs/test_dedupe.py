@@ -198,3 +198,11 @@ def test_one_yes_does_not_merge_two_credit_codes_but_may_merge_two_supplier_numb
     assert partition("ABCD", found.groups) == set(map(frozenset, ["A", "B", "CD"]))
     assert found.problems == ["decision 1: this yes is not followed, as it contradicts the rows' different keys"]
     assert ({*found.review[0][:2]}, found.review[0].reason) == ({A, B}, "its decision cannot be followed")
+
+
+def test_an_unclear_answer_keeps_its_pair_apart_and_a_no_takes_a_spelling_s_other_rows_along():
+    limited = A.replace("有限", "有限责任")
+    names = [A, limited, f"{limited}（停用）", B, f"{B}（停用）"]
+    found = alphaembed.dedupe(names, decisions=[(A, limited, False), (*names[3:], "再看看")])
+    assert partition(range(5), found.groups) == set(map(frozenset, [[0], [1, 2], [3], [4]]))
+    assert ({*found.review[0][:2]}, found.review[0].reason) == ({*names[3:]}, "its decision cannot be followed")

@@ -239,6 +239,49 @@ def test_a_decision_carries_no_cell_that_it_did_not_choose(index_of):
     assert later.select("match_id", "match_账号", "match_账期").rows() == [("S1", None, "30天")]
 
 
+def test_a_place_column_that_the_run_does_not_name_still_tells_namesakes_rows_apart(index_of):
+    index, column = index_of([XINDA] * 2, ids=["S1", "S2"]), "收货地址"
+    earlier = answered(results(index, [XINDA] * 2, **{column: ["苏州市", "东莞市"]}), "S1", "S2")
+    decisions = decisions_of(index, earlier)
+    later = results(index, [XINDA] * 3, decisions, **{column: ["东莞市", "苏州市", "无锡市"]})
+    assert (later["match_id"].to_list(), decisions.problems) == (["S2", "S1", None], [])
+    left = pl.DataFrame({"query": [XINDA] * 2, column: ["东莞市", "无锡市"]})
+    assert alphaembed.join(left, index, left_on="query", decisions=[earlier])["match_id"].to_list() == ["S2", None]
+
+
+def test_a_no_outlives_a_new_note(index_of):
+    index = index_of([HENGLAN])
+    cells = [f"{MISTYPED}（停用）", f"V31571 {MISTYPED}", MISTYPED.replace("有限", "有限责任")]
+    assert is_in_review(results(index, cells, decisions_of(index, reviewed(index, {MISTYPED: "no"}))))
+
+
+def test_a_row_number_that_the_file_does_not_show_is_followed_only_to_a_like_name(numbered):
+    index = numbered([HUAWEI, TENCENT, HENGLAN])
+    earlier = pl.DataFrame({"query": [MISTYPED], "decision": ["3"]})
+    assert results(index, [MISTYPED], decisions_of(index, earlier))["decision"][0] == "yes"
+    index = numbered([HUAWEI, TENCENT, UNKNOWN, HENGLAN])
+    assert is_in_review(results(index, [MISTYPED], decisions_of(index, earlier)))
+
+
+def test_own_ids_that_were_renumbered_do_not_move_a_decision_to_a_namesake(index_of):
+    earlier = reviewed(index_of([XINDA] * 2), {XINDA: f"{XINDA} [2]"})
+    index = index_of([HUAWEI, XINDA, XINDA])
+    assert is_in_review(results(index, [XINDA], decisions_of(index, earlier)))
+
+
+def test_a_yes_outlives_a_spreadsheet_s_dropped_zeros_and_a_keyed_record_s_new_balance(index_of, numbered):
+    index = index_of([HENGLAN], ids=["000017"])
+    earlier = reviewed(index, {MISTYPED: "yes"}).with_columns(match_id=pl.lit(17))
+    assert results(index, [MISTYPED], decisions_of(index, earlier))["decision"][0] == "yes"
+    before, after = (numbered([HENGLAN], keys=["K1"], keep={"余额": [sum]}) for sum in (100, 150))
+    assert results(after, [MISTYPED], decisions_of(after, reviewed(before, {MISTYPED: "yes"})))["decision"][0] == "yes"
+
+
+def test_a_no_to_a_runner_up_leaves_the_first_candidate_alone(master):
+    earlier = answered(match_frame(master, pl.DataFrame({"query": [BEIJING]}), [BEIJING], k=2), None, "no")
+    assert outcome(results(master, [BEIJING], decisions_of(master, earlier))) == [("exact", BEIJING, None)]
+
+
 # A record is known by its account, which no two share.
 RECORDS = [(name, f"62220{number}") for number, name in enumerate([XINDA] * 3 + [HENGLAN] * 2 + [MISTYPED, HUAWEI])]
 LISTS = st.lists(st.sampled_from(RECORDS), min_size=1, max_size=5, unique=True)

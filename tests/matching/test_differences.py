@@ -27,9 +27,16 @@ QUALIFIED = [
     (f"{QIYA}与{OTHER}联合体", QIYA, "联合体"),
     (f"V31571 {QIYA}（泰国）（停用）", QIYA, "泰国"),
     (f"{QIYA} 门店：万象城", QIYA, "万象城"),
-    (f"{QIYA}（加盟）", QIYA, "加盟"),
+    *(
+        (f"{QIYA}（{tail}）", QIYA, tail)
+        for tail in ("加盟", "越南办", "马来", "SH1023", "南京路100号", "手机城", "未央")
+    ),
+    *((f"{QIYA}{tail}", QIYA, tail) for tail in ("的供应商", "经销商")),
+    ("汇青砚网络股份有限公司", "青砚网络股份有限公司", "汇"),
+    ("58 青砚网络股份有限公司", "青砚网络股份有限公司", "58"),
+    ("Aldren Ltd (IT)", "Aldren Ltd", "IT"),
     (f"{BANK}－华岚沪深300交易型开放式指数证券投资基金", BANK, "华岚"),
-    ("宁波奇亚新能源科技（越南）有限公司", QIYA, "越南"),
+    ("无锡芷岫电池（越南）有限公司", "无锡芷岫电池有限公司", "越南"),
     ("香港华为技术有限公司", "华为技术有限公司", "香港"),
     ("全家便利店（20481）", "全家便利店", "20481"),
     ("Velto 471", "Velto", "471"),
@@ -43,6 +50,8 @@ MARKED = [
     ("嘉兴澜石1-11号股权投资合伙企业", "嘉兴澜石11-1号股权投资合伙企业"),
     ("上海*明贸易有限公司", "上海明贸易有限公司"),
     ("上海?明贸易有限公司", "上海明贸易有限公司"),
+    ("上海_明贸易有限公司", "上海明贸易有限公司"),
+    ("深圳市A-教育科技有限公司", "深圳市A教育科技有限公司"),
     ("A+", "A"),
     ("C++ Studio", "C# Studio"),
     ("H&M Trading Ltd", "HM Trading Ltd"),
@@ -69,7 +78,8 @@ def test_the_likely_record_is_nearest_and_why_gives_the_difference(list_of, cell
 
 
 def test_the_same_holds_when_the_list_has_the_cell(index_of):
-    pairs = [(cell, name) for cell, name, difference in QUALIFIED]
+    # A query that lacks one character of a brand has a slip in it, which is the ranker's to judge.
+    pairs = [(cell, name) for cell, name, difference in QUALIFIED if len(difference) > 1]
     assert [cell for cell, name in pairs if index_of([cell]).match([name])[0].match] == []
 
 

@@ -250,3 +250,9 @@ def test_memory_does_not_grow_as_rows_times_namesakes(index_of, shared):
     tracemalloc.stop()
     assert {each.status for each in found} == {"exact" if shared else "none"}
     assert peak < 8 * count * rows
+
+
+def test_a_key_does_not_win_over_a_name_that_fits_a_look_alike_better(index_of):
+    index = index_of(["苏州恒岚机械有限公司", "苏州恒通机械有限公司"], keys=[FIRST, ""])
+    found = index.match(["苏州恒通机械有限责任公司", "苏州恒通机械", "苏州恒岚机械"], keys=[FIRST] * 3)
+    assert [each.status for each in found] == ["ambiguous", "ambiguous", "exact"]

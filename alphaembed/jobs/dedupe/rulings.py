@@ -1,6 +1,6 @@
 """A person's yes or no to pairs of rows: the table that asks for them, and the clusters that follow."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations, product
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from alphaembed.jobs.dedupe.review import Doubt
 from alphaembed.matching.questions import Question, as_table, has_column, questions, texts_or_blank, where, yes_or_no
 from alphaembed.records.keys import NATIONAL, Key, as_keys
 from alphaembed.records.rows import as_text
+from graphs.kernels import Ints
 
 
 class Ruling(NamedTuple):
@@ -78,19 +79,19 @@ class _Pair(NamedTuple):
 
 def follow(rows: pl.DataFrame, rulings: Sequence[Ruling]) -> Outcome:
     """Merge and split clusters as ruled. A yes that meets a no, or two companies' keys, merges nothing."""
-    yes, no, problems = _pairs(rows, rulings)
-    clusters, reopened = rows["cluster"].to_numpy().copy(), []
-    for pair in no:
-        if not set(pair.first).isdisjoint(pair.second):
-            problems.append(f"{pair.source}: nothing tells which rows this no is about, so they all stay apart")
-            every = sorted({*pair.first, *pair.second})
+    yes, no, unclear, problems = _pairs(rows, rulings)
+    clusters, spellings = rows["cluster"].to_numpy().copy(), rows["spelling"].fill_null(-1).to_numpy()
+    # Somebody had a view on an unclear pair, so it does not merge by itself either.
+    reopened = [(pair.first[0], pair.second[-1]) for pair in unclear]
+    for first, second, source in [*no, *unclear]:
+        if set(first).isdisjoint(second):
+            _part(clusters, spellings, first, second)
+        else:
+            problems.append(f"{source}: nothing tells which rows this is about, so they all stay apart")
+            every = sorted({*first, *second})
             clusters[every] = clusters.max() + 1 + np.arange(len(every))
             reopened += [(every[0], row) for row in every[1:]]
     no = [pair for pair in no if set(pair.first).isdisjoint(pair.second)]
-    # Rows that would have merged by themselves part company.
-    for first, second, _ in no:
-        for shared in np.intersect1d(clusters[first], clusters[second]):
-            clusters[np.array(second)[clusters[second] == shared]] = clusters.max() + 1
     refused = [
         (one, other, source)
         for first, second, source in no
@@ -103,8 +104,16 @@ def follow(rows: pl.DataFrame, rulings: Sequence[Ruling]) -> Outcome:
     return Outcome(pl.Series(clusters).replace(merged), {(low, high) for low, high in apart}, reopened, problems)
 
 
-def _pairs(rows: pl.DataFrame, rulings: Sequence[Ruling]) -> tuple[list[_Pair], list[_Pair], list[str]]:
-    """The rulings that say yes, those that say no, and what is wrong with the rest."""
+def _part(clusters: Ints, spellings: Ints, first: list[int], second: list[int]) -> None:
+    """Where the two sides would have merged by themselves, move the second out, with the other rows of its spelling."""
+    for shared in np.intersect1d(clusters[first], clusters[second]):
+        moving = np.isin(spellings, np.setdiff1d(spellings[second], spellings[first]))
+        moving[second] = True
+        clusters[moving & (clusters == shared)] = clusters.max() + 1
+
+
+def _pairs(rows: pl.DataFrame, rulings: Sequence[Ruling]) -> tuple[list[_Pair], list[_Pair], list[_Pair], list[str]]:
+    """The rulings that say yes, those that say no, those that say something else, and what is wrong."""
     cells = rows["cell"].to_list()
     by_question: dict[Question, list[int]] = defaultdict(list)
     by_name: dict[int | str, list[int]] = defaultdict(list)
@@ -112,17 +121,25 @@ def _pairs(rows: pl.DataFrame, rulings: Sequence[Ruling]) -> tuple[list[_Pair], 
         if question.name:
             by_question[question].append(row)
             by_name[question.name].append(row)
+    variety = Counter(question.name for question in by_question)
     names, others, _, keys, other_keys, places, other_places, _ = (
         list(map(as_text, each)) for each in zip(*rulings, strict=True)
     )
     yes: list[_Pair] = []
     no: list[_Pair] = []
+    unclear: list[_Pair] = []
     problems = []
     ends = zip(questions(names, keys, places), questions(others, other_keys, other_places), strict=True)
     for at, (ruling, asked) in enumerate(zip(rulings, ends, strict=True)):
         source, texts = ruling.source or f"decision {at + 1}", (names[at], others[at])
         # A no outlives a change of key or address: it is then about every row of that name.
-        sides = [by_question.get(each) or ([] if ruling.same else by_name.get(each.name, [])) for each in asked]
+        # A yes that gives neither is followed if the name has only one of each.
+        sides = [by_question.get(each) or by_name.get(each.name, []) for each in asked]
+        if ruling.same:
+            sides = [
+                side if each in by_question or not (each.key or each.place or variety[each.name] > 1) else []
+                for each, side in zip(asked, sides, strict=True)
+            ]
         if sides[0] == sides[1] and texts[0] != texts[1]:
             # The two names fold alike, so only how they are written tells their rows apart.
             sides = [
@@ -132,11 +149,12 @@ def _pairs(rows: pl.DataFrame, rulings: Sequence[Ruling]) -> tuple[list[_Pair], 
             problems.append(f"{source}: {missing[0] or 'a blank name'} is not in the list, with that key and place")
         elif ruling.same is None:
             problems.append(f"{source}: the decision is neither yes nor no")
+            unclear += [_Pair(sides[0], sides[1], source)] if as_text(ruling.answer) else []
         else:
             # Which side is first must not depend on how the pair was written.
             first, second = sides if (texts[0], str(asked[0])) <= (texts[1], str(asked[1])) else sides[::-1]
             (yes if ruling.same else no).append(_Pair(first, second, source))
-    return yes, no, problems
+    return yes, no, unclear, problems
 
 
 def _merge(

@@ -24,7 +24,12 @@ _OUTLET_NUMBER = re.compile(r"(?:[a-z ._#-]*[0-9]){1,6}[a-z]*|.*[路街道巷弄
 _ACCOUNT_NUMBER = re.compile("(?:[0-9] ?){12,}")
 # After a name has ended, a section or a series of it may end too.
 _END_OF_PART = re.compile("部|[0-9一二三四五六七八九十][期号]")
-_SCHOOL = re.compile("(?:[中小]学?|校)$")
+_SCHOOL = re.compile("[中小学校院]$")
+# After a name, letters and four digits are as likely to be an outlet's number, unless the letters say otherwise.
+_OUTLET_CODE = re.compile("(?!v|s[0-9]|c[0-9]|gys|kh|sup|cus)[a-z]{1,5}[-_]?[1-9][0-9]{2,3}")
+_PARTY_LABEL = re.compile(".{1,3}[人方商]|公司|企业|[原被]告")
+# In a list, a serial number is followed by one of these, and a contact is set off by the others.
+_AFTER_A_LEAD = tuple("、.)@|\\")
 _A_NAME = "(?:公司|单位|企业|工商|注册|客户|供应商)?(?:名称|名字|全称|户?名)[为是叫]?"
 _FORMER_NAME = re.compile(
     f"(?:原来?|[旧老]|曾经?|历史|(?:[变更改][更名]|股改)?前的?)用?{_A_NAME}|曾用|前身[为是]?|[原旧前又别][称叫]|[又别]名|原为"
@@ -109,11 +114,7 @@ def _find_renaming(piece: Piece, follows_name: bool) -> tuple[int, int, Role] | 
         if marker := _RENAMING_CHARACTER.match(piece.text, begin):
             rest, role = piece.cut(marker.end()), Role.PRESENT_NAME if marker[0] in "现新" else Role.FORMER_NAME
             is_name = len(rest.text) >= _SHORTEST_OTHER_NAME and rest.is_closed and marker[0][-1] in "原现"
-            introduces = (
-                is_name
-                and not rest.is_bracketed
-                and (rest.starts_with_place or rest.cut(1).has_brand)
-            )
+            introduces = is_name and not rest.is_bracketed and (rest.starts_with_place or rest.cut(1).has_brand)
             is_placed = begin or follows_name or piece.is_bracketed
             if (introduces and is_placed) or not (rest.text or piece.closes_bracket or not piece.after):
                 return begin, marker.end(), role
@@ -128,8 +129,10 @@ def _peel_piece(piece: Piece, earlier: list[Peeled]) -> list[Peeled]:
     body = piece.cut(0, tail.begin - piece.begin) if tail else piece
     lead = _memo_before(body, has_tail=bool(tail))
     body = body.cut(lead.end - body.begin) if lead else body
-    # A memo on both sides, or a place to start the name, leaves no doubt where it begins.
-    is_sure = tail or body.starts_with_place or (lead and lead.text.isascii() and body.is_closed)
+    # A place to start the name, or a code or a whole word with a memo at the other end too, shows where it begins.
+    is_sure = (
+        (tail and lead and lead.text[1:]) or body.starts_with_place or (lead and lead.text.isascii() and body.is_closed)
+    )
     parts = (lead, Role.NOTE if is_sure else Role.POSSIBLE_NOTE), (body, Role.KEPT), (tail, Role.NOTE)
     return [Peeled(part, role) for part, role in parts if part]
 
@@ -142,7 +145,7 @@ def _is_value_of_label(piece: Piece, earlier: list[Peeled], name: Piece | None) 
         if piece.text.isascii():  # whatever a code is called, its value follows
             return True
     details = any_of("detail")
-    if name and piece.text.startswith(details) and not piece.is_closed:
+    if name and _opens_with_label(piece):
         return True
     if not earlier or earlier[-1].role != Role.NOTE:
         return False
@@ -156,21 +159,42 @@ def _is_value_of_label(piece: Piece, earlier: list[Peeled], name: Piece | None) 
     return bool(name and labels and labels[-1].endswith("地址") and piece.before == " " and not piece.is_shop)
 
 
+def _opens_with_label(piece: Piece) -> bool:
+    """联系人张伟 does, with no colon. 手机城 does not: a telephone's label is followed by a number."""
+    if not piece.text.startswith(any_of("detail")) or piece.is_closed:
+        return False
+    label = max((word for word in any_of("detail") if piece.text.startswith(word)), key=len)
+    return label.endswith(("人", "址", "行", "员", "称")) or piece.text[len(label) :].isascii()
+
+
 def _is_note(piece: Piece, name: Piece | None, earlier: list[Peeled]) -> bool:
     """Whether the whole piece is one. `name` is the last piece before it that was kept."""
     if piece.text in words_of("status"):
         return bool(name) or piece.is_bracketed
     if _NUMBER.fullmatch(piece.text):
         # A serial number or an account of the ledger may lead. After a name, a short number tells two parties apart.
-        is_code = len(piece.text) == 4 and piece.before.strip() in ("_", "#", "|")
+        is_code = len(piece.text) > 2 and piece.before.strip() in ("_", "|")
         return not name or is_code or piece.after.startswith("%")
-    if name and _is_section_of(name, piece):
+    if not name and ((piece.is_label and _PARTY_LABEL.fullmatch(piece.text)) or _is_numbering(piece)):
+        return True
+    if name and (_is_section_of(name, piece) or _may_be_site(piece)):
         return False
     evidence = evidence_in(piece.text)
     after_note = bool(earlier) and earlier[-1].role == Role.NOTE and bool(name)
     if after_note and (may_be_person(piece.text) and introduces_person(earlier[-1].piece.text)):
         return True
     return evidence >= Evidence.WEAK
+
+
+def _is_numbering(piece: Piece) -> bool:
+    return piece.after.startswith("、") and not piece.text.strip("一二三四五六七八九十")
+
+
+def _may_be_site(piece: Piece) -> bool:
+    """After a name: a country's two letters, an outlet's code, or an office that is named for a place."""
+    is_country_code = len(piece.text) == 2 and piece.text.isascii() and not piece.is_label
+    is_local_office = piece.starts_with_place and is_department(piece.text)
+    return is_country_code or is_local_office or bool(_OUTLET_CODE.fullmatch(piece.text))
 
 
 def _is_section_of(name: Piece, piece: Piece) -> bool:
@@ -186,8 +210,10 @@ def _memo_after(piece: Piece) -> Piece | None:
     parts = (found.end() for found in _END_OF_PART.finditer(piece.text, endings[0])) if endings else ()
     for end in sorted({*endings, *parts} - {len(piece.text)}):
         name, tail = piece.cut(0, end), piece.cut(end)
-        if tail.text and not _is_section_of(name, tail):
-            is_detail = end in companies and tail.text.startswith(any_of("detail")) and not tail.is_closed
+        # X的供应商 and X经销商 are somebody else.
+        is_relation = tail.text.startswith("的") or (tail.text.endswith("商") and not (tail.before or tail.is_label))
+        if tail.text and not (is_relation or _is_section_of(name, tail) or _may_be_site(tail)):
+            is_detail = end in companies and _opens_with_label(tail)
             if is_detail or evidence_in(tail.text + "%" * tail.after.startswith("%")) >= (
                 Evidence.WEAK if end in companies else Evidence.STRONG
             ):
@@ -198,6 +224,7 @@ def _memo_after(piece: Piece) -> Piece | None:
 def _memo_before(piece: Piece, has_tail: bool) -> Piece | None:
     """The note that runs into a name. What is left must be a name in its own right."""
     ends = memo_ends(piece.text)
+    ends += [place for place in piece.place_starts()[:1] if place <= 2 and piece.text[:place].isdigit()]  # ②上海…
     # Where a place shows the start of the name, the memo may have other words too: 计提上海X公司仓储费.
     for place in piece.place_starts()[:1]:
         lead = piece.text[:place]
@@ -211,6 +238,9 @@ def _memo_before(piece: Piece, has_tail: bool) -> Piece | None:
     for end in sorted(ends, key=lambda end: not piece.cut(end).starts_with_place):
         name = piece.cut(end)
         in_code = piece.text[end - 1 : end + 1].isascii() and piece.text[end - 1 : end + 1].isdigit()
+        # A lone verb may as well open a brand, such as 汇通达, unless a place or the rest of a memo says otherwise.
+        if end == 1 and not (name.starts_with_place or (has_tail and piece.text[0] in "收付退缴")):
+            continue
         # One character before a place is the end of a brand, not the start of a name.
         is_name = name.has_own_words if name.starts_with_place else name.has_brand and 1 not in name.place_starts()
         if (
@@ -278,7 +308,15 @@ def _keep_what_tells_outlets_apart(peeled: list[Peeled]) -> None:
             has_outlets = name.is_shop or not name.is_closed
             is_last = at == len(peeled) - 1
             is_person = is_last and may_be_person(piece.text) and evidence_in(piece.text) == Evidence.WEAK
-            may_be_site = is_person and peeled[at - 1].role == Role.KEPT and (has_outlets or _SCHOOL.search(name.text))
+            has_sites = has_outlets or bool(_SCHOOL.search(name.text))
+            may_be_site = is_person and peeled[at - 1].role == Role.KEPT and has_sites
+            # Velto - Finance may be another company, as Velto Finance would be.
+            may_be_site |= (
+                name.text.isascii()
+                and not (name.is_closed or piece.is_bracketed)
+                and piece.text.isascii()
+                and piece.text.isalpha()
+            )
             if may_be_site or (has_outlets and _OUTLET_NUMBER.fullmatch(piece.text)):
                 _give_role(peeled, at, Role.KEPT)
 
@@ -308,4 +346,4 @@ def _judge_what_leads(peeled: list[Peeled]) -> None:
     if not (name.has_brand or name.starts_with_place or name.is_place) or (is_weak and not name.is_closed):
         _give_role(peeled, first - 1, Role.KEPT if is_weak else Role.POSSIBLE_NOTE)
     elif is_weak and not name.starts_with_place:
-        _give_role(peeled, first - 1, Role.POSSIBLE_NOTE)
+        _give_role(peeled, first - 1, Role.POSSIBLE_NOTE if lead.after.strip().startswith(_AFTER_A_LEAD) else Role.KEPT)

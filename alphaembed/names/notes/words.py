@@ -40,6 +40,7 @@ _FORMS = re.compile(
             r"[0-9][0-9,]*(?:\.[0-9]+)?(?:万元?|元)|\+?86[ -]?1[0-9]{10}|q[1-4](?![a-z0-9])",  # 3.2万, +86 138…, Q3
             r"[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]+\.[0-9]{2}(?![0-9.])",  # 12,000.00
             r"[0-9.]+%|[a-d]{1,3}[类级](?![a-z])|[tl]/[tc](?![a-z])",  # 30%, B类, T/T
+            r"[0-9]{5,6}\.(?:sh|sz|hk|bj)",  # 600519.SH
             r"[0-9]{3,4}(?: [0-9]{3,4}){2,}",  # 138 0013 8000
             # A code has five digits, or letters and four, or letters and leading zeros. Less is an outlet's number.
             r"(?=(?:[a-z._/#-]*[0-9]){5})[a-z0-9]+(?:[._/#-]+[a-z0-9]*[0-9][a-z0-9]*)*",
@@ -52,12 +53,12 @@ _MISTYPED_OUTLET = re.compile("[门经营服].部|.[市营]部|[办分代].处|.
 _SERIAL_NUMBER = re.compile("0[0-9]+(?![0-9])")
 _FAMILY_NAME_AFTER = re.compile("[ .]*([a-z]+|.)")
 # Villages and streets are named after families too.
-_SITE = re.compile("[店厂站部矿村庄堡井嘴桥路街镇乡区城市口寨屯]$|^.家[^豪伟明辉俊宝]$")
+_SITE = re.compile("[店厂站部矿村庄堡井嘴桥路街镇乡区城市口寨屯室]$|^.家[^豪伟明辉俊宝]$")
 # Whatever comes before one of these in a few characters, it names a role or a kind of code: 跟单员, 助记码.
 _ROLE_OR_CODE = re.compile("[^店站厂库楼]{1,4}?(?:员|(?:码|编号|账号)(?![一-鿿]))")
 _ACRONYM = re.compile("[a-z]+[0-9]?(?=[一-鿿])")
 _TELEPHONE = re.compile("[0-9][0-9 -]{6}")
-_ADDRESS = re.compile(r".{2,}(?:路|街|道|巷|弄)[0-9]+号(?:.{0,12}[室楼层幢栋座])?")
+_ADDRESS = re.compile(r".{2,}[市区县].{2,}(?:路|街|道|巷|弄)[0-9]+号(?:.{0,12}[室楼层幢栋座])?")
 # Whatever a project is called, it is something that the party works on.
 _PROJECT = re.compile(".{1,12}项目")
 
@@ -188,10 +189,10 @@ def _words_at(text: str, at: int, before: Evidence) -> Iterator[tuple[int, Evide
             )
             yield family_name.end() if family_name and is_family else word.end(), Evidence.WEAK
     else:
-        yield from _chinese_words_at(text, at, before)
+        yield from _chinese_words_at(text, at)
 
 
-def _chinese_words_at(text: str, at: int, before: Evidence) -> Iterator[tuple[int, Evidence]]:
+def _chinese_words_at(text: str, at: int) -> Iterator[tuple[int, Evidence]]:
     yield from ((end, Evidence.STRONG) for end in _ends_of_coinages(text, at))
     if text[at] in _person_odds("surname"):
         yield from ((at + 1 + len(title), Evidence.STRONG) for title in _titles(text, at + 1))
@@ -207,7 +208,7 @@ def _chinese_words_at(text: str, at: int, before: Evidence) -> Iterator[tuple[in
             is_introduced = introduces_person(text[:at])
             if is_introduced or _TELEPHONE.match(text, end) or any(_titles(text, end)):
                 yield end, Evidence.STRONG
-            elif (not at or before == Evidence.STRONG) and _is_person(word, _PERSON_ALONE):
+            elif not at and _is_person(word, _PERSON_ALONE):
                 # 张伟货款 is a memo, but 宝华电器 is a shop.
                 if not text[end : end + 1].isalpha() or _vocabulary().get(text[end:], 0) >= Evidence.WEAK:
                     yield end, Evidence.WEAK
@@ -216,17 +217,16 @@ def _chinese_words_at(text: str, at: int, before: Evidence) -> Iterator[tuple[in
 def _ends_of_coinages(text: str, at: int) -> Iterator[int]:
     """Words that people make up freely, and that no dictionary could list: 尾款, 勿选, 老徐, 品管课."""
     first, second = text[at], text[at + 1 : at + 2]
-    if second == "款" or (first in "勿已未待" and second.isalpha()):
+    if second == "款" or (first in "勿已" and second.isalpha()):
         yield at + 2
     if first in "老小" and _person_odds("surname").get(second, 0) >= _COMMON_SURNAME:
-        yield at + 2
-    if not at and len(text) == 2 and (first == "阿" or second in "哥姐"):
         yield at + 2
     if text.startswith(any_of("compound family name"), at):
         yield from (at + 3, at + 4)
     if not at and (label := _ROLE_OR_CODE.match(text)):
         yield label.end()
-    if second.isalpha() and not _MISTYPED_OUTLET.match(text, at):
+    is_site = text[at : at + 2] in words_of("proper noun") or text.startswith("办", at + 2)
+    if second.isalpha() and not (is_site or _MISTYPED_OUTLET.match(text, at)):
         yield from (end for end, _ in _department_endings(text, at + 2))
 
 

@@ -53,7 +53,7 @@ export const PHRASES = [
   [/^the place decides$/, "按地区确定"],
   [/^listed in another place$/, "名单中这一家在别的地区"],
   [/^decided in (.+), row (\d+)(?: \(revision \d+\))?$/, "结论来自 $1 第 $2 行"],
-  [/^its decision cannot be followed: it was made for another key.*/, "以往对同名的行有结论，但代码或地区不同"],
+  [/^its decision cannot be followed: it was made for another .*/, "以往对同名的行有结论，但写法、代码或地区不同"],
   [/^its decision cannot be followed: it was a no.*/, "以往的结论是“否”，但未必针对这一家"],
   [/^its decision cannot be followed.*/s, "以往对此行的结论未能沿用"],
 
@@ -67,7 +67,7 @@ export const PHRASES = [
     "$1 is not yes, no, or an id or name in the list",
   ],
   [/^(.+) could be several records.*/, "“$1”对应多条记录，请写成“名称 [编号]”。"],
-  [/^the model's ids have changed, so (.+) is unclear.*/, "名单的编号已变，无法确定“$1”指哪一家，请写名称。"],
+  [/^(?:the model's ids have changed|row numbers change with a rebuild), so (.+) is unclear.*/, "名单的编号已变，无法确定“$1”指哪一家，请写名称。"],
   [/^(.+) has changed, and may be another record$/, "$1 的内容已变，可能已是另一条记录。"],
   [/^(.+) has namesakes, and their row numbers.*/, "$1 有同名记录，且行号可能已变。"],
   [/^([01]) could be an id, or mean.*/, "“$1”可能是编号，也可能表示“是”或“否”，请写明。"],
