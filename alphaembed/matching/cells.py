@@ -105,6 +105,8 @@ def _choose(readings: Sequence[Reading], found: Ints) -> tuple[int, bool]:
     # The log odds that each reading's best candidate is to have.
     worth = {at: odds[at] if readings[at].trust == Trust.SURE else _LEVEL_ODDS for at in counts if at not in parts}
     best = max(worth, key=worth.__getitem__)
+    # Of the readings that find that record, one that is listed exactly explains the cell best.
+    best = next((at for at in worth if identities[at] == identities[best] and odds[at] >= LISTED_ODDS), best)
     # A part speaks where the whole name finds nothing, or only the record that the part names.
     named_by_part = odds[best] < LISTED_ODDS and identities[best] in {identities[at] for at in parts}
     parts_speak = bool(parts) and (worth[best] < 0 or named_by_part)

@@ -20,7 +20,7 @@ from pypinyin import lazy_pinyin
 
 import alphaembed
 from alphaembed.names.kinds import KINDS
-from alphaembed.names.notes.words import PERSON_IN_CONTEXT, UNSEEN_CHARACTER
+from alphaembed.names.notes.people import PERSON_IN_CONTEXT, UNSEEN_CHARACTER
 from alphaembed.names.places import regions, spellings
 from alphaembed.names.vocabulary import sections
 from scripts.measuring import held_out, parser

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.marks import marks_of
 from alphaembed.names.notes.outline import Outline, outlines
-from alphaembed.names.notes.peeling import Peeled, Role, peel
+from alphaembed.names.notes.peeling import peel
 from alphaembed.names.notes.pieces import Piece, pieces_of
 from alphaembed.names.notes.plain import is_pinyin_like
+from alphaembed.names.notes.roles import Peeled, Role
 
 # What stands for a character that was masked or lost, and what else may end a brand, as in A+ and C#.
 _MASKS = "*?□×○\ufffd"
