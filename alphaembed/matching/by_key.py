@@ -42,10 +42,12 @@ def by_key(
     found, judged = cells.found.copy(), {}
     settle(found)
     for row, holders in _holders(model, listing, cells, keys).items():
-        best, rivals = holders[0], namesakes(listing, found[row])[:MOST_RIVALS] if holders[0].fit < 1 else []
-        is_another_s = rivals and not {holder.number for holder in holders}.intersection(rivals)
+        best = holders[0]
+        # The records that the name alone would find, if they do not have the key.
+        rivals = namesakes(listing, found[row])[:MOST_RIVALS] if best.fit < 1 else []
+        rivals = rivals if {holder.number for holder in holders}.isdisjoint(rivals) else []
         fits_well = found["confidence"][row].sum() >= MIN_CONFIDENCE and not (best.agrees and best.fit >= _EVEN_SCORE)
-        if is_another_s and (fits_well or (found["odds"][row, 0] >= LISTED_ODDS)):
+        if rivals and (fits_well or found["odds"][row, 0] >= LISTED_ODDS):
             reason = f"the names differ: the key is that of {best.hit.name}, but the name is that of another record"
             shown = hits_of(listing, rivals, float(found["score"][row, 0]), DOUBTED)
             judged[row] = Judged(

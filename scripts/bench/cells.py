@@ -1,13 +1,12 @@
 """Names with notes around them, which should match, and with other text around them, which should go to review.
 
-The shapes of cell in `cell_shapes.tsv` are model-written, without sight of the matcher. It was developed on half of
-them, and the figures are for the other half. In a shape, {name} is the company, {other} a company in no list, and
-{bank} a listed bank branch.
+The shapes of cell in `cell_shapes.tsv` are model-written, without sight of the matcher. It was developed on those so
+marked. The figures are for the others, which were written separately and repeat none of them. In a shape, {name} is the
+company, {other} a company in no list, and {bank} a listed bank branch.
 """
 
 import csv
 import random
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,7 +32,7 @@ def shapes_by_kind(for_development: bool = False) -> dict[str, list[str]]:
     shapes = defaultdict(list)
     with Path(__file__).with_name("cell_shapes.tsv").open(encoding="utf-8") as file:
         for each in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            if (zlib.crc32(each["shape"].encode()) % 2 == 0) == for_development:
+            if (each["use"] == "development") == for_development:
                 shapes[each["kind"]].append(each["shape"])
     return shapes
 
@@ -64,7 +63,7 @@ def share(flags: Sequence[object]) -> float:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--model", help="a saved model of the companies list")
-    options.add_argument("--development", action="store_true", help="use the half of the shapes that may be read")
+    options.add_argument("--development", action="store_true", help="use the shapes that may be read")
     arguments = options.parse_args()
     kinds = shapes_by_kind(arguments.development)
     notes = [shape for kind in NOTES for shape in kinds[kind]]

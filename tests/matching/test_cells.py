@@ -195,6 +195,8 @@ def test_no_part_of_a_registered_name_is_a_note():
         "李宁 体育用品有限公司",
     ]
     assert names_inside(names) == {}
+    names += [f"{QIYA}未央分公司", "河南青砚集团原阳运输有限公司", "上海市青砚中学（张江）", "腾讯科技（深圳）有限公司"]
+    assert list(names_inside([f"{name}（停用）" for name in names]).values()) == [[name] for name in names]
 
 
 def test_names_inside_a_list_of_cells():

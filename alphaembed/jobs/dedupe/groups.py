@@ -1,6 +1,5 @@
 """Puts the rows that are safely the same company into one cluster, and numbers the clusters as groups."""
 
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -51,11 +50,7 @@ def with_names(rows: pl.DataFrame, threads: int | None) -> tuple[pl.DataFrame, S
     cells = rows["cell"].unique()
     texts = cells.to_list()
     read = read_list(texts, threads)
-    inside = [
-        (texts[row], _as_written(name, texts[row]), _as_written(each[0], texts[row]), len(each) == 1)
-        for row, each in read.names.items()
-        for name in each
-    ]
+    inside = [(texts[row], name, each[0], len(each) == 1) for row, each in read.names.items() for name in each]
     listed = [(texts[row], part, rest) for row, each in read.parts.items() for part, rest in each]
     parts = pl.DataFrame(listed, dict.fromkeys(("cell", "part", "rest"), pl.String), orient="row")
     parts = parts.with_columns(hash=pl.Series(spelling_hashes(parts["part"].to_list()))).drop("part")
@@ -71,15 +66,6 @@ def with_names(rows: pl.DataFrame, threads: int | None) -> tuple[pl.DataFrame, S
     renamed = pl.col("name") != pl.col("main")
     chosen = chosen.select("cell", "spelling", "hash", "company", "size", name="main", renamed=renamed)
     return rows.join(chosen.join(others, "cell", "left"), "cell", "left", maintain_order="left"), spellings, parts
-
-
-def _as_written(name: str, cell: str) -> str:
-    """A name is cut from its cell with brackets narrowed, and the registry writes them full-width."""
-    if name in cell:
-        return name
-    narrowed = unicodedata.normalize("NFKC", cell)
-    begin = narrowed.find(name)
-    return cell[begin : begin + len(name)] if begin >= 0 and len(narrowed) == len(cell) else name
 
 
 def cluster(rows: pl.DataFrame) -> pl.DataFrame:

@@ -50,7 +50,9 @@ def _set_banks_aside(peeled: list[Peeled]) -> None:
     others = {at: peeled[at].piece for at in kept if at not in banks}
     for bank in banks:
         follows_name = any(at < bank and _is_a_party(piece) for at, piece in others.items())
-        if follows_name or any(piece.is_limited and piece.has_brand for piece in others.values()):
+        # Latin words after a Chinese bank's name may be its subsidiary's: X银行 Singapore Pte. Ltd.
+        companies = (piece for piece in others.values() if piece.text.isascii() == peeled[bank].piece.text.isascii())
+        if follows_name or any(piece.is_limited and piece.has_brand for piece in companies):
             _give_role(peeled, bank, Role.NOTE)
     # With a person or an account number, a bank is only where somebody who is not named has an account.
     if banks and not others:
@@ -83,7 +85,8 @@ def _keep_what_tells_outlets_apart(peeled: list[Peeled]) -> None:
         if role == Role.KEPT:
             name = piece
         elif role == Role.NOTE and name and not peeled[at - 1].piece.is_label:
-            if may_be_outlet_of(name, piece, stands_alone=at == len(peeled) - 1 and peeled[at - 1].role == Role.KEPT):
+            has_number = any(following.text[0].isdigit() for following, _ in peeled[at + 1 : at + 2])
+            if may_be_outlet_of(name, piece, stands_alone=peeled[at - 1].role == Role.KEPT and not has_number):
                 _give_role(peeled, at, Role.KEPT)
 
 

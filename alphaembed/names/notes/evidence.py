@@ -14,7 +14,7 @@ from alphaembed.names.notes.people import (
 )
 from alphaembed.names.notes.words import LONGEST_WORD, Evidence, any_of, starting, trades, units, vocabulary, words_of
 
-_LONGEST_ACRONYM = 4
+_LONGEST_ACRONYM, _LONGEST_REMARK = 4, 4
 _CHINESE_NUMBER = "[〇零一二三四五六七八九十]"
 FORMS = re.compile(
     "|".join(
@@ -26,6 +26,8 @@ FORMS = re.compile(
             r"[0-9][0-9,]*(?:\.[0-9]+)?(?:万元?|元)|\+?86[ -]?1[0-9]{10}|q[1-4](?![a-z0-9])",  # 3.2万, +86 138…, Q3
             r"[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?|[0-9]+\.[0-9]{2}(?![0-9.])",  # 12,000.00
             r"[0-9.]+%|[a-d]{1,3}[类级](?![a-z])|[tl]/[tc](?![a-z])",  # 30%, B类, T/T
+            r"[01]?[0-9]/[0-3]?[0-9](?=[一-鿿])",  # 5/18付
+            rf"第(?:[0-9]+|{_CHINESE_NUMBER}+)[期批](?=.*[款费])",  # 第二期进度款
             r"[0-9]{5,6}\.(?:sh|sz|hk|bj)",  # 600519.SH
             r"[0-9]{3,4}(?: [0-9]{3,4}){2,}",  # 138 0013 8000
             # A code has five digits, or letters and four, or letters and leading zeros. Less is an outlet's number.
@@ -42,8 +44,8 @@ _ROLE_OR_CODE = re.compile("[^店站厂库楼]{1,4}?(?:员|(?:码|编号|账号)
 _ACRONYM = re.compile("[a-z]+[0-9]?(?=[一-鿿])")
 _TELEPHONE = re.compile("[0-9][0-9 -]{6}")
 _ADDRESS = re.compile(r".{2,}[市区县].{2,}(?:路|街|道|巷|弄)[0-9]+号(?:.{0,12}[室楼层幢栋座])?")
-# No name opens so, whatever follows: 已验厂, 未签框架.
-_STATEMENT = re.compile("(?:[已勿]|不再|不要|暂不|请勿|禁止)[一-鿿]{1,7}|[未待][一-鿿]{2,5}(?<![店厂站区路城宫])")
+# No name opens so, whatever follows: 已验厂, 暂不合作.
+_STATEMENT = re.compile("(?:[已勿]|不再|不要|暂不|请勿|禁止)[一-鿿]{1,7}")
 # Whatever a project is called, it is something that the party works on.
 _PROJECT = re.compile(".{1,12}项目")
 
@@ -106,7 +108,9 @@ def _chinese_words_at(text: str, at: int) -> Iterator[tuple[int, Evidence]]:
     for end in range(at + 1, min(at + LONGEST_WORD, len(text)) + 1):
         word = text[at:end]
         if evidence := vocabulary().get(word):
-            yield end, evidence
+            # One rare word says little about a long phrase, which may be a product's name: 量化对冲精选.
+            is_diluted = len(text) > _LONGEST_REMARK and word in words_of("remark") and evidence == Evidence.WEAK
+            yield end, Evidence.ORDINARY if is_diluted else evidence
             if len(word) > 1:
                 yield from _department_endings(text, end)
                 if text[end:] == "中":  # 诉讼中 is something in progress

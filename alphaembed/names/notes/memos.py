@@ -22,7 +22,7 @@ def memo_after(piece: Piece) -> Piece | None:
     parts = (found.end() for found in _END_OF_PART.finditer(piece.text, endings[0])) if endings else ()
     for end in sorted({*endings, *parts} - {len(piece.text)}):
         name, tail = piece.cut(0, end), piece.cut(end)
-        if not tail.text or _is_relation(tail) or is_section_of(name, tail) or may_be_site(tail):
+        if not tail.text or _is_somebody_else(tail) or is_section_of(name, tail) or may_be_site(tail):
             continue
         # A legal form surely ends the name. Any other ending might be in the middle of one.
         least = Evidence.WEAK if end in companies else Evidence.STRONG
@@ -32,8 +32,10 @@ def memo_after(piece: Piece) -> Piece | None:
     return None
 
 
-def _is_relation(tail: Piece) -> bool:
-    """X的供应商 and X经销商 are somebody else."""
+def _is_somebody_else(tail: Piece) -> bool:
+    """X的供应商 and X经销商 are somebody else, and so is whatever ends as an organisation does."""
+    if tail.is_closed and tail.text not in vocabulary():
+        return True
     return tail.text.startswith("的") or (tail.text.endswith("商") and not (tail.before or tail.is_label))
 
 

@@ -25,7 +25,7 @@ _CLASS_CODES = tuple(map(ord, (PLACE_START, COUNTY_START, IN_PLACE, IN_FORM, IN_
 
 
 class Outline(NamedTuple):
-    # Without markup.
+    # As it was written, if that has the same length as the other two; but without markup.
     text: str
     # Simplified and lower-case.
     folded: str
@@ -41,7 +41,8 @@ def outlines(cells: Sequence[str], lexicon: Lexicon) -> list[Outline]:
     classes = codes.copy()
     _classify(lexicon.folds, lexicon.trie, codes, classes)
     aligned = (str(each.data, "utf-32-le").split("\0") for each in (codes, classes))
-    return list(map(Outline, texts, *aligned, map(str.__ne__, cells, bare)))
+    written = (own if len(own) == len(text) else text for own, text in zip(bare, texts, strict=True))
+    return list(map(Outline, written, *aligned, map(str.__ne__, cells, bare)))
 
 
 @kernel

@@ -82,4 +82,6 @@ def _is_note(piece: Piece, name: Piece | None, earlier: list[Peeled]) -> bool:
 
 
 def _is_numbering(piece: Piece) -> bool:
-    return piece.after.startswith("、") and not piece.text.strip("一二三四五六七八九十")
+    """十二、 or No.16, as the rows of a list are numbered."""
+    in_words = piece.after.startswith("、") and not piece.text.strip("一二三四五六七八九十")
+    return in_words or bool(_NUMBER.fullmatch(piece.text.removeprefix("no.")))

@@ -92,10 +92,13 @@ def _text(outline: Outline, kept: list[Piece]) -> str:
     text += outline.text[first.begin : first.end]
     for previous, piece in pairwise(kept):
         is_adjacent = previous.end + len(previous.after) == piece.begin
-        text += (previous.after if is_adjacent else " ") + outline.text[piece.begin : piece.end]
+        text += (outline.text[previous.end : piece.begin] if is_adjacent else " ") + outline.text[
+            piece.begin : piece.end
+        ]
     masks = _MASKS_AFTER.match(last.after)
     text += masks[0] if masks and not last.is_closed else ""
-    return text + ")" * (text.count("(") > text.count(")"))
+    is_open = sum(map(text.count, "(（")) > sum(map(text.count, ")）"))
+    return text + outline.text[last.end : last.end + (is_open and last.after.startswith(")"))]
 
 
 def _parts(outline: Outline, kept: list[Piece], number: int) -> Iterator[Reading]:

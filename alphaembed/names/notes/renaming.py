@@ -6,7 +6,7 @@ from alphaembed.names.notes.evidence import evidence_in
 from alphaembed.names.notes.pieces import Piece
 from alphaembed.names.notes.roles import Peeled, Role
 
-_A_NAME = "(?:公司|单位|企业|工商|注册|客户|供应商)?(?:名称|名字|全称|户?名)[为是叫]?"
+_A_NAME = "(?:公司|单位|企业|工商|注册|客户|供应商)?(?:名称|名字|全称|抬头|户?名)[为是叫]?"
 _FORMER_NAME = re.compile(
     f"(?:原来?|[旧老]|曾经?|历史|(?:[变更改][更名]|股改)?前的?)用?{_A_NAME}|曾用|前身[为是]?|[原旧前又别][称叫]|[又别]名|原为"
     "|(?:[变更改][更名]|以|之)前[为是叫]|[变更改][更名]前$|[更改]名自"
@@ -52,7 +52,8 @@ def _find_renaming(piece: Piece, follows_name: bool) -> tuple[int, int, Role] | 
                 return begin, found.end(), role
     # One character is enough only by itself or before a whole name, which the 油销售有限公司 of 原油… is not.
     for begin in starts:
-        if marker := _RENAMING_CHARACTER.match(piece.text, begin):
+        marker = _RENAMING_CHARACTER.match(piece.text, begin)
+        if marker and not piece.cut(begin, begin + 2).is_place:  # 原阳 is a county
             rest, role = piece.cut(marker.end()), Role.PRESENT_NAME if marker[0] in "现新" else Role.FORMER_NAME
             is_name = len(rest.text) >= _SHORTEST_OTHER_NAME and rest.is_closed and marker[0][-1] in "原现"
             introduces = is_name and not rest.is_bracketed and (rest.starts_with_place or rest.cut(1).has_brand)

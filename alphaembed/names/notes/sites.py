@@ -28,7 +28,7 @@ def is_section_of(name: Piece, piece: Piece) -> bool:
 
 
 def may_be_outlet_of(name: Piece, piece: Piece, stands_alone: bool) -> bool:
-    """After a shop, a school or a bare brand. `stands_alone` says that the piece is all that follows the name."""
+    """After a shop, a school or a bare brand. `stands_alone` says that no department or number goes with it."""
     is_chain = name.is_shop or not name.is_closed
     if is_chain and _OUTLET_NUMBER.fullmatch(piece.text):
         return True
