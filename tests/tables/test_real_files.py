@@ -141,12 +141,16 @@ def test_it_asks_when_two_columns_could_be_meant(read, text, expected):
 
 
 def test_a_column_of_ids_is_not_taken_for_the_names(read):
-    from alphaembed.cli.inputs import record_columns
+    from alphaembed.cli.sources import choose_columns, record_columns
+    from alphaembed.records.source import NO_COLUMNS, SourceColumns
+
+    def records(table, ids):
+        return record_columns(table, choose_columns(table, SourceColumns(id=ids), NO_COLUMNS))
 
     for text in ("id\n001\n002\n", "id,金额\nA,1\nB,2\n"):
         with pytest.raises(InputError, match="--column"):
-            record_columns(read(text), "id", None, None)
-    assert record_columns(read("name,city\n腾讯,深圳\n"), "name", None, None)["names"] == ["腾讯"]
+            records(read(text), "id")
+    assert records(read("name,city\n腾讯,深圳\n"), "name")["names"] == ["腾讯"]
 
 
 @pytest.mark.parametrize(
