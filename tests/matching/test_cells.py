@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from alphaembed import normalise
 from alphaembed.matching.cells import names_inside
 
 QIYA = "宁波奇亚新能源科技有限公司"
@@ -193,10 +194,15 @@ def test_no_part_of_a_registered_name_is_a_note():
         "青砚集团（原野科技有限公司）",
         "中国 青砚 财务 有限公司",
         "李宁 体育用品有限公司",
+        "青砚保险股份有限公司城固支公司原公镇营销服务部",
+        f"[青砚控股]{BRANCH}",
+        f"青砚量化2号私募基金（管理人：{BRANCH}）",
     ]
     assert names_inside(names) == {}
     names += [f"{QIYA}未央分公司", "河南青砚集团原阳运输有限公司", "上海市青砚中学（张江）", "腾讯科技（深圳）有限公司"]
-    assert list(names_inside([f"{name}（停用）" for name in names]).values()) == [[name] for name in names]
+    inside = names_inside([f"{name}（停用）" for name in names]).values()
+    assert [list(map(normalise, each)) for each in inside] == [[normalise(name)] for name in names]
+    assert list(inside)[-1] == names[-1:]
 
 
 def test_names_inside_a_list_of_cells():

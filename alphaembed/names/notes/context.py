@@ -37,7 +37,8 @@ def _give_role(peeled: list[Peeled], at: int, role: Role) -> None:
 def _is_a_party(piece: Piece) -> bool:
     """Rather than a word or two that qualifies the bank beside it."""
     is_full = piece.is_closed and (piece.starts_with_place or len(piece.text) >= _SHORTEST_FULL_NAME)
-    return is_full or (piece.has_brand and piece.ends_in_trade and not piece.is_closed)
+    is_informal = piece.has_brand and piece.ends_in_trade and not (piece.is_closed or piece.is_bracketed)
+    return is_full or is_informal
 
 
 def _set_banks_aside(peeled: list[Peeled]) -> None:
@@ -49,10 +50,12 @@ def _set_banks_aside(peeled: list[Peeled]) -> None:
     banks += [at for at in kept if at - 1 in banks and peeled[at].piece.is_branch]
     others = {at: peeled[at].piece for at in kept if at not in banks}
     for bank in banks:
-        follows_name = any(at < bank and _is_a_party(piece) for at, piece in others.items())
+        before = [piece for at, piece in others.items() if at < bank]
+        if before and not _is_a_party(before[-1]):  # X c/o Y银行, or X基金 管理人：Y银行
+            continue
         # Latin words after a Chinese bank's name may be its subsidiary's: X银行 Singapore Pte. Ltd.
         companies = (piece for piece in others.values() if piece.text.isascii() == peeled[bank].piece.text.isascii())
-        if follows_name or any(piece.is_limited and piece.has_brand for piece in companies):
+        if before or any(piece.is_limited and piece.has_brand for piece in companies):
             _give_role(peeled, bank, Role.NOTE)
     # With a person or an account number, a bank is only where somebody who is not named has an account.
     if banks and not others:

@@ -12,7 +12,17 @@ from alphaembed.names.notes.people import (
     may_be_person,
     titles_at,
 )
-from alphaembed.names.notes.words import LONGEST_WORD, Evidence, any_of, starting, trades, units, vocabulary, words_of
+from alphaembed.names.notes.words import (
+    LONGEST_WORD,
+    Evidence,
+    any_of,
+    has_office_word,
+    starting,
+    trades,
+    units,
+    vocabulary,
+    words_of,
+)
 
 _LONGEST_ACRONYM, _LONGEST_REMARK = 4, 4
 _CHINESE_NUMBER = "[〇零一二三四五六七八九十]"
@@ -67,7 +77,7 @@ def evidence_in(text: str) -> Evidence:
                 reached[end] = max(reached.get(end, Evidence.UNKNOWN), reached[at], evidence)
     evidence = reached.get(len(text), Evidence.UNKNOWN)
     # A rare word and then a trade is how a firm is named.
-    ends_in_trade = text[-2:] in trades() and text not in words_of("office")
+    ends_in_trade = text[-2:] in trades() and not has_office_word(text)
     return Evidence.ORDINARY if evidence == Evidence.WEAK and ends_in_trade else evidence
 
 

@@ -13,7 +13,7 @@ from alphaembed.names.notes.words import LONGEST_WORD, Evidence, any_of, is_depa
 _END_OF_PART = re.compile("部|[0-9一二三四五六七八九十][期号]")
 _SERIAL_NUMBER = re.compile("0[0-9]+(?![0-9])")
 # The verbs that seldom open a brand. Others often do, as in 汇通达 and 转运通.
-_PLAIN_VERBS = "收付退缴"
+_PLAIN_VERBS = "收付退缴还"
 
 
 def memo_after(piece: Piece) -> Piece | None:

@@ -28,7 +28,7 @@ from graphs.kernels import Ints, inline, kernel
 
 _LAST = tuple(map(ord, LAST_CHARACTERS))
 # A memo that runs into a name nearly always has one of these.
-_MEMO_CHARACTERS = tuple(map(ord, "收付给退还转款费账帐到缴名汇"))
+_MEMO_CHARACTERS = tuple(map(ord, "收付给退还转款费账帐到缴名汇停废"))
 # These come before 名 where a cell goes on with another name.
 _RENAMING_CHARACTERS = tuple(map(ord, "原更改用现"))
 # 采购中心 and 办公室 end as organisations do, but may be departments.

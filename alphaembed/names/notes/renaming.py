@@ -56,7 +56,8 @@ def _find_renaming(piece: Piece, follows_name: bool) -> tuple[int, int, Role] | 
         if marker and not piece.cut(begin, begin + 2).is_place:  # 原阳 is a county
             rest, role = piece.cut(marker.end()), Role.PRESENT_NAME if marker[0] in "现新" else Role.FORMER_NAME
             is_name = len(rest.text) >= _SHORTEST_OTHER_NAME and rest.is_closed and marker[0][-1] in "原现"
-            introduces = is_name and not rest.is_bracketed and (rest.starts_with_place or rest.cut(1).has_brand)
+            has_brand = rest.is_limited and rest.cut(1).has_brand
+            introduces = is_name and not rest.is_bracketed and (rest.starts_with_place or has_brand)
             is_placed = begin or follows_name or piece.is_bracketed
             if (introduces and is_placed) or not (rest.text or piece.closes_bracket or not piece.after):
                 return begin, marker.end(), role
