@@ -9,7 +9,7 @@ import numpy as np
 from alphaembed.embedding.model import Model
 from alphaembed.matching.agreement import names_agree
 from alphaembed.matching.candidates import first_members
-from alphaembed.matching.cells import Cells, names_inside
+from alphaembed.matching.cells import Cells, read_list
 from alphaembed.matching.doubts import DOUBTED
 from alphaembed.matching.namesakes import MOST_EXAMINED, MOST_RIVALS, contest, examined, hits_of, namesakes
 from alphaembed.matching.places import further_away
@@ -43,11 +43,11 @@ def by_key(
     settle(found)
     for row, holders in _holders(model, listing, cells, keys).items():
         best = holders[0]
-        # The records that the name alone would find, if they do not have the key.
-        rivals = namesakes(listing, found[row])[:MOST_RIVALS] if best.fit < 1 else []
-        rivals = rivals if {holder.number for holder in holders}.isdisjoint(rivals) else []
-        fits_well = found["confidence"][row].sum() >= MIN_CONFIDENCE and not (best.agrees and best.fit >= _EVEN_SCORE)
-        if rivals and (fits_well or found["odds"][row, 0] >= LISTED_ODDS):
+        is_listed = found["odds"][row, 0] >= LISTED_ODDS and best.fit < 1
+        fits_well = best.fit < _EVEN_SCORE and found["confidence"][row].sum() >= MIN_CONFIDENCE
+        # The records that the name alone would find.
+        rivals = namesakes(listing, found[row])[:MOST_RIVALS] if is_listed or fits_well else []
+        if rivals and {holder.number for holder in holders}.isdisjoint(rivals):
             reason = f"the names differ: the key is that of {best.hit.name}, but the name is that of another record"
             shown = hits_of(listing, rivals, float(found["score"][row, 0]), DOUBTED)
             judged[row] = Judged(
@@ -78,17 +78,19 @@ def _holders(model: Model, listing: Listing, cells: Cells, keys: Sequence[Key]) 
     scores = np.array(compare(model, texts, names))
 
     inexact = np.flatnonzero(scores < 1).tolist()
-    inside = names_inside([names[at] for at in inexact])
-    pairs = [
+    inside = read_list([names[at] for at in inexact], model.tables.lexicon).names
+    others = [
         (at, name)
         for position, at in enumerate(inexact)
-        for name in (names[at], *aliases[at].split(SEPARATOR), *inside.get(position, ()))
+        for name in (*aliases[at].split(SEPARATOR), *inside.get(position, ()))
         if name
     ]
-    owners, others = np.array([at for at, _ in pairs], np.int64), [name for _, name in pairs]
-    typed, fits, agrees = [texts[at] for at, _ in pairs], scores.copy(), scores == 1
-    np.maximum.at(fits, owners, compare(model, typed, others))
-    np.logical_or.at(agrees, owners, names_agree(model, typed, others))
+    fits = scores.copy()
+    np.maximum.at(fits, _firsts(others), compare(model, [texts[at] for at, _ in others], [name for _, name in others]))
+    agrees = fits >= _EVEN_SCORE
+    unsure = [(at, name) for at, name in (*enumerate(names), *others) if not agrees[at]]
+    plausible = names_agree(model, [texts[at] for at, _ in unsure], [name for _, name in unsure])
+    np.logical_or.at(agrees, _firsts(unsure), plausible)
 
     hits = map(Hit, names, ids, scores.tolist(), [1.0] * len(ids))
     holders = map(_Holder, numbers, hits, fits.tolist(), agrees.tolist())
@@ -96,6 +98,10 @@ def _holders(model: Model, listing: Listing, cells: Cells, keys: Sequence[Key]) 
         row: sorted(islice(holders, len(each)), key=lambda holder: (-holder.agrees, -holder.fit, -holder.hit.score))
         for row, each in held.items()
     }
+
+
+def _firsts(pairs: list[tuple[int, str]]) -> Ints:
+    return np.array([first for first, _ in pairs], np.int64)
 
 
 def _among_holders(listing: Listing, holders: list[_Holder], site: Ints, k: int) -> Judged:

@@ -9,6 +9,7 @@ import numpy as np
 from alphaembed.embedding.model import Model
 from alphaembed.matching.candidates import Queries, distinct, find, may_be_listed
 from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.marks import spelling_hashes, with_marks
 from alphaembed.names.notes.plain import unplain_rows
 from alphaembed.names.notes.readings import Reading, Trust, read_cells
@@ -48,7 +49,7 @@ def find_in_cells(model: Model, listing: Listing, texts: Sequence[str], k: int) 
     """As `find`, but a cell that is not itself listed is searched for by each name inside it."""
     lexicon = model.tables.lexicon
     queries, contested = Queries.of(texts, lexicon), np.zeros(len(texts), bool)
-    cells = _worth_searching(listing, _readings_by_row(queries))
+    cells = _worth_searching(listing, _readings_by_row(queries, lexicon), lexicon)
     if not cells:
         return Cells(find(model, listing, queries, k), queries, {}, {}, contested)
 
@@ -75,19 +76,18 @@ def find_in_cells(model: Model, listing: Listing, texts: Sequence[str], k: int) 
     return Cells(candidates[chosen], both.take(chosen), asides, unread, contested)
 
 
-def _readings_by_row(queries: Queries) -> dict[int, list[Reading]]:
-    lexicon = default_lexicon()
+def _readings_by_row(queries: Queries, lexicon: Lexicon) -> dict[int, list[Reading]]:
     rows = unplain_rows(queries.names, lexicon, queries.marks).tolist()
     read = read_cells([queries.texts[row] for row in rows], lexicon) if rows else []
     return {row: readings for row, readings in zip(rows, read, strict=True) if readings}
 
 
-def _worth_searching(listing: Listing, cells: dict[int, list[Reading]]) -> dict[int, list[Reading]]:
+def _worth_searching(listing: Listing, cells: dict[int, list[Reading]], lexicon: Lexicon) -> dict[int, list[Reading]]:
     """Drops the unsure readings that cannot be listed, and then the cells that have no reading but themselves."""
     unsure = list({each.text for readings in cells.values() for each in readings if each.trust < Trust.SURE})
     if not unsure:
         return cells
-    listed = set(compress(unsure, may_be_listed(listing, tokenise(unsure, default_lexicon()))))
+    listed = set(compress(unsure, may_be_listed(listing, tokenise(unsure, lexicon))))
     cells = {
         row: [each for each in cell if each.trust == Trust.SURE or each.text in listed] for row, cell in cells.items()
     }
@@ -132,11 +132,12 @@ class Inside(NamedTuple):
     parts: dict[int, list[tuple[str, str]]]
 
 
-def read_list(texts: Sequence[str], threads: int | None = 1) -> Inside:
-    queries = Queries.of(texts, default_lexicon(), threads)
-    cells = _readings_by_row(queries)
+def read_list(texts: Sequence[str], lexicon: Lexicon, threads: int | None = 1) -> Inside:
+    queries = Queries.of(texts, lexicon, threads)
+    cells = _readings_by_row(queries, lexicon)
     readings = [reading for each in cells.values() for reading in each]
-    spellings = spelling_hashes([reading.text for reading in readings])
+    inner = [reading.text for reading in readings]
+    spellings = spelling_hashes(inner, tokenise(inner, lexicon))
     sure = spellings[np.array([reading.trust == Trust.SURE for reading in readings], bool)]
     whole = with_marks(fingerprints(queries.names)[0], queries.marks)
     listed, inside = iter(np.isin(spellings, np.concatenate([whole, sure])).tolist()), Inside({}, {})
@@ -153,4 +154,4 @@ def read_list(texts: Sequence[str], threads: int | None = 1) -> Inside:
 
 
 def names_inside(texts: Sequence[str]) -> dict[int, list[str]]:
-    return read_list(texts).names
+    return read_list(texts, default_lexicon()).names

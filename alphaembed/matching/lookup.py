@@ -17,10 +17,11 @@ from alphaembed.matching.results import Hit
 from alphaembed.records.keys import Key
 from alphaembed.records.listing import Listing
 from alphaembed.scoring.searcher import settle
-from graphs.kernels import Floats, Ints, offsets
+from graphs.kernels import Floats, Ints, offsets, parallel, spans
 
 # How far into a name's records to look for the query's own spelling.
 _SPELLINGS = 32
+_NAMES_PER_TASK = 1024
 _NONE_BARRED: Sequence[frozenset[int]] = ()
 
 
@@ -54,9 +55,11 @@ def named(model: Model, listing: Listing, texts: Sequence[str]) -> list[list[int
     """For each text, the records whose name is exactly that, however it is spelt."""
     numbers: dict[str, list[int]] = {text: [] for text in texts}
     distinct = list(numbers)
-    found = find(model, listing, Queries.of(distinct, model.tables.lexicon), 1)
-    for row, slot in np.argwhere(found["score"] == 1).tolist():
-        numbers[distinct[row]] += members(listing, found[row, slot])
+    batches = [distinct[rows] for rows in spans(len(distinct), _NAMES_PER_TASK)]
+    results = parallel(lambda batch: find(model, listing, Queries.of(batch, model.tables.lexicon), 1), batches, None)
+    for batch, found in zip(batches, results, strict=True):
+        for row, slot in np.argwhere(found["score"] == 1).tolist():
+            numbers[batch[row]] += members(listing, found[row, slot])
     return [numbers[text] for text in texts]
 
 

@@ -65,13 +65,6 @@ def _digest(cells: list[str]) -> str:
     return xxhash.xxh32_hexdigest(SEPARATOR.join(cells).encode())
 
 
-def _with_stamp(listing: Listing, numbers: list[int], stamp: str) -> list[int]:
-    """Those that have the stamp. If a name has one record and its key is the same, its other cells may change."""
-    own = stamps(listing, numbers)
-    has_same_key = len(own) == 1 and "_" in stamp and own[0].startswith(stamp.partition("_")[0])
-    return [number for number, each in zip(numbers, own, strict=True) if each == stamp or has_same_key]
-
-
 def write_stamps(by_id: Iterable[tuple[str, str]]) -> str:
     return " ".join(f"[{label}] {stamp}" for label, stamp in by_id)
 
@@ -89,6 +82,10 @@ class Resolver:
         self._with_id = dict(zip(ids, listing.with_ids(ids), strict=True))
         self._with_name = dict(zip(names, named(model, listing, names), strict=True))
         self._stamped = any(each.stamp for each in references)
+        # Fetched together, which is far quicker than a record at a time.
+        numbers = list({n for found in (self._with_id, self._with_name) for each in found.values() for n in each})
+        self._records = dict(zip(numbers, listing.records(numbers), strict=True))
+        self._stamps = dict(zip(numbers, stamps(listing, numbers), strict=True)) if self._stamped else {}
         self._renumbered = any(map(self._has_moved, shown))
 
     def resolve(self, reference: Reference) -> Resolved:
@@ -111,13 +108,16 @@ class Resolver:
 
     def _holders(self, reference: Reference) -> list[int]:
         """The records with this id that still have this name. A renamed one counts if the old name is an alias."""
-        numbers = self._with_id[reference.id]
-        if same := [
-            n for n, name in zip(numbers, self._listing.cells("name", numbers), strict=True) if name == reference.name
-        ]:
+        records = {number: self._records[number] for number in self._with_id[reference.id]}
+        if same := [number for number, record in records.items() if record.name == reference.name]:
             return same
-        records = zip(numbers, self._listing.records(numbers), strict=True)
-        return [n for n, record in records if _among(reference.name, [record.name, *record.aliases.split(SEPARATOR)])]
+        return [n for n, each in records.items() if _among(reference.name, [each.name, *each.aliases.split(SEPARATOR)])]
+
+    def _with_stamp(self, numbers: list[int], stamp: str) -> list[int]:
+        """Those that have the stamp. If a name has one record and its key is the same, its other cells may change."""
+        if len(numbers) == 1 and "_" in stamp and self._stamps[numbers[0]].startswith(stamp.partition("_")[0]):
+            return numbers
+        return [number for number in numbers if self._stamps[number] == stamp]
 
     def _was_removed(self, reference: Reference) -> bool:
         """Until a rebuild, a row number is never given again."""
@@ -126,7 +126,7 @@ class Resolver:
 
     def _has_moved(self, reference: Reference) -> bool:
         if holders := self._holders(reference):
-            return bool(reference.stamp) and not _with_stamp(self._listing, holders, reference.stamp)
+            return bool(reference.stamp) and not self._with_stamp(holders, reference.stamp)
         if self._is_row_number(reference):
             return not self._was_removed(reference)
         return bool(self._with_id[reference.id] and self._with_name[reference.name])
@@ -142,12 +142,8 @@ class Resolver:
         if self._renumbered and namesakes[1:]:  # the user's ids may be row numbers too
             return Resolved([], f"{reference} has namesakes, and their row numbers may have changed")
         # A spreadsheet saves 000017 as 17.
-        padded = (
-            n
-            for n, label in zip(namesakes, self._listing.cells("id", namesakes), strict=True)
-            if label.lstrip("0") == reference.id
-        )
-        return self._one_record(reference, self._holders(reference) or list(padded))
+        padded = [number for number in namesakes if self._records[number].id.lstrip("0") == reference.id]
+        return self._one_record(reference, self._holders(reference) or padded)
 
     def _by_row_number(self, reference: Reference) -> Resolved:
         if self._was_removed(reference):
@@ -155,7 +151,7 @@ class Resolver:
         holders = self._holders(reference)
         alike = list(dict.fromkeys([*holders, *self._with_name[reference.name]]))
         if reference.stamp and alike:
-            if not (alike := _with_stamp(self._listing, alike, reference.stamp)):
+            if not (alike := self._with_stamp(alike, reference.stamp)):
                 return Resolved([], f"{reference} has changed, and may be another record")
         if len(alike) < 2 and not reference.has_twin:
             return self._one_record(reference, alike)
@@ -169,7 +165,7 @@ class Resolver:
         if not numbers:
             what = "in the model" if reference.name and reference.id else "yes, no, or an id or name in the model"
             return Resolved([], f"{reference} is not {what}")
-        if len(set(self._listing.cells("id", numbers))) > 1:
+        if len({self._records[number].id for number in numbers}) > 1:
             return Resolved([], f"{reference} could be several records: write it as name [id]")
         return Resolved(numbers)
 

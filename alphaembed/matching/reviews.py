@@ -67,17 +67,18 @@ class Review:
         self._by_id = {each.id: each for offered in self._offered for each in offered if each.name and each.id}
         # The rows that have a decision, or that still wait for a new one.
         self.rows = [row for row, cell in enumerate(self._cells) if cell or REOPENED in self._why[row]]
+        self._meant = {row: self._meanings(row) for row in self.rows}
 
     def references(self) -> tuple[list[Reference], list[Reference]]:
         """The records that the file shows, and every way in which its decisions may ask for one."""
-        return list(self._by_id.values()), list({each for row in self.rows for each in self._meanings(row)})
+        return list(self._by_id.values()), list({each for row in self.rows for each in self._meant[row]})
 
     def decisions(
         self, model: Model, listing: Listing, texts: Sequence[str], asked: Sequence[Question], unread: Sequence[str]
     ) -> list[Decision]:
         """One for each of `rows`. `asked` has every row's question; the columns `unread` may hold more of it."""
         resolver, unlike = Resolver(model, listing, *self.references()), self._asked_unlike(asked)
-        resolved = {each: resolver.resolve(each) for row in self.rows for each in self._meanings(row)}
+        resolved = {each: resolver.resolve(each) for row in self.rows for each in self._meant[row]}
         columns = {header: self.table.texts(header) for header in unread}
         decisions = []
         for row in self.rows:
@@ -95,7 +96,7 @@ class Review:
                 trouble = "the row has no name or key to know it by"
             elif numbers and self._is_unverified_row_number(row, model, listing, texts[row], numbers):
                 trouble = f"row numbers change with a rebuild, so {cell} is unclear: write the name"
-            has_namesakes = asked[row] in unlike or any(resolver.namesakes(each)[1:] for each in self._meanings(row))
+            has_namesakes = asked[row] in unlike or any(resolver.namesakes(each)[1:] for each in self._meant[row])
             context = tuple((header, cells[row]) for header, cells in columns.items() if has_namesakes)
             if asked[row] in unlike and not context:
                 trouble = trouble or UNREAD_COLUMN
@@ -140,7 +141,7 @@ class Review:
 
     def _subject(self, row: int, resolved: dict[Reference, Resolved]) -> Resolved:
         """The record that the row's decision is about."""
-        cell, meanings, offered = self._cells[row], self._meanings(row), self._offered[row]
+        cell, meanings, offered = self._cells[row], self._meant[row], self._offered[row]
         if not meanings:
             return Resolved([], "there is no candidate to say yes to")
         # People also write these for yes and no. Only if 1 is the row's own candidate do both meanings agree.
@@ -160,7 +161,7 @@ class Review:
             return True
         if yes_or_no(self._cells[row]) is False:
             return self._is_match[row]
-        return not (self._is_match[row] and self._offered[row][0] in self._meanings(row))
+        return not (self._is_match[row] and self._offered[row][0] in self._meant[row])
 
     def _asked_unlike(self, asked: Sequence[Question]) -> set[Question]:
         """The questions whose rows were offered different records, so the run that wrote them knew more."""

@@ -13,7 +13,7 @@ from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.names.texts import Texts
 from alphaembed.names.tokens import MAX_NAME_LENGTH, Names
-from alphaembed.names.vocabulary import default_lexicon
+from alphaembed.names.vocabulary import default_folds, default_lexicon
 from graphs.kernels import Ints, offsets
 
 # A symbol is part of the name. People often leave out accents, and an & between words is as good as "and".
@@ -53,7 +53,7 @@ def marks_of(text: str) -> str:
     if len(text) > MAX_NAME_LENGTH or not _UNUSUAL.search(text):
         return ""
     text = _EXCHANGE_STAR.sub(r"\1", unicodedata.normalize("NFKC", text).lower())
-    folds, marks = default_lexicon().folds.data, []
+    folds, marks = default_folds().data, []
     for at in (found.start() for found in _UNUSUAL.finditer(text)):
         if kind := _kind_of_mark(text, at):
             before = [folds[code] for code in map(ord, text[:at]) if code < len(folds) and folds[code]]

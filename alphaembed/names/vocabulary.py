@@ -69,6 +69,13 @@ def glossary() -> list[tuple[list[str], list[str]]]:
 
 
 @cache
+def default_folds() -> Ints:
+    """`Lexicon.folds`, for those who need not wait for the rest to be compiled."""
+    shifts: Ints = np.load(_DATA / "folds.npz")["shifts"]
+    return shifts + np.arange(len(shifts), dtype=np.int32)
+
+
+@cache
 def default_lexicon() -> Lexicon:
     words: dict[str, _Word] = defaultdict(_Word)
     for section, listed in sections("words.txt").items():
@@ -83,9 +90,8 @@ def default_lexicon() -> Lexicon:
         words[word].meaning = number
     codes = _add_places(words)
     _add_synonyms(words)
-    shifts = np.load(_DATA / "folds.npz")["shifts"]
     trie, other_words = _build_trie(words)
-    return Lexicon(shifts + np.arange(len(shifts), dtype=np.int32), trie, codes, other_words)
+    return Lexicon(default_folds(), trie, codes, other_words)
 
 
 def _add_places(words: dict[str, _Word]) -> Ints:

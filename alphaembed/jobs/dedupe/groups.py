@@ -49,7 +49,7 @@ def with_names(rows: pl.DataFrame, threads: int | None) -> tuple[pl.DataFrame, S
     """
     cells = rows["cell"].unique()
     texts = cells.to_list()
-    read = read_list(texts, threads)
+    read = read_list(texts, default_lexicon(), threads)
     inside = [(texts[row], name, each[0], len(each) == 1) for row, each in read.names.items() for name in each]
     listed = [(texts[row], part, rest) for row, each in read.parts.items() for part, rest in each]
     parts = pl.DataFrame(listed, dict.fromkeys(("cell", "part", "rest"), pl.String), orient="row")
