@@ -82,7 +82,7 @@ def join(
         min_confidence=min_confidence,
         explain=explain,
         threads=threads,
-    ).drop(context)
+    ).drop(*context)
 
     added = {cells.name: _like(rows, _series(cells)) for cells in found}
     if master is not None:
