@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from alphaembed.cli.inputs import joined
+from alphaembed.matching.questions import has_column
 from alphaembed.progress import log
 from alphaembed.records.listing import Listing
 from alphaembed.records.source import SourceColumns
 from alphaembed.tables import Table
-from alphaembed.tables.labels import header_key
 
 # The option for each field of `SourceColumns` but the name.
 _OPTIONS = {
@@ -49,10 +49,9 @@ def choose_columns(table: Table, given: SourceColumns, remembered: SourceColumns
 
 def _present(table: Table, columns: SourceColumns) -> SourceColumns:
     """Less the headers that the table lacks."""
-    keys = set(map(header_key, table.frame.columns))
 
     def found(*headers: str) -> tuple[str, ...]:
-        return tuple(header for header in headers if header_key(header) in keys)
+        return tuple(header for header in headers if has_column(table, header))
 
     name, ids, key = (header if found(header) else "" for header in (columns.name, columns.id, columns.key))
     return SourceColumns(name, ids, key, found(*columns.aliases), found(*columns.places), found(*columns.kept))

@@ -10,6 +10,7 @@ from alphaembed.names.parser import tokenise
 from alphaembed.scoring.searcher import compare_tokens
 from graphs.kernels import Ints
 
+NAMES_DIFFER = "same key, but the names differ"
 # A shared key is strong evidence, so the names need only be plausible: these log odds, read in either direction.
 _PLAUSIBLE_ODDS = -3.0
 

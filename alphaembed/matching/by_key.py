@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.agreement import names_agree
+from alphaembed.matching.agreement import NAMES_DIFFER, names_agree
 from alphaembed.matching.candidates import first_members
 from alphaembed.matching.cells import Cells, read_list
 from alphaembed.matching.doubts import DOUBTED
@@ -54,7 +54,7 @@ def by_key(
                 [Match("ambiguous", None, best.hit._replace(confidence=DOUBTED), reason, shown)], [best.number]
             )
         elif not best.agrees:
-            hit, reason = best.hit._replace(confidence=DOUBTED), "same key, but the names differ"
+            hit, reason = best.hit._replace(confidence=DOUBTED), NAMES_DIFFER
             is_accepted = min_confidence <= DOUBTED and not keys[row].is_masked
             match = Match("matched", hit, None, reason) if is_accepted else Match("ambiguous", None, hit, reason)
             judged[row] = Judged([match], [best.number])

@@ -17,6 +17,7 @@ from alphaembed.matching.questions import (
     has_column,
     holds_places,
     key_headers,
+    own_headers,
     place_headers,
     questions,
     texts_or_blank,
@@ -199,12 +200,9 @@ class Decisions:
 
 def _places_in(table: Table, name_header: str) -> list[str]:
     """The user's own columns that hold places, by their header or by their cells."""
-    own = [
-        each
-        for each in table.frame.columns
-        if each not in (name_header, *result_schema()) and not each.startswith("match_")
-    ]
-    return [each for each in own if each in place_headers(table) or holds_places(table, each)]
+    others, by_header = {name_header, *result_schema()}, place_headers(table)
+    own = [each for each in own_headers(table) if each not in others]
+    return [each for each in own if each in by_header or holds_places(table, each)]
 
 
 def _fits(decision: Decision, columns: Mapping[str, Sequence[str]], row: int) -> bool:

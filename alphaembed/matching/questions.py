@@ -79,11 +79,11 @@ def has_column(table: Table, header: str) -> bool:
 
 
 def key_headers(table: Table) -> list[str]:
-    return [header for header in _own_headers(table) if _KEY_HEADER.search(meaning(header))]
+    return [header for header in own_headers(table) if _KEY_HEADER.search(meaning(header))]
 
 
 def place_headers(table: Table) -> list[str]:
-    return [header for header in _own_headers(table) if _PLACE_HEADER.fullmatch(meaning(header))]
+    return [header for header in own_headers(table) if _PLACE_HEADER.fullmatch(meaning(header))]
 
 
 def holds_places(table: Table, header: str) -> bool:
@@ -92,7 +92,7 @@ def holds_places(table: Table, header: str) -> bool:
     return 2 * int(np.count_nonzero(locate_addresses(cells, default_lexicon())[:, 0])) > len(cells)
 
 
-def _own_headers(table: Table) -> list[str]:
+def own_headers(table: Table) -> list[str]:
     """Without the list's kept columns, which a file of results has too."""
     return [header for header in table.frame.columns if not header.startswith("match_")]
 

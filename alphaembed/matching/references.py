@@ -140,7 +140,7 @@ class Resolver:
     def _by_own_id(self, reference: Reference) -> Resolved:
         namesakes = self._with_name[reference.name]
         if self._renumbered and namesakes[1:]:  # the user's ids may be row numbers too
-            return Resolved([], f"{reference} has namesakes, and their row numbers may have changed")
+            return _lost_among_namesakes(reference)
         # A spreadsheet saves 000017 as 17.
         padded = [number for number in namesakes if self._records[number].id.lstrip("0") == reference.id]
         return self._one_record(reference, self._holders(reference) or padded)
@@ -158,7 +158,7 @@ class Resolver:
         # Only the row number tells these namesakes apart, and it counts only if nothing suggests that rows have moved.
         lost_its_stamps = is_stamped(self._listing) and not self._stamped
         if self._renumbered or lost_its_stamps or not set(holders) & set(alike):
-            return Resolved([], f"{reference} has namesakes, and their row numbers may have changed")
+            return _lost_among_namesakes(reference)
         return Resolved(holders)
 
     def _one_record(self, reference: Reference, numbers: list[int]) -> Resolved:
@@ -168,6 +168,10 @@ class Resolver:
         if len({self._records[number].id for number in numbers}) > 1:
             return Resolved([], f"{reference} could be several records: write it as name [id]")
         return Resolved(numbers)
+
+
+def _lost_among_namesakes(reference: Reference) -> Resolved:
+    return Resolved([], f"{reference} has namesakes, and their row numbers may have changed")
 
 
 def _among(name: str, names: Sequence[str]) -> bool:

@@ -61,14 +61,15 @@ def _by_name(
             barred[row], remarks[row] = barred[row] | numbers, PLACE_DECIDES
     settle(found)
     judged = list(_by_confidence(listing, rank(listing, texts, found, k, barred), min_confidence))
-    _find_rivals(listing, cells._replace(found=found), barred, min_confidence, judged)
+    cells = cells._replace(found=found)
+    _find_rivals(listing, cells, barred, min_confidence, judged)
 
     if listing.own_ids or listing.headers or listing.has("key") or listing.has("place"):
         for row in np.flatnonzero(has_namesakes(listing, found)).tolist():
             if judged[row].matches[0].match:
                 ruled_out = barred[row] if barred else _NONE_BARRED
                 contest(listing, [n for n in namesakes(listing, found[row]) if n not in ruled_out], judged[row])
-    for row, reason in doubts(model, listing, cells._replace(found=found), ~cells.contested).items():
+    for row, reason in doubts(model, listing, cells, ~cells.contested).items():
         judged[row].matches[:] = [_in_doubt(match, min_confidence) for match in judged[row].matches]
         _remark(judged[row], reason)
     for row, remark in remarks.items():

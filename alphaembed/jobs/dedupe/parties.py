@@ -35,7 +35,8 @@ def usable_keys(names: list[str], cells: list[str]) -> pl.Series:
 
 def with_parties(model: Callable[[], Model], rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `party`, which is null for a row with no key or a masked one."""
-    keyed = rows.filter(~pl.col("key").str.contains("*", literal=True))
+    is_unmasked = ~pl.col("key").str.contains("*", literal=True)
+    keyed = rows.filter(is_unmasked)
     names = keyed.drop_nulls("company").sort("size", "name", descending=[True, False])
     names = names.unique(["key", "company"], keep="first", maintain_order=True).select("key", "company", "name")
     unsettled, turns = names.filter(pl.len().over("key") > 1), [names.clear().with_columns(turn=pl.lit(0, pl.Int64))]
@@ -49,7 +50,7 @@ def with_parties(model: Callable[[], Model], rows: pl.DataFrame) -> pl.DataFrame
     rows = rows.join(pl.concat(turns).drop("name"), ["key", "company"], "left", maintain_order="left")
     # A row without a name goes with its key's only party, and stays out of a dispute.
     turn = pl.col("turn").fill_null((pl.col("turn").max().over("key").fill_null(1) == 1).cast(pl.Int64))
-    party = pl.when(~pl.col("key").str.contains("*", literal=True)).then(pl.struct("key", turn).rank("dense"))
+    party = pl.when(is_unmasked).then(pl.struct("key", turn).rank("dense"))
     return _across_schemes(rows.with_columns(party=party.cast(pl.Int64)).drop("turn"))
 
 

@@ -8,6 +8,8 @@ import polars as pl
 
 from alphaembed.embedding.model import Model
 from alphaembed.jobs.dedupe.groups import Spellings
+from alphaembed.matching.agreement import NAMES_DIFFER
+from alphaembed.matching.reviews import REOPENED
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.marks import with_marks
 from alphaembed.names.tokens import Names
@@ -61,10 +63,10 @@ def doubts(
     twins = twins.join(sides, left_on="other", right_on="spelling")
     twins = twins.sort("chance", "spelling", "other", descending=[True, False, False])
     by_name = pl.concat([*_contested(rows), _sharing_a_part(rows, parts), twins], how="diagonal_relaxed")
-    by_name = by_name.filter(~_are_vetoed(by_name["group_key"], by_name["group_key_right"]))
+    by_name = by_name.filter(~_keys_differ(by_name["group_key"], by_name["group_key_right"]))
     certain = (
-        _given_reason(asked_again, "its decision cannot be followed"),
-        _given_reason(_sharing_a_key(rows), "same key, but the names differ"),
+        _given_reason(asked_again, REOPENED),
+        _given_reason(_sharing_a_key(rows), NAMES_DIFFER),
     )
 
     pairs = pl.concat([*certain, by_name], how="diagonal_relaxed").filter(pl.col("group") != pl.col("group_right"))
@@ -119,7 +121,7 @@ def _sharing_a_part(rows: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _are_vetoed(keys: pl.Series, others: pl.Series) -> pl.Series:
+def _keys_differ(keys: pl.Series, others: pl.Series) -> pl.Series:
     left, right = (as_keys(side.fill_null("").to_list()) for side in (keys, others))
     return pl.Series(list(map(Key.differs_from, left, right)), dtype=pl.Boolean)
 

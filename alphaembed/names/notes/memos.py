@@ -51,7 +51,7 @@ def memo_before(piece: Piece, has_tail: bool) -> Piece | None:
     """The 网银转账 of 网银转账X有限公司. `has_tail` says that a memo follows the name as well."""
     ends = memo_ends(piece.text)
     ends += [
-        place for place in piece.place_starts()[:1] if place and _ismemo_before_place(piece.text[:place], has_tail)
+        place for place in piece.place_starts()[:1] if place and _is_memo_before_place(piece.text[:place], has_tail)
     ]
     for end in sorted(ends, key=lambda end: not piece.cut(end).starts_with_place):
         splits_a_number = piece.text[end - 1 : end + 1].isdigit()
@@ -60,7 +60,7 @@ def memo_before(piece: Piece, has_tail: bool) -> Piece | None:
     return None
 
 
-def _ismemo_before_place(lead: str, has_tail: bool) -> bool:
+def _is_memo_before_place(lead: str, has_tail: bool) -> bool:
     """Where a place shows the start of the name, a memo may have any known words: 计提上海X公司仓储费, ②上海X公司."""
     if lead.isdigit():
         return len(lead) <= 2
