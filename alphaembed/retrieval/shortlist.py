@@ -1,4 +1,4 @@
-"""Chooses the entries that are scored for each query: by the votes of its terms, and then at a glance."""
+"""Chooses the entries that are scored for each query: by the votes of its terms, and then by the prefilter."""
 
 from typing import NamedTuple
 
@@ -8,25 +8,25 @@ from alphaembed.embedding.alphabet import Alphabet
 from alphaembed.errors import MAX_K
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.tokens import ENGLISH, Names, prefetch_name
-from alphaembed.retrieval.glance import Clue, Sketch, draw, glance, new_sketch, script_of
 from alphaembed.retrieval.postings import LEVELS, Postings, Tally, gather, new_tally
+from alphaembed.retrieval.prefilter import Clue, Sketch, draw, new_sketch, prefilter, script_of
 from alphaembed.retrieval.terms import TermScratch, make_terms, new_term_scratch
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
 from graphs.kernels.lanes import WIDTH, aligned_rows, dot, load, spread, store, total
 
 # Whatever is asked for beyond the shortlist comes from one pool of this size, so that a longer list only adds to it.
 WIDEST = MAX_K + 64
-# A translation's terms say less, so this many times as many entries get a glance.
+# A translation's terms say less, so this many times as many entries get a prefilter.
 ENGLISH_POOL = 4
 # A query this short has no terms that stand out only together, so it reads that many times fewer postings.
 _SHORT, _SHORT_SAVING = 3, 4
-# A name starts to load this many glances before its own, and its position twice as many.
+# A name starts to load this many prefilters before its own, and its position twice as many.
 _AHEAD = 8
 _ENTRY = 0xFFFFFFFF
 
 
 class Effort(NamedTuple):
-    """For each query: postings read on a list of a million, entries glanced at, and entries scored."""
+    """For each query: postings read on a list of a million, entries prefilterd at, and entries scored."""
 
     postings: int
     pool: int
@@ -41,7 +41,7 @@ class Workspace(NamedTuple):
     sketch: Sketch
     # A row for each entry of the last pool.
     clues: Floats
-    # The two characters that `glance` returned.
+    # The two characters that `prefilter` returned.
     slips: Ints
     merits: Floats
 
@@ -100,7 +100,7 @@ def shortlist(
                 entry, clues = pool[i] & _ENTRY, space.clues[i]
                 store(clues, 0, spread(0.0))
                 name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
-                space.slips[i, 0], space.slips[i, 1] = glance(alphabet, space.sketch, query, drawn, name, clues)
+                space.slips[i, 0], space.slips[i, 1] = prefilter(alphabet, space.sketch, query, drawn, name, clues)
                 clues[Clue.OBSCURITY.value] = obscurity[entry]
                 clues[Clue.VOTES.value] = min((pool[i] >> 32) / top, 1)
             for i in range(count):

@@ -15,7 +15,7 @@ from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.marks import marks_by_row
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import Names
-from alphaembed.retrieval.glance import glance_weights
+from alphaembed.retrieval.prefilter import prefilter_weights
 from alphaembed.retrieval.shortlist import Effort, Workspace, new_workspace, shortlist
 from alphaembed.scoring.confidence import EMPTY, FOUND, RIVALS, arrange, score_of, settle
 from alphaembed.scoring.entries import Entries
@@ -45,13 +45,13 @@ class Searcher:
     def candidates(
         self, model: Model, queries: Names, count: int, effort: Effort, hidden: Ints | None, space: Workspace
     ) -> Ints:
-        """(queries, count) entries, likeliest first at a glance, padded with -1. It annotates the queries."""
+        """(queries, count) entries, likeliest first by the prefilter, padded with -1. It annotates the queries."""
         tables, entries = model.tables, self.entries
         chosen = np.full((len(queries.starts) - 1, count), -1)
         shortlist(
             tables.alphabet,
             tables.lexicon,
-            glance_weights(),
+            prefilter_weights(),
             entries.postings,
             entries.names,
             entries.obscurity,

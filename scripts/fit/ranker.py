@@ -1,4 +1,4 @@
-"""Fit the ranker and the glance that comes before it, and write their weights into the package.
+"""Fit the ranker and the prefilter that comes before it, and write their weights into the package.
 
 uv run --with torch python -m scripts.fit.ranker DATA WORK
 
@@ -23,17 +23,15 @@ from alphaembed.jobs.build import learn
 from alphaembed.matching.results import MIN_CONFIDENCE
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
-from alphaembed.names.tokens import ENGLISH, LATIN
 from alphaembed.names.vocabulary import default_lexicon
-from alphaembed.retrieval import glance
-from alphaembed.retrieval.shortlist import ENGLISH_POOL
 from alphaembed.scoring import network
 from alphaembed.scoring.entries import Entries, make_entries
 from alphaembed.scoring.examples import Examples, collect
 from alphaembed.scoring.features import COLUMNS
 from alphaembed.scoring.searcher import FULL, Searcher
 from scripts.fit.cases import Case, View, views
-from scripts.fit.training import Groups, fit_glance, fit_network
+from scripts.fit.prefilter import write_prefilter
+from scripts.fit.training import Groups, fit_network
 from scripts.measuring import header, parser, row
 
 # How much a case counts, by the first pattern that its source matches. A star marks the sets of the data folder.
@@ -98,28 +96,6 @@ def tiny_lists(view: View, model: Model, searcher: Searcher) -> Iterator[tuple[l
         yield some, indexed(sorted(names | {case.answer for case in some if case.answer}), blank)
 
 
-def write_glance(lists: list[tuple[View, Model, Entries]]) -> None:
-    """Fit it on the real cases and a share of the others, if the answer is in the pool."""
-    pools: list[list[tuple[np.ndarray, np.ndarray]]] = [[] for _ in glance.SCRIPTS]
-    for view, model, entries in lists:
-        searcher, effort = Searcher(entries), FULL._replace(shortlist=FULL.pool)
-        space = searcher.new_workspace()
-        for at, case in enumerate(view.cases * (not view.tiny)):
-            if case.answer and (at % 6 == 0 or re.search(r"(filing|ticker|english|pinyin)\*", case.source)):
-                tokens = tokenise([case.query, case.answer], default_lexicon())
-                size = (
-                    searcher.candidates(model, tokens.take(np.arange(1)), FULL.pool, effort, None, space) >= 0
-                ).sum()
-                rows = np.arange(FULL.pool * (ENGLISH_POOL if tokens.tokens[0] & ENGLISH else 1))
-                right = entries.identities[space.tally.touched[rows] & 0xFFFFFFFF] == fingerprints(tokens)[0, 1]
-                if right.any() and size == FULL.pool:
-                    script = bool(tokens.tokens[0] & LATIN) + bool(tokens.tokens[0] & ENGLISH)
-                    pools[script].append((space.clues[rows, : len(glance.Clue)], right))
-    weights = np.round([fit_glance(*map(np.array, zip(*each, strict=True))) for each in pools], 3).astype(float)
-    lines = (f' "{clue.name.lower()}": {weights[:, clue].round(3).tolist()}' for clue in glance.Clue)
-    glance.WEIGHTS_PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
-
-
 def gather(lists: list[tuple[View, Model, Entries]]) -> tuple[list[Case], Examples]:
     cases, parts = [], []
     for view, *whole in lists:
@@ -170,8 +146,7 @@ def main() -> None:
             (view, *cached(work / f"list-{number}", lambda view=view: indexed(view.names)))
             for number, view in enumerate(cached(work / "cases", lambda: list(views(arguments.data))))
         ]
-        write_glance(lists)
-        glance.glance_weights.cache_clear()
+        write_prefilter(lists)
         return gather(lists)
 
     cases, found = cached(work / "examples", examples)

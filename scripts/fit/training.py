@@ -38,23 +38,6 @@ class Ranker(nn.Module):
         return (self.last(self.second(hidden).relu()) + self.direct(features)).squeeze(-1)
 
 
-def fit_glance(clues: np.ndarray, right: np.ndarray) -> np.ndarray:
-    features, wrong = torch.from_numpy(clues), torch.from_numpy(~right)
-    weights = torch.zeros(clues.shape[-1], requires_grad=True)
-    optimiser = torch.optim.LBFGS([weights], max_iter=40, line_search_fn="strong_wolfe")
-
-    def loss() -> torch.Tensor:
-        optimiser.zero_grad()
-        value = (
-            -(features @ weights).log_softmax(1).masked_fill(wrong, -1e4).logsumexp(1).mean() + 1e-4 * weights @ weights
-        )
-        value.backward()
-        return value
-
-    optimiser.step(loss)
-    return weights.detach().numpy()
-
-
 @torch.no_grad()
 def _all_odds(ranker: Ranker, groups: Groups) -> np.ndarray:
     ranker.eval()

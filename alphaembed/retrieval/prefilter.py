@@ -36,7 +36,7 @@ from alphaembed.names.tokens import (
 from graphs.kernels import Floats, Ints, bit_length, inline, popcount
 from graphs.kernels.lanes import WIDTH, aligned_rows, prefetch_row
 
-WEIGHTS_PATH = Path(__file__).with_name("glance.json")
+WEIGHTS_PATH = Path(__file__).with_name("prefilter.json")
 SCRIPTS = ("chinese", "pinyin", "english")
 _UNITS = 31
 _KEYS = 1 << 14
@@ -74,7 +74,7 @@ class Clue(IntEnum):
 
 
 @cache
-def glance_weights() -> Floats:
+def prefilter_weights() -> Floats:
     """A row for each of SCRIPTS. scripts/fit/ranker.py writes them."""
     weights, fitted = aligned_rows(len(SCRIPTS), WIDTH), json.loads(WEIGHTS_PATH.read_text("utf-8"))
     weights[:, : len(Clue)] = np.transpose([fitted.get(clue.name.lower(), [0] * len(SCRIPTS)) for clue in Clue])
@@ -191,7 +191,7 @@ def draw(
 
 
 @inline
-def glance(
+def prefilter(
     alphabet: Alphabet, sketch: Sketch, query: Ints, drawn: tuple[int, int, int], name: Ints, out: Floats
 ) -> tuple[int, int]:
     """Add the clues that the names themselves give to the zeroed `out`.
