@@ -1,0 +1,75 @@
+"""The way into retrieval: from a batch of queries to the entries that are worth scoring for each."""
+
+import numpy as np
+
+from alphaembed.embedding.model import Model
+from alphaembed.names.tokens import Names
+from alphaembed.retrieval.postings import Postings
+from alphaembed.retrieval.prefilter import prefilter_weights
+from alphaembed.retrieval.shortlist import Effort, Workspace, new_workspace, shortlist
+from graphs.kernels import Floats, Ints
+
+__all__ = ["FULL", "TWINS", "Effort", "Retriever"]
+
+# No effort may read more postings than this one, which sets the size of a workspace.
+FULL = Effort(postings=3000, pool=64, shortlist=10, variations=True)
+# Near twins share nearly every term, so a short look finds them.
+TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False)
+
+# Posting lists grow with the list of names, so beyond this many entries the budget grows too, by this power.
+_USUAL_ENTRIES, _BUDGET_GROWTH = 1_000_000, 0.4
+_NONE_HIDDEN = np.zeros(0, bool)
+
+
+class Retriever:
+    """Shortlists the entries of one list. Any number of threads may use it at once."""
+
+    def __init__(self, postings: Postings, names: Names, obscurity: Floats) -> None:
+        """`names` are the entries' annotated tokens, and `obscurity` has a value for each."""
+        self._postings, self._names, self._obscurity = postings, names, obscurity
+        self._budget_scale = max(len(obscurity) / _USUAL_ENTRIES, 1) ** _BUDGET_GROWTH
+        # A workspace has a counter for each entry, which is too much to allocate and clear for every call.
+        self._idle: list[Workspace] = []
+
+    def shortlist(
+        self, model: Model, queries: Names, count: int, effort: Effort = FULL, hidden: Ints | None = None
+    ) -> Ints:
+        """(queries, count) entries, likeliest first by the prefilter, and padded with -1.
+
+        The queries must be annotated. `hidden` has a flag for each entry, set on those to pass over. The first
+        `effort.shortlist` entries of a row are the same whatever `count` is.
+        """
+        workspace = self._borrow_workspace()
+        chosen = self._shortlist(model, queries, count, effort, _NONE_HIDDEN if hidden is None else hidden, workspace)
+        self._idle.append(workspace)
+        return chosen
+
+    def _borrow_workspace(self) -> Workspace:
+        try:
+            return self._idle.pop()
+        except IndexError:  # checking first would race with other threads
+            return new_workspace(len(self._obscurity), self._scaled(FULL).postings)
+
+    def _scaled(self, effort: Effort) -> Effort:
+        if self._budget_scale == 1:
+            return effort
+        return effort._replace(postings=int(effort.postings * self._budget_scale))
+
+    def _shortlist(
+        self, model: Model, queries: Names, count: int, effort: Effort, hidden: Ints, workspace: Workspace
+    ) -> Ints:
+        chosen = np.full((len(queries.starts) - 1, count), -1)
+        shortlist(
+            model.tables.alphabet,
+            model.tables.lexicon,
+            prefilter_weights(),
+            self._postings,
+            self._names,
+            self._obscurity,
+            hidden,
+            queries,
+            self._scaled(effort),
+            workspace,
+            chosen,
+        )
+        return chosen
