@@ -1,4 +1,11 @@
-"""A token is one normalised character, with what is known about it in its high bits."""
+"""A token is one normalised character, with what is known about it in its high bits.
+
+bits  0-17   the character's code point
+bits 18-20   its field
+bits 21-32   flags
+bits 33-45   its word's meaning: a place, a number or a kind of organisation
+bits 46-63   annotations, which are learnt from a list
+"""
 
 from typing import NamedTuple
 
@@ -12,7 +19,7 @@ MAX_NAME_LENGTH = 256
 CODE = (1 << 18) - 1
 REGION, BRAND, TRADE, FORM, BRANCH = range(5)
 FIELD_NAMES = ("region", "brand", "trade", "legal_form", "branch")
-FIELD_SHIFT = 18
+FIELD_SHIFT, FIELD_MASK = 18, 0b111
 AFTER_BREAK = 1 << 21  # follows a bracket, a space or other punctuation
 WORD_START = 1 << 22
 PLACE = 1 << 23  # in a place name, whether in the region or the branch
@@ -30,6 +37,10 @@ ENGLISH = 1 << 32  # it is Latin, and has a word that is English rather than pin
 MEANING_SHIFT, MEANINGS = 33, 1 << 13
 # The parser leaves the bits from here on to `embedding.statistics.annotate`.
 ANNOTATION_SHIFT = 46
+
+# Folded text has only digits and lower-case letters below this code point. The rest counts as Chinese.
+ASCII_END = 128
+_A, _Z = ord("a"), ord("z")
 
 
 class Names(NamedTuple):
@@ -57,12 +68,17 @@ def code_of(token: int) -> int:
 
 @inline
 def field_of(token: int) -> int:
-    return token >> FIELD_SHIFT & 7
+    return (token >> FIELD_SHIFT) & FIELD_MASK
+
+
+def fields_of(tokens: Ints) -> Ints:
+    """`field_of` for a whole array, outside a kernel."""
+    return (tokens >> FIELD_SHIFT) & FIELD_MASK
 
 
 @inline
 def meaning_of(token: int) -> int:
-    return token >> MEANING_SHIFT & MEANINGS - 1
+    return (token >> MEANING_SHIFT) & (MEANINGS - 1)
 
 
 @inline
@@ -73,7 +89,7 @@ def kind_of(token: int) -> int:
 
 @inline
 def kinds_in(name: Ints) -> int:
-    """As a bit set."""
+    """The kinds of all its words, as a bit set."""
     kinds = 0
     for token in name:
         kinds |= 1 << kind_of(token)
@@ -82,7 +98,13 @@ def kinds_in(name: Ints) -> int:
 
 @inline
 def is_letter(token: int) -> bool:
-    return 97 <= token & CODE <= 122
+    return _A <= token & CODE <= _Z
+
+
+@inline
+def is_ascii(token: int) -> bool:
+    """Whether it is a Latin letter or a digit."""
+    return token & CODE < ASCII_END
 
 
 @inline
@@ -97,7 +119,7 @@ def word_end(name: Ints, begin: int) -> int:
 def tag(name: Ints, begin: int, end: int, field: int, flags: int) -> None:
     """Make these tokens a word of the field."""
     for i in range(begin, end):
-        name[i] |= field << FIELD_SHIFT | flags | WORD_START * (i == begin)
+        name[i] |= (field << FIELD_SHIFT) | flags | (WORD_START if i == begin else 0)
 
 
 def text_of(tokens: Ints) -> str:

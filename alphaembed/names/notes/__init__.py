@@ -3,3 +3,7 @@
 `plain` passes over clean names. For the rest, `outline` classes the characters, `pieces` cuts at the punctuation,
 `peeling` gives each piece a role, and `readings` puts the names back together. `evidence` says what is a note.
 """
+
+from alphaembed.names.notes.readings import Reading, Trust, find_readings
+
+__all__ = ["Reading", "Trust", "find_readings"]

@@ -11,8 +11,9 @@ from alphaembed.names.marks import marks_of
 from alphaembed.names.notes.outline import Outline, outlines
 from alphaembed.names.notes.peeling import peel
 from alphaembed.names.notes.pieces import Piece, pieces_of
-from alphaembed.names.notes.plain import is_pinyin_like
+from alphaembed.names.notes.plain import is_pinyin_like, unplain_rows
 from alphaembed.names.notes.roles import Peeled, Role
+from alphaembed.names.tokens import Names
 
 # What stands for a character that was masked or lost, and what else may end a brand, as in A+ and C#.
 _MASKS = "*?□×○\ufffd"
@@ -36,6 +37,19 @@ class Reading(NamedTuple):
     trust: Trust
     # The notes that were set aside; for a PART, the rest of its name.
     aside: str
+
+
+def find_readings(
+    texts: Sequence[str], names: Names, marks: dict[int, str], lexicon: Lexicon
+) -> dict[int, list[Reading]]:
+    """The readings of each cell that holds more than one plain name, by row.
+
+    `names` and `marks` are the tokens and marks of `texts`. They pass over nearly every clean name, whose text is
+    never fetched. Nothing is tokenised here.
+    """
+    rows = unplain_rows(names, lexicon, marks).tolist()
+    read = read_cells([texts[row] for row in rows], lexicon)
+    return {row: readings for row, readings in zip(rows, read, strict=True) if readings}
 
 
 def read_cells(cells: Sequence[str], lexicon: Lexicon) -> list[list[Reading]]:
