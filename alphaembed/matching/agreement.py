@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from alphaembed.embedding.model import Model
+from alphaembed.messages import Reason
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.scoring.searcher import compare_tokens
 from graphs.kernels import Ints
 
-NAMES_DIFFER = "same key, but the names differ"
+NAMES_DIFFER = Reason.SAME_KEY_OTHER_NAME()
 # A shared key is strong evidence, so the names need only be plausible: these log odds, read in either direction.
 _PLAUSIBLE_ODDS = -3.0
 

@@ -14,6 +14,7 @@ from alphaembed.matching.doubts import DOUBTED
 from alphaembed.matching.namesakes import MOST_EXAMINED, MOST_RIVALS, contest, examined, hits_of, namesakes
 from alphaembed.matching.places import further_away
 from alphaembed.matching.results import MIN_CONFIDENCE, Hit, Judged, Match
+from alphaembed.messages import Reason
 from alphaembed.records.columns import SEPARATOR
 from alphaembed.records.keys import Key
 from alphaembed.records.listing import Listing
@@ -48,7 +49,7 @@ def by_key(
         # The records that the name alone would find.
         rivals = namesakes(listing, found[row])[:MOST_RIVALS] if is_listed or fits_well else []
         if rivals and {holder.number for holder in holders}.isdisjoint(rivals):
-            reason = f"the names differ: the key is that of {best.hit.name}, but the name is that of another record"
+            reason = Reason.KEY_AND_NAME_DISAGREE(name=best.hit.name)
             shown = hits_of(listing, rivals, float(found["score"][row, 0]), DOUBTED)
             judged[row] = Judged(
                 [Match("ambiguous", None, best.hit._replace(confidence=DOUBTED), reason, shown)], [best.number]
@@ -116,7 +117,7 @@ def _among_holders(listing: Listing, holders: list[_Holder], site: Ints, k: int)
             [each for each in holders if each.number not in further],
         )
     holders = [holder for holder in holders if holder.agrees][:k]
-    matches = [Match("exact", each.hit, None, "" if each.hit.score == 1 else "same key") for each in holders]
+    matches = [Match("exact", each.hit, None, "" if each.hit.score == 1 else Reason.SAME_KEY()) for each in holders]
     judged = Judged(matches, [holder.number for holder in holders])
     contest(listing, equals, judged)
     return judged
@@ -146,7 +147,7 @@ def veto(listing: Listing, keys: Sequence[Key], found: Ints) -> tuple[Ints, list
     losers = np.flatnonzero(lost[:, 0])
     vetoed = {
         row: Judged(
-            [Match("none", None, Hit(record.name, record.id, score, 0.0), f"another key: {record.key}")], [number]
+            [Match("none", None, Hit(record.name, record.id, score, 0.0), Reason.OTHER_KEY(key=record.key))], [number]
         )
         for row, number, score, record in zip(
             *(each.tolist() for each in (losers, firsts[losers, 0], found["score"][losers, 0])),

@@ -5,6 +5,7 @@ import numpy as np
 from alphaembed.embedding.model import Model
 from alphaembed.matching.candidates import marks_of_entries
 from alphaembed.matching.cells import Cells
+from alphaembed.messages import Reason
 from alphaembed.names.marks import conflicting_marks, only_omitted
 from alphaembed.names.parser import origins
 from alphaembed.names.tokens import AFTER_BREAK, CODE, Names
@@ -41,7 +42,7 @@ def _tokens(names: Names, row: int) -> list[int]:
 
 
 def _not_in_the_name(text: str) -> str:
-    return f"not in the listed name: {text}"
+    return Reason.NOT_IN_LISTED_NAME(text=text)
 
 
 def _about_qualifier(model: Model, query: str, name: list[int], qualifier: Qualifier) -> str:
@@ -50,7 +51,7 @@ def _about_qualifier(model: Model, query: str, name: list[int], qualifier: Quali
         at = origins(query, model.tables.lexicon)
         return _not_in_the_name(query[at[begin] : at[end - 1] + 1])
     text = "".join(" " * bool(token & AFTER_BREAK) + chr(token & CODE) for token in name[begin:end])
-    return f"only in the listed name: {text.strip()}"
+    return Reason.ONLY_IN_LISTED_NAME(text=text.strip())
 
 
 def _about_marks(typed: list[int], marks: str, named: list[int], others: str) -> str:
@@ -60,5 +61,5 @@ def _about_marks(typed: list[int], marks: str, named: list[int], others: str) ->
         return ""  # a translation has signs of its own
     shown = conflicting_marks(marks, others)
     if shown or (codes == other_codes and not only_omitted(marks, others)):
-        return f"the names differ in a sign or an accent: {' '.join(shown)}".rstrip(": ")
+        return Reason.THESE_MARKS_DIFFER(marks=" ".join(shown)) if shown else Reason.MARKS_DIFFER()
     return ""

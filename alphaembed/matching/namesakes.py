@@ -8,6 +8,7 @@ import numpy as np
 
 from alphaembed.matching.candidates import first_members
 from alphaembed.matching.results import Hit, Judged, Match
+from alphaembed.messages import Reason
 from alphaembed.names.addresses import differ, nowhere
 from alphaembed.records.columns import cells_at
 from alphaembed.records.keys import Key, as_keys
@@ -106,10 +107,10 @@ def hits_of(listing: Listing, numbers: Sequence[int], score: float, confidence: 
 def _several_companies(listing: Listing, numbers: Sequence[int]) -> tuple[list[int], str]:
     """If a match to one of these records could be a match to the wrong one: one of each that differs, and how."""
     for distinct, reason in (
-        (_under_different_keys, "this name is listed under several keys"),
-        (_in_different_places, "this name is listed in several places"),
-        (_under_different_ids, "this name is listed under several ids"),
-        (_with_different_kept_cells, "this name is listed with different kept cells"),
+        (_under_different_keys, Reason.NAMESAKES_BY_KEY()),
+        (_in_different_places, Reason.NAMESAKES_BY_PLACE()),
+        (_under_different_ids, Reason.NAMESAKES_BY_ID()),
+        (_with_different_kept_cells, Reason.NAMESAKES_BY_KEPT_CELLS()),
     ):
         if numbers[1:] and (companies := distinct(listing, numbers[:MOST_EXAMINED]))[1:]:
             return companies, reason

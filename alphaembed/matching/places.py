@@ -10,6 +10,7 @@ from alphaembed.embedding.model import Model
 from alphaembed.matching.candidates import Queries, blank, distinct, find, rescore
 from alphaembed.matching.cells import Cells, find_in_cells
 from alphaembed.matching.namesakes import examined_members, has_namesakes, namesakes
+from alphaembed.messages import Reason
 from alphaembed.names.addresses import UNKNOWN, closeness, differ, locate_addresses, locate_names, nowhere
 from alphaembed.names.places import regions
 from alphaembed.names.tokens import BRAND, CODE, FIELD_SHIFT, Names
@@ -18,7 +19,7 @@ from alphaembed.records.listing import Listing
 from alphaembed.scoring.searcher import RIVALS, merge
 from graphs.kernels import Ints, offsets
 
-PLACE_DECIDES = "the place decides"
+PLACE_DECIDES = Reason.PLACE_DECIDES()
 # A place chooses among the names that are within these log odds of the best.
 _ABOUT_EQUAL = 3.0
 # What a candidate loses for each step by which another is closer, and at most.
@@ -95,8 +96,8 @@ def weigh(model: Model, listing: Listing, queries: Names, asked: Ints, found: In
     kept = np.where(outsiders, np.minimum(odds, -behind / 100), -np.inf)
     found["odds"] = np.maximum(odds - lost, kept)
     decided = chooses & (contending & (lost > 0)).any(axis=1)
-    remarks = dict.fromkeys(np.flatnonzero(decided).tolist(), PLACE_DECIDES)
-    return merge([found]), remarks | dict.fromkeys(np.flatnonzero(away).tolist(), "listed in another place")
+    remarks: dict[int, str] = dict.fromkeys(np.flatnonzero(decided).tolist(), PLACE_DECIDES)
+    return merge([found]), remarks | dict.fromkeys(np.flatnonzero(away).tolist(), Reason.LISTED_ELSEWHERE())
 
 
 def _brands(names: Names) -> Ints:

@@ -13,6 +13,7 @@ from alphaembed.matching.lookup import Ranking, rank
 from alphaembed.matching.namesakes import MOST_RIVALS, contest, has_namesakes, namesakes
 from alphaembed.matching.places import PLACE_DECIDES, elsewhere, find_with_places, weigh
 from alphaembed.matching.results import Judged, Match
+from alphaembed.messages import Reason, joined
 from alphaembed.records.keys import NO_KEY, Key
 from alphaembed.records.listing import Listing
 from alphaembed.scoring.searcher import RIVALS, settle
@@ -80,7 +81,7 @@ def _by_name(
     for row, aside in cells.asides.items():
         if aside and judged[row].matches[0].status != "none":
             judged[row].matches[:] = [m._replace(status="matched") if m.match else m for m in judged[row].matches]
-            _remark(judged[row], f"set aside: {aside}")
+            _remark(judged[row], Reason.SET_ASIDE(notes=aside))
     return judged
 
 
@@ -100,7 +101,7 @@ def _find_rivals(
     for row, (first, *others) in zip(rows, rivalry.hits(listing), strict=True):
         rivals = tuple(hit for hit in others if hit.confidence >= _RIVAL_SHARE * first.confidence)
         head, *tail = (Match("ambiguous", None, match.match or match.nearest) for match in judged[row].matches)
-        reason = "the cell names several records" if contested[row] else "several records fit"
+        reason = Reason.CELL_NAMES_SEVERAL() if contested[row] else Reason.SEVERAL_FIT()
         judged[row].matches[:] = [head._replace(reason=reason, rivals=rivals), *tail]
 
 
@@ -119,11 +120,11 @@ def _remark_on_keys(keys: Sequence[Key], vetoed: dict[int, Judged], judged: list
         if row in vetoed and judged[row].matches[0].status == "none":
             judged[row] = vetoed[row]
         elif row in vetoed and (ruled_out := vetoed[row].matches[0].nearest):
-            _remark(judged[row], f"{ruled_out.name} has another key")
+            _remark(judged[row], Reason.BEST_HAS_OTHER_KEY(name=ruled_out.name))
         elif key.is_masked:
-            _remark(judged[row], "the key is masked, so the name decides")
+            _remark(judged[row], Reason.KEY_MASKED())
         elif key.is_mistyped:
-            _remark(judged[row], "the key fails its check, so the name decides")
+            _remark(judged[row], Reason.KEY_MISTYPED())
 
 
 def _by_confidence(listing: Listing, ranking: Ranking, min_confidence: float) -> Iterator[Judged]:
@@ -147,7 +148,7 @@ def _presence(found: Ints) -> Ints:
 
 def _remark(judged: Judged, remark: str) -> None:
     first = judged.matches[0]
-    judged.matches[0] = first._replace(reason="; ".join(filter(None, (first.reason, remark))))
+    judged.matches[0] = first._replace(reason=joined(first.reason, remark))
 
 
 def _with_kept(listing: Listing, judged: Sequence[Judged]) -> list[list[Match]]:
