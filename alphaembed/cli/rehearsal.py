@@ -1,4 +1,8 @@
-"""On the first run, other processes compile the slowest kernels, by using them on a model that knows nothing."""
+"""On the first run, other processes compile the slowest kernels, by using them on a model that knows nothing.
+
+A process compiles on one core only, so this is what lets the other cores shorten the wait. The command picks up the
+results from the cache on disk, and itself compiles whatever a rehearsal has not begun.
+"""
 
 import atexit
 import gc
@@ -6,9 +10,10 @@ import os
 import subprocess
 import sys
 import threading
-from inspect import unwrap
+from functools import cache
 
 import numpy as np
+from numba.core import event
 
 from alphaembed.embedding.alphabet import CODE_POINTS, make_alphabet
 from alphaembed.embedding.model import Model, Parents, Tables
@@ -20,24 +25,39 @@ from alphaembed.scoring.entries import make_entries
 from alphaembed.scoring.searcher import FULL, Searcher, compare_tokens
 from graphs.characters import common_characters
 from graphs.kernels import thread_count
-from graphs.kernels.caching import before_compiling
 from graphs.kernels.lanes import WIDTH, aligned_rows
 
 PARTS = ("scoring", "retrieval")
 
 
-def share_compiling() -> None:
+class _FirstRunListener(event.Listener):  # type: ignore[misc]
     """Every job begins by tokenising, so a cache without that kernel has none of the others."""
+
+    started = False
+
+    def on_start(self, compilation: event.Event) -> None:
+        if compilation.data["dispatcher"] is parser.tokenise_codes and not self.started:
+            self.started = True
+            _start()
+
+    def on_end(self, compilation: event.Event) -> None:
+        pass
+
+
+@cache
+def share_compiling() -> None:
+    """Have the rehearsals start if this turns out to be a first run, and there is a core to spare."""
     if thread_count(None) > 1:
-        before_compiling[unwrap(parser.tokenise_codes)] = _start
+        event.register("numba:compile", _FirstRunListener())
 
 
 def _start() -> None:
-    # Not `-m`, which would import whatever the working folder holds.
+    # The file is run by its path, because `-m` would import whatever the working folder holds.
     command, quiet = [sys.executable, __file__], subprocess.DEVNULL
     for part in PARTS:
         process = subprocess.Popen([*command, part], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
-        atexit.register(process.kill)  # this also keeps the pipe open for as long as the command runs
+        # This reference also keeps the pipe open for as long as the command runs.
+        atexit.register(process.kill)
 
 
 def _end_with_parent() -> None:

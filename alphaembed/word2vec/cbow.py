@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from alphaembed.word2vec.objectives import Network, path_step, prefetch_ahead, prefetch_row, window_reach
-from alphaembed.word2vec.update import Block, add_lanes, dot, new_block, scores_to_errors
+from alphaembed.word2vec.objectives import Network, path_step, prefetch_ahead, window_reach
+from alphaembed.word2vec.update import Block, add_lanes, new_block, scores_to_errors
 from graphs.kernels import Floats, Ints, inline, kernel
-from graphs.kernels.lanes import WIDTH, aligned_rows, load, spread, store
+from graphs.kernels.lanes import WIDTH, aligned_rows, dot_rows, load, prefetch_row, spread, store
 
 # One centre has too few outputs to fill the lanes, and would wait on memory for negatives of its own.
 # Eight at once diverge on repetitive text.
@@ -45,7 +45,7 @@ def learn(
             centres = min(network.sharing, end - first)
             drawn += network.negative
             for number in range(drawn, drawn + network.negative):
-                prefetch_row(network.outputs, noise[np.uint64(number)])
+                prefetch_row(network.outputs, noise[np.uint64(number)], to_write=True)
             if end - begin < 2:
                 continue
 
@@ -89,7 +89,7 @@ def _step(
                 summed = summed + load(inputs, hidden_rows[i] * width + lane)
             store(means, centre * width + lane, summed * spread(1 / (last - first)))
         for j in range(starts[centre, 1], starts[centre + 1, 1]):
-            errors[j] = dot(means, centre, outputs, output_rows[j])
+            errors[j] = dot_rows(means, centre, outputs, output_rows[j], width)
     loss = scores_to_errors(errors, labels, starts[centres, 1], rate)
 
     for lane in range(0, width, WIDTH):

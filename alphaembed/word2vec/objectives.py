@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphs.kernels import Floats, Ints, inline, kernel, mix, prefetch, prefetch_to_write
-from graphs.kernels.lanes import WIDTH
+from graphs.kernels import Floats, Ints, inline, kernel, mix, prefetch
+from graphs.kernels.lanes import prefetch_row
 from walks.alias import COIN, pick_item, pick_slot
 
 _LOOKAHEAD = 4
@@ -65,19 +65,12 @@ def path_step(step: int, crown: int, own_crown: int) -> tuple[int, int]:
 
 
 @inline
-def prefetch_row(matrix: Floats, row: int) -> None:
-    for lane in range(0, matrix.shape[1], WIDTH):
-        for line in range(0, WIDTH, 16):
-            prefetch_to_write(matrix, row * matrix.shape[1] + lane + line)
-
-
-@inline
 def prefetch_ahead(network: Network, words: Ints, position: int, last: int) -> None:
     """Ask for what the words after `position` will need. A path is found in three hops, each a few words apart."""
     word = int(np.uint64(words[np.uint64(min(position + _LOOKAHEAD, last))]))
-    prefetch_row(network.inputs, word)
+    prefetch_row(network.inputs, word, to_write=True)
     if network.negative:
-        prefetch_row(network.outputs, word)
+        prefetch_row(network.outputs, word, to_write=True)
     if len(network.paths):
         prefetch(network.path_starts, words[np.uint64(min(position + 3 * _LOOKAHEAD, last))])
         prefetch(network.paths, network.path_starts[words[np.uint64(min(position + 2 * _LOOKAHEAD, last))]])
@@ -85,4 +78,4 @@ def prefetch_ahead(network: Network, words: Ints, position: int, last: int) -> N
             row = path_step(network.paths[np.uint64(step)], 0, 0)[0]
             if row >= network.crown:
                 break
-            prefetch_row(network.outputs, row)
+            prefetch_row(network.outputs, row, to_write=True)

@@ -5,10 +5,10 @@ A step scores every context against every output, so each row is fetched once ho
 
 import numpy as np
 
-from alphaembed.word2vec.objectives import Network, path_step, prefetch_ahead, prefetch_row, window_reach
-from alphaembed.word2vec.update import Block, add_lanes, dot, new_block, scores_to_errors
+from alphaembed.word2vec.objectives import Network, path_step, prefetch_ahead, window_reach
+from alphaembed.word2vec.update import Block, add_lanes, new_block, scores_to_errors
 from graphs.kernels import Floats, Ints, inline, kernel
-from graphs.kernels.lanes import WIDTH, aligned_rows, load, spread, store
+from graphs.kernels.lanes import WIDTH, aligned_rows, dot_rows, load, prefetch_row, spread, store
 
 
 def new_scratch(network: Network) -> tuple[Block, Floats, Ints]:
@@ -43,7 +43,7 @@ def learn(
             centres = min(sharing, end - first)
             drawn += network.negative
             for number in range(drawn, drawn + network.negative):
-                prefetch_row(outputs, noise[number])
+                prefetch_row(outputs, noise[number], to_write=True)
 
             low, high = end, begin
             for centre in range(centres):
@@ -93,13 +93,13 @@ def _add_output(block: Block, column: int, row: int, label: float, hiddens: int,
 @inline
 def _step(inputs: Floats, contexts: int, outputs: Floats, columns: int, block: Block, rate: float) -> float:
     hidden_rows, output_rows, labels, errors, gradients = block
+    width = inputs.shape[1]
     for j in range(columns):
         row = output_rows[j]
         for i in range(contexts):
-            errors[np.uint64(j * contexts + i)] = dot(inputs, hidden_rows[i], outputs, row)
+            errors[np.uint64(j * contexts + i)] = dot_rows(inputs, hidden_rows[i], outputs, row, width)
     loss = scores_to_errors(errors, labels, contexts * columns, rate)
 
-    width = inputs.shape[1]
     for lane in range(0, width, WIDTH):
         for i in range(contexts):
             step = spread(0.0)

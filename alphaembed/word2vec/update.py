@@ -45,17 +45,6 @@ def _logistic(margins: Any) -> tuple[Any, Any]:
 
 
 @inline
-def dot(left: Floats, left_row: int, right: Floats, right_row: int) -> Any:
-    width = left.shape[1]
-    products = load(left, left_row * width) * load(right, right_row * width)
-    lane = WIDTH
-    while lane < width:
-        products = products + load(left, left_row * width + lane) * load(right, right_row * width + lane)
-        lane += WIDTH
-    return total(products)
-
-
-@inline
 def scores_to_errors(errors: Floats, labels: Floats, pairs: int, rate: float) -> float:
     """Replace each pair's score by the size of its step, and return the summed loss."""
     zero = loss = spread(0.0)

@@ -1,4 +1,7 @@
-"""The flat arrays that kernels work on."""
+"""The flat arrays that kernels work on.
+
+Hot loops often index with `np.uint64(position)`, which spares numba's test for a negative index.
+"""
 
 from typing import Any
 
@@ -11,6 +14,10 @@ from graphs.kernels.threads import spans
 Ints = NDArray[Any]
 Floats = NDArray[np.float32]
 
+# `take_rows` works on this many rows at a time, which keeps its index arrays in the processor's cache.
+_ROWS_PER_PIECE = 1 << 14
+_SIGN_BIT = 63
+
 
 def offsets(lengths: Any) -> Ints:
     """Where each item starts when items of these lengths lie end to end, then where the last one ends."""
@@ -20,18 +27,25 @@ def offsets(lengths: Any) -> Ints:
 
 
 def take_rows(values: Ints, starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
-    """Select from items that lie end to end; returns the new values and offsets."""
+    """Select from items that lie end to end, and return the new values and offsets."""
     lengths = starts[rows + 1] - starts[rows]
     taken = offsets(lengths)
     result = np.empty(taken[-1], values.dtype)
-    for part in spans(len(rows), 1 << 14):  # in pieces, to keep the index arrays in cache
+    for part in spans(len(rows), _ROWS_PER_PIECE):
         positions = np.arange(taken[part.start], taken[part.stop])
-        result[positions] = values[positions + np.repeat(starts[rows[part]] - taken[part], lengths[part])]
+        shifts = np.repeat(starts[rows[part]] - taken[part], lengths[part])
+        result[positions] = values[positions + shifts]
     return result, taken
 
 
 @inline
 def halve(values: Ints, low: int, size: int, target: int) -> tuple[int, int]:
-    """One branch-free step of a binary search of `values[low : low + size]`, which ends at a size of 1."""
+    """One step of a binary search for the last of `values[low : low + size]` that is at most `target`.
+
+    It returns the new `low` and `size`, and the search ends at a size of 1. A mask stands in for a branch, which would
+    be mispredicted half of the time.
+    """
     half = size >> 1
-    return low + (half & (values[np.uint64(low + half)] - target - 1) >> 63), size - half
+    # Every bit is set if the middle value is at most the target, and none is otherwise.
+    upper_half = (values[np.uint64(low + half)] - target - 1) >> _SIGN_BIT
+    return low + (half & upper_half), size - half

@@ -1,9 +1,10 @@
-"""The three kinds of compiled function. With NUMBA_DISABLE_JIT=1 each stays plain Python."""
+"""The three kinds of compiled function. With NUMBA_DISABLE_JIT=1 each stays plain Python.
+
+Comments that begin "Private to numba" mark where this package leans on numba's internals, and say what that buys.
+`tests/kernels/test_numba_hooks.py` checks each such hook against the installed numba.
+"""
 
 from collections.abc import Callable
-from copy import copy
-from functools import cache
-from types import BuiltinFunctionType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,41 +12,35 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.extending import intrinsic as numba_intrinsic
 
-from graphs.kernels.caching import cache_on_disk
+from graphs.kernels.caching import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Kernels never allocate, so they can drop reference counting, whose atomics make threads queue on shared arrays.
+# Private to numba: `_nrt` turns off reference counting, whose atomic operations make threads queue on shared arrays.
+# The price is that a kernel cannot allocate, so its caller passes scratch space.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-# Of numba's passes, those for what no kernel has: closures, `with`, array expressions and references to release.
-_IDLE_PASSES = (
-    "inline_closure_likes",
-    "inline_inlinables",
-    "inline_overloads",
-    "ir_legalization",
-    "ir_processing",
-    "nopython_rewrites",
-    "with_lifting",
-)
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk where possible."""
     if numba.config.DISABLE_JIT:
         return function
-    compiled = numba.njit(nogil=True, pipeline_class=_Kernel, **_OPTIONS)(function)
-    cache_on_disk(compiled)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    # Private to numba: with its own `cache=True`, a kernel would run stale code after a change to one of its helpers.
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
-    """Compile a function that only kernels call."""
+    """Compile a helper, which only kernels and other helpers can call. It takes every integer as an int64."""
     if numba.config.DISABLE_JIT:
         return function
-    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, pipeline_class=_Helper, **_OPTIONS)(function)
-    # Left alone, numba compiles it anew for each integer width and constant it is called with.
+    options = {"no_cpython_wrapper": True, "forceinline": True, "pipeline_class": _HelperCompiler, **_OPTIONS}
+    compiled = numba.njit(**options)(function)
+    # Private to numba: widening the arguments compiles a helper once, not once for each integer width and constant
+    # that it is called with. That saves about 12 CPU seconds of a first run.
     resolve = compiled.get_call_template
-    compiled.get_call_template = lambda kinds, named: resolve([_widen(kind) for kind in kinds], named)
+    compiled.get_call_template = lambda types, keywords: resolve([_widen(each) for each in types], keywords)
     return cast(Function, compiled)
 
 
@@ -54,50 +49,26 @@ def intrinsic(twin: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callab
     return lambda definition: twin if numba.config.DISABLE_JIT else numba_intrinsic(definition)
 
 
-def _widen(kind: Any) -> Any:
-    return numba.int64 if isinstance(kind, numba.types.Integer) else numba.types.unliteral(kind)
+def _widen(argument_type: Any) -> Any:
+    return numba.int64 if isinstance(argument_type, numba.types.Integer) else numba.types.unliteral(argument_type)
 
 
+# Private to numba: a helper only ever runs as a copy inside a kernel, so this library neither optimises it alone nor
+# turns it into machine code. That saves about 15 CPU seconds of a first run.
 class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """A helper only ever runs as a copy inside a kernel, so only there is it optimised and made machine code."""
-
     def _optimize_final_module(self) -> None:
         pass
 
     def _finalize_specific(self) -> None:
+        # numba keeps the copy that it makes here for callers to link, so that copy must be made first.
         self._finalized = True
-        self._get_module_for_linking()  # the copy that callers get
+        self._get_module_for_linking()
+        # LLVM emits no machine code for a function with this linkage.
         for function in self.get_defined_functions():
             function.linkage = "available_externally"
         super()._finalize_specific()
 
 
-@cache
-def _remembering(typing: Any) -> Any:
-    """A copy of numba's typing context that tries the many forms of `+` or `[]` once for each set of types."""
-    remembered = cache(lambda function, kinds: typing.resolve_function_type(function, kinds, {}))
-
-    def resolve(function: Any, kinds: Any, named: Any) -> Any:
-        if named or not isinstance(function, numba.types.Function | BuiltinFunctionType):
-            return typing.resolve_function_type(function, kinds, named)
-        return remembered(function, tuple(kinds))
-
-    context = copy(typing)
-    context.resolve_function_type = resolve
-    return context
-
-
-class _Kernel(Compiler):  # type: ignore[misc]
-    def __init__(self, typing: Any, *rest: Any) -> None:
-        typing.refresh()  # first, or what it registers would be tied to the copy
-        super().__init__(_remembering(typing), *rest)
-
-    def define_pipelines(self) -> Any:
-        pipelines = super().define_pipelines()
-        pipelines[0].passes[:] = [step for step in pipelines[0].passes if step[0].name() not in _IDLE_PASSES]
-        return pipelines
-
-
-class _Helper(_Kernel):
-    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
-        super().__init__(typing, target, _HelperLibrary(target.codegen(), "helper"), *rest)
+class _HelperCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing_context: Any, target_context: Any, library: Any, *rest: Any) -> None:
+        super().__init__(typing_context, target_context, _HelperLibrary(target_context.codegen(), "helper"), *rest)

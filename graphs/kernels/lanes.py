@@ -1,4 +1,4 @@
-"""A 64-float SIMD value for kernels.
+"""A SIMD value of 64 floats, its lanes, which kernels can load, store, add, subtract, multiply and divide.
 
 LLVM splits it over whatever registers the processor has. Its own vectoriser is no match here: rows are so
 short that the alias checks and remainder loops it adds cost more than the arithmetic.
@@ -14,10 +14,14 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from graphs.kernels.arrays import Floats
 from graphs.kernels.compiling import inline, intrinsic
-from graphs.kernels.intrinsics import prefetch
+from graphs.kernels.intrinsics import prefetch, prefetch_to_write
 
 WIDTH = 64
-_FLAGS = ("contract", "reassoc", "nsz")
+_FLOAT_BYTES = 4
+_CACHE_LINE_BYTES = 64
+_FLOATS_PER_CACHE_LINE = _CACHE_LINE_BYTES // _FLOAT_BYTES
+# LLVM may fuse and reorder the arithmetic, but must still honour NaN and infinity.
+_FAST_MATH = ("contract", "reassoc", "nsz")
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
 
@@ -30,10 +34,10 @@ register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, k
 
 
 def aligned_rows(rows: int, size: int) -> Floats:
-    """Zeros, each row padded to whole lanes and starting on a cache line."""
+    """A matrix of zeros whose rows are padded from `size` to a multiple of WIDTH, and each start on a cache line."""
     width = -(-size // WIDTH) * WIDTH
-    buffer = np.zeros(rows * width + 16, np.float32)
-    skip = -buffer.ctypes.data % 64 // 4
+    buffer = np.zeros(rows * width + _FLOATS_PER_CACHE_LINE, np.float32)
+    skip = -buffer.ctypes.data % _CACHE_LINE_BYTES // _FLOAT_BYTES
     return buffer[skip : skip + rows * width].reshape(rows, width)
 
 
@@ -46,18 +50,12 @@ def _address(context: Any, builder: Any, array: Any, arguments: Any) -> Any:
     return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    shape = ir.FunctionType(result, [argument.type for argument in arguments])
-    function = builder.module.declare_intrinsic(f"llvm.{name}.v{WIDTH}f32", fnty=shape)
-    return builder.call(function, arguments, fastmath=_FLAGS)
-
-
 @intrinsic(lambda array, position: _window(array, position).copy())
 def load(typing: Any, array: Any, position: Any) -> Any:
     """The lanes at a flat position of a contiguous float32 array."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, arguments), align=4)
+        return builder.load(_address(context, builder, array, arguments), align=_FLOAT_BYTES)
 
     return _LANES(array, numba.int64), generate
 
@@ -65,13 +63,15 @@ def load(typing: Any, array: Any, position: Any) -> Any:
 @intrinsic(lambda array, position, lanes: np.copyto(_window(array, position), lanes))
 def store(typing: Any, array: Any, position: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _address(context, builder, array, arguments), align=4)
+        builder.store(arguments[2], _address(context, builder, array, arguments), align=_FLOAT_BYTES)
 
     return numba.void(array, numba.int64, _LANES), generate
 
 
 @intrinsic(lambda value: np.full(WIDTH, value, np.float32))
 def spread(typing: Any, value: Any) -> Any:
+    """One value in every lane."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         first = builder.insert_element(_VECTOR(None), arguments[0], ir.IntType(32)(0))
         return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
@@ -81,14 +81,20 @@ def spread(typing: Any, value: Any) -> Any:
 
 @intrinsic(np.sum)
 def total(typing: Any, lanes: Any) -> Any:
+    """The sum of the lanes, as a float32."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _call(builder, "vector.reduce.fadd", ir.FloatType(), ir.FloatType()(-0.0), arguments[0])
+        function_type = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _VECTOR])
+        add_lanes = builder.module.declare_intrinsic(f"llvm.vector.reduce.fadd.v{WIDTH}f32", fnty=function_type)
+        return builder.call(add_lanes, [ir.FloatType()(-0.0), arguments[0]], fastmath=_FAST_MATH)
 
     return numba.float32(_LANES), generate
 
 
 @intrinsic(lambda test, then, otherwise: np.where(test < 0, then, otherwise))
 def where_negative(typing: Any, test: Any, then: Any, otherwise: Any) -> Any:
+    """In each lane, `then` if `test` is negative and `otherwise` if it is not."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", arguments[0], _VECTOR(None)), arguments[1], arguments[2])
 
@@ -114,23 +120,43 @@ def nonzero(typing: Any, lanes: Any) -> Any:
 
 
 @inline
-def dot(rows: Floats, left: int, right: int) -> float:
-    """Of two rows that are each one lane wide."""
-    return float(total(load(rows, left * WIDTH) * load(rows, right * WIDTH)))
+def dot_rows(left: Floats, left_row: int, right: Floats, right_row: int, width: int) -> Any:
+    """The float32 dot product of a row from each of two matrices, whose common width is a multiple of WIDTH."""
+    products = load(left, left_row * width) * load(right, right_row * width)
+    column = WIDTH
+    while column < width:
+        products = products + load(left, left_row * width + column) * load(right, right_row * width + column)
+        column += WIDTH
+    return total(products)
 
 
 @inline
-def prefetch_row(rows: Floats, row: int) -> None:
-    for line in range(0, WIDTH, 16):
-        prefetch(rows, row * WIDTH + line)
+def dot(rows: Floats, left: int, right: int) -> float:
+    """`dot_rows` within one matrix of shape (n, WIDTH). As the width is a constant, the loop is compiled away."""
+    return float(dot_rows(rows, left, rows, right, WIDTH))
 
 
-def _define(operation: Any, instruction: str) -> None:
+@inline
+def prefetch_row(rows: Floats, row: int, to_write: bool = False) -> None:
+    """Start loading a row of a matrix whose width is a multiple of WIDTH."""
+    width = rows.shape[1]
+    # The inner loop has a constant length, so that LLVM unrolls it.
+    for column in range(0, width, WIDTH):
+        for line in range(0, WIDTH, _FLOATS_PER_CACHE_LINE):
+            if to_write:
+                prefetch_to_write(rows, row * width + column + line)
+            else:
+                prefetch(rows, row * width + column + line)
+
+
+def _define_operator(operation: Any, instruction: str) -> None:
     type_callable(operation)(lambda context: lambda left, right: _LANES if left == right == _LANES else None)
     lower_builtin(operation, _LANES, _LANES)(
-        lambda context, builder, signature, arguments: getattr(builder, instruction)(*arguments, flags=_FLAGS)
+        lambda context, builder, signature, arguments: getattr(builder, instruction)(*arguments, flags=_FAST_MATH)
     )
 
 
-for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
-    _define(getattr(operator, _name), _instruction)
+_define_operator(operator.add, "fadd")
+_define_operator(operator.sub, "fsub")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")

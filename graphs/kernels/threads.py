@@ -8,13 +8,15 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_MOST_THREADS = 1024
+
 
 def thread_count(threads: int | None) -> int:
     """`threads`, or every core this process may use."""
     if threads is None:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if not 1 <= threads <= 1024:
-        raise ValueError(f"threads must be between 1 and 1024, not {threads}")
+    if not 1 <= threads <= _MOST_THREADS:
+        raise ValueError(f"threads must be between 1 and {_MOST_THREADS}, not {threads}")
     return threads
 
 
@@ -29,4 +31,5 @@ def parallel(work: Callable[[Item], Result], items: Iterable[Item], threads: int
 
 
 def spans(total: int, size: int) -> list[slice]:
+    """Cut `range(total)` into slices of `size` items, of which the last may be shorter."""
     return [slice(begin, min(begin + size, total)) for begin in range(0, total, size)]

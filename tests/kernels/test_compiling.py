@@ -57,8 +57,9 @@ class Project:
         path = self.folder / name
         path.write_text(path.read_text().replace(old, new))
 
-    def run(self):
-        return python("-B", "-m", "package.main", cwd=self.folder, NUMBA_CACHE_DIR=str(self.folder / "cache"))
+    def run(self, *arguments):
+        arguments = arguments or ("-m", "package.main")
+        return python("-B", *arguments, cwd=self.folder, NUMBA_CACHE_DIR=str(self.folder / "cache"))
 
 
 def python(*arguments, cwd=None, **variables):
@@ -108,25 +109,29 @@ def test_a_rehearsal_compiles_just_what_a_real_search_uses(index):
     assert [each.signatures for each in kernels] == before
 
 
-def test_a_truncated_cache_is_replaced(tmp_path):
+@pytest.mark.parametrize(
+    "damage",
+    [lambda content: content[: len(content) // 2], lambda content: content.replace(b"run", b"ran"), lambda _: b""],
+    ids=["truncated", "altered", "empty"],
+)
+def test_a_damaged_cache_is_replaced(tmp_path, damage):
     project = Project(tmp_path)
     project.run()
-    for pattern in ("*.nbc", "*.nbi"):
-        (path,) = tmp_path.rglob(pattern)
-        path.write_bytes(path.read_bytes()[:100])
-        assert project.run()[:2] == ["1111", "compiled"]
+    (path,) = tmp_path.rglob("*.kernel")
+    path.write_bytes(damage(path.read_bytes()))
+    assert project.run()[:2] == ["1111", "compiled"]
     assert project.run()[:2] == ["1111", "cached"]
 
 
-# Runs the project with the write of a kernel's code cut short, after numba has written the index that points to it.
+# This runs the project with the write of a kernel's code cut short.
 INTERRUPTED = """
-import os
-replace = os.replace
-def interrupt(source, target):
-    if str(target).endswith(".nbc"):
-        {interruption}
-    replace(source, target)
-os.replace = interrupt
+import os, pathlib
+write = pathlib.Path.write_bytes
+def interrupt(path, content):
+    write(path, content[:-100])
+    print("interrupted", flush=True)
+    {interruption}
+pathlib.Path.write_bytes = interrupt
 import package.main
 """
 
@@ -136,18 +141,48 @@ def test_an_interrupted_write_after_an_upgrade_never_brings_back_the_old_kernel(
     project = Project(tmp_path)
     assert project.run()[0] == "1111"
     project.edit("package/main.py", "(pair.left)", "(pair.right)")
-    script = INTERRUPTED.format(interruption=interruption)
-    python("-B", "-c", script, cwd=tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+    assert project.run("-c", INTERRUPTED.format(interruption=interruption))[0] == "interrupted"
     assert project.run()[:2] == ["2111", "compiled"]
     assert project.run()[:2] == ["2111", "cached"]
 
 
 def test_a_kernel_from_another_release_of_numba_is_not_run_after_a_failed_write(tmp_path):
     project = Project(tmp_path)
-    cache = {"cwd": tmp_path, "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    python("-B", "-c", "import numba; numba.__version__ += '.earlier'; import package.main", **cache)
-    python("-B", "-c", INTERRUPTED.format(interruption="raise OSError"), **cache)
+    project.run("-c", "import numba; numba.__version__ += '.earlier'; import package.main")
+    assert project.run("-c", INTERRUPTED.format(interruption="raise OSError"))[:3] == [
+        "interrupted",
+        "1111",
+        "compiled",
+    ]
     assert project.run()[:2] == ["1111", "compiled"]
+
+
+def test_a_kernel_runs_where_nothing_is_writable(tmp_path):
+    script = """
+import tempfile
+def refuse(**options):
+    raise PermissionError
+tempfile.TemporaryFile = refuse
+import package.main
+"""
+    assert Project(tmp_path).run("-c", script)[:2] == ["1111", "compiled"]
+    assert not list(tmp_path.rglob("*.kernel"))
+
+
+def test_rehearsals_start_once_and_only_when_the_tokeniser_is_compiled(tmp_path):
+    script = """
+import numba
+from alphaembed.cli import rehearsal
+rehearsal.thread_count = lambda threads: 2
+rehearsal._start = lambda: print("started")
+rehearsal.parser.tokenise_codes = tokenise = numba.njit(lambda value: value)
+rehearsal.share_compiling()
+rehearsal.share_compiling()
+numba.njit(lambda: 0)()
+print("other")
+tokenise(1), tokenise(1.0)
+"""
+    assert python("-c", script) == ["other", "started"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
@@ -163,7 +198,7 @@ os.kill(os.getpid(), signal.SIGKILL)
     environment = os.environ | {"PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": str(tmp_path)}
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, env=environment)
     assert (result.returncode, result.stderr) == (-signal.SIGKILL, b"")
-    assert not [*tmp_path.rglob("ranking.*.nbc"), *tmp_path.rglob("shortlist.*.nbc")]
+    assert not [*tmp_path.rglob("*.scoring.*.kernel"), *tmp_path.rglob("*.retrieval.*.kernel")]
 
 
 def test_kernels_give_the_same_results_as_plain_python():
