@@ -54,7 +54,7 @@ def read_pairs(
 
 
 def _listed_pairs(table: "Table", column: str | None, answer_column: str | None) -> tuple[list[str], list[str]]:
-    from alphaembed.tables.labels import header_key
+    from alphaembed.tables import header_key
 
     headers = table.frame.columns
     by_key = {header_key(header): header for header in headers}
@@ -72,7 +72,7 @@ def _listed_pairs(table: "Table", column: str | None, answer_column: str | None)
 
 def read_edges(path: Path, encoding: str | None) -> list[tuple[str, str, float]]:
     """An edge list, with underscores for the spaces that a word2vec file cannot hold."""
-    from alphaembed.tables.edges import read_edge_list
+    from alphaembed.tables import read_edge_list
 
     edges = read_edge_list(path, encoding)
     keys = {node: "_".join(node.split()) for edge in edges for node in edge[:2]}

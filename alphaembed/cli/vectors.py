@@ -114,8 +114,7 @@ def word2vec(
 
     Example: alphaembed word2vec news.txt.gz -o news.bin --tokeniser jieba
     """
-    from alphaembed.tables import refuse_overwrite
-    from alphaembed.tables.streams import files_in, read_lines
+    from alphaembed.tables import files_in, read_lines, refuse_overwrite
     from alphaembed.word2vec import Settings, Vectors, train_text
 
     refuse_overwrite(output, *files_in(text), *filter(None, (stop_words, start)))

@@ -22,7 +22,7 @@ from alphaembed.progress import progress
 from alphaembed.records.columns import SEPARATOR
 from alphaembed.records.encoder import INT8_SCALE, Dtype, Encoder, check_dtype
 from alphaembed.records.listing import Listing
-from alphaembed.tables.writing import encode_text, refuse_overwrite
+from alphaembed.tables import encode_text, refuse_overwrite
 from graphs.kernels import Floats, spans
 
 _NAME_EXTENSIONS = (".npy", ".parquet", ".faiss")

@@ -15,9 +15,8 @@ from alphaembed.names.kinds import SAME_FORM
 from alphaembed.names.marks import spelling_hashes
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.keys import clean_keys
-from alphaembed.tables import Table, read_table
+from alphaembed.tables import Table, header_key, meaning, read_table
 from alphaembed.tables.frames import eager_frame
-from alphaembed.tables.labels import header_key, meaning
 
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "是", "是的", "正确", "相同", "对", "對", "√", "✓", "✔"), True)
 _ANSWERS |= dict.fromkeys(

@@ -13,8 +13,8 @@ from alphaembed.names.tokens import MAX_NAME_LENGTH, Names
 from alphaembed.progress import log
 from alphaembed.records.columns import Records, join_items
 from alphaembed.records.keys import clean_keys
+from alphaembed.tables import TableTexts
 from alphaembed.tables.frames import headers_of
-from alphaembed.tables.texts import TableTexts
 from graphs.kernels import Ints
 
 # A list, or a numpy, pandas, polars or Arrow column.

@@ -4,13 +4,22 @@ import json
 
 import polars as pl
 
+# A column of objects holds the cells of a sheet's column of several types.
+_WRITABLE_TYPES = (pl.String, pl.Boolean, pl.Date, pl.Datetime, pl.Time, pl.Object)
+
+
+def without_header(cells: pl.Series) -> pl.Series:
+    """The column under a harmless name. polars takes a header such as `*` or `^a$` for a pattern of columns."""
+    return cells.alias("cells")
+
 
 def as_text(cells: pl.Series) -> pl.Series:
-    """Whole numbers have no point or exponent, nested values are JSON, bytes are hexadecimal."""
+    """Whole numbers have no point or exponent, nested values are JSON, and bytes are hexadecimal."""
     if cells.dtype.is_float():
         cells = cells.fill_nan(None)
-        whole = cells.cast(pl.Int128, strict=False)
-        return whole.cast(pl.String).zip_with(whole.is_not_null() & (cells == cells.round()), cells.cast(pl.String))
+        integers = cells.cast(pl.Int128, strict=False)
+        is_whole = integers.is_not_null() & (cells == cells.round())
+        return integers.cast(pl.String).zip_with(is_whole, cells.cast(pl.String))
     if cells.dtype.is_nested():
         texts = [
             None if cell is None else json.dumps(cell, ensure_ascii=False, default=str) for cell in cells.to_list()
@@ -23,9 +32,13 @@ def as_text(cells: pl.Series) -> pl.Series:
     return cells.cast(pl.String)
 
 
+def as_trimmed_text(cells: pl.Series) -> pl.Series:
+    """As `as_text`, without surrounding spaces and with "" for a missing cell."""
+    return as_text(without_header(cells)).str.strip_chars().fill_null("")
+
+
 def flatten(frame: pl.DataFrame) -> pl.DataFrame:
     """Turn into text the columns that neither CSV nor a sheet has a form for."""
-    plain = (pl.String, pl.Boolean, pl.Date, pl.Datetime, pl.Time, pl.Object)  # objects are a sheet's mixed cells
     return pl.DataFrame(
-        [cells if cells.dtype.is_numeric() or cells.dtype in plain else as_text(cells) for cells in frame]
+        [cells if cells.dtype.is_numeric() or cells.dtype in _WRITABLE_TYPES else as_text(cells) for cells in frame]
     )

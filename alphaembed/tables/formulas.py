@@ -2,27 +2,31 @@
 
 import polars as pl
 
+from alphaembed.tables.cells import without_header
+
 # Apostrophes already in front count too, which is what makes the escape reversible.
-FORMULA = r"^'*(?:[\t\r]|\s*[=+\-@＝＋－＠])"
-NUMBER = r"^'*[+-](?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?$"
-# How exporters keep Excel from dropping an id's zeros.
-TEXT_FORMULA = r'^\s*="([^"]*)"\s*$'
+_FORMULA = r"^'*(?:[\t\r]|\s*[=+\-@＝＋－＠])"
+_SIGNED_NUMBER = r"^'*[+-](?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?$"
+# Exporters write ="000123" to keep Excel from dropping an id's zeros.
+_TEXT_FORMULA = r'^\s*="([^"]*)"\s*$'
 
 
 def escape(cells: pl.Series) -> pl.Series:
-    texts = cells.alias("cells")  # polars takes some headers for patterns
-    risky = _like_formula(texts)
-    return ("'" + texts).zip_with(risky, texts).alias(cells.name) if risky.any() else cells
+    texts = without_header(cells)
+    needs_escape = _looks_like_formula(texts)
+    if not needs_escape.any():
+        return cells
+    return ("'" + texts).zip_with(needs_escape, texts).alias(cells.name)
 
 
 def unescape(cells: pl.Series) -> pl.Series:
-    escaped = _like_formula(cells)
-    if not escaped.any():
+    is_escaped = _looks_like_formula(cells)
+    if not is_escaped.any():
         return cells
-    return cells.str.replace(TEXT_FORMULA, "$1").zip_with(
-        cells.str.contains(TEXT_FORMULA), cells.str.strip_prefix("'").zip_with(escaped, cells)
-    )
+    unescaped = cells.str.strip_prefix("'").zip_with(is_escaped, cells)
+    return cells.str.replace(_TEXT_FORMULA, "$1").zip_with(cells.str.contains(_TEXT_FORMULA), unescaped)
 
 
-def _like_formula(cells: pl.Series) -> pl.Series:
-    return cells.str.contains(FORMULA) & ~cells.str.contains(NUMBER)
+def _looks_like_formula(cells: pl.Series) -> pl.Series:
+    """True for =1+1 and '=1+1, and false for -5."""
+    return cells.str.contains(_FORMULA) & ~cells.str.contains(_SIGNED_NUMBER)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def headers_of(frame: Any) -> list[Any] | None:
     """None unless it is a data frame. A repeated header is refused, since it would not say which column is meant."""
-    # Asked of the class, because a pandas column answers to the labels of its rows.
+    # The class is tested and not the object, because a pandas Series has an attribute for each label of its rows.
     for attribute in ("column_names", "columns"):
         if hasattr(type(frame), attribute):
             headers = list(getattr(frame, attribute))
@@ -32,7 +32,7 @@ def eager_frame(native: Any, what: str) -> "narwhals.DataFrame[Any]":
     import narwhals  # slow to import, and needed only here
 
     if narwhals.dependencies.is_into_dataframe(native):
-        headers_of(native)
+        headers_of(native)  # This refuses a repeated header in clearer words than narwhals would.
     try:
         return cast("narwhals.DataFrame[Any]", narwhals.from_native(native, eager_only=True))
     except TypeError as error:

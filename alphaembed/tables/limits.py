@@ -7,7 +7,11 @@ from alphaembed.errors import InputError
 MAX_CHARACTERS = 1_000_000  # in a line or a cell
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
-EXCEL_INTEGERS = 10**15  # Excel keeps 15 digits
+EXCEL_DIGITS = 15
+EXCEL_INTEGERS = 10**EXCEL_DIGITS  # Excel rounds whole numbers from here up.
+
+_ALWAYS_AFFORDABLE_CELLS = 20_000_000
+_MAX_CELLS_PER_FILLED_CELL = 20
 
 
 @dataclass(frozen=True)
@@ -24,11 +28,15 @@ class Limits:
             raise InputError(f"the contents pass the limit of {self.bytes / 2**20:,.5g} MiB; split the file")
 
     def check_shape(self, rows: int, columns: int) -> None:
-        for unit, count in {"columns": columns, "rows": rows, "cells": rows * columns}.items():
-            if count > (limit := getattr(self, unit)):
+        for unit, count, limit in (
+            ("columns", columns, self.columns),
+            ("rows", rows, self.rows),
+            ("cells", rows * columns, self.cells),
+        ):
+            if count > limit:
                 raise InputError(f"the table passes the limit of {limit:,} {unit}")
 
 
-def is_hollow(rows: int, columns: int, filled: int) -> bool:
+def is_too_sparse(rows: int, columns: int, filled_cells: int) -> bool:
     """True if a few cells span so large a rectangle that holding it would take memory out of all proportion."""
-    return rows * columns > max(20_000_000, 20 * filled)
+    return rows * columns > max(_ALWAYS_AFFORDABLE_CELLS, _MAX_CELLS_PER_FILLED_CELL * filled_cells)

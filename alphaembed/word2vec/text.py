@@ -13,7 +13,7 @@ import numpy as np
 
 from alphaembed.errors import InputError
 from alphaembed.progress import progress
-from alphaembed.tables.streams import files_in, read_lines
+from alphaembed.tables import files_in, read_lines
 from alphaembed.word2vec.corpus import Tokeniser, is_punctuation, tokeniser_named
 from alphaembed.word2vec.trainer import Sentences, Settings, train
 from alphaembed.word2vec.vectors import Vectors

@@ -10,7 +10,7 @@ from conftest import MISREMEMBERED, TENCENT, read_csv, run, write
 
 import alphaembed
 from alphaembed import InputError
-from alphaembed.tables import excel_out
+from alphaembed.tables.writing import workbook
 
 HUAWEI = "华为技术有限公司"
 DAY = datetime.datetime(2024, 2, 29)
@@ -92,9 +92,9 @@ def test_results_that_just_fit_are_written(tmp_path, index_of, monkeypatch):
     """Two listed names give a query two rows at most, whatever -k is, and a blank gets one."""
     index_of([TENCENT, HUAWEI]).save(tmp_path / "model")
     queries = write(tmp_path / "in.txt", "腾讯华为", "", "华为腾讯")
-    monkeypatch.setattr(excel_out, "EXCEL_ROWS", 6)
+    monkeypatch.setattr(workbook, "EXCEL_ROWS", 6)
     run("match", tmp_path / "model", queries, "-k", 50, "-o", tmp_path / "out.xlsx")
-    monkeypatch.setattr(excel_out, "EXCEL_ROWS", 2)
+    monkeypatch.setattr(workbook, "EXCEL_ROWS", 2)
     run("match", tmp_path / "model", queries, "-k", 50, "-o", tmp_path / "out.csv")
 
 

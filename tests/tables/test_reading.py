@@ -255,7 +255,7 @@ def test_an_upload_lists_its_choices(workbook):
 
 
 def test_tables_import_little_of_the_project():
-    code = "import sys, alphaembed.tables, alphaembed.tables.edges, alphaembed.tables.streams; print(*sys.modules)"
+    code = "import sys; from alphaembed.tables import *; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout.split()
     ours = {name.split(".")[1] for name in modules if name.startswith("alphaembed.")}
     assert ours <= {"tables", "errors", "progress", "atomic", "lazy"}

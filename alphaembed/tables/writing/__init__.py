@@ -1,0 +1,1 @@
+"""From frames to a file. `formats` chooses the writer, and is the place to start."""
