@@ -17,7 +17,7 @@ part before the dot.
 """
 
 KINDS: dict[str, dict[str, str]] = {
-    "": {"head": "证券 保险 人寿 财险 移动 联通 电信 邮政 石化 石油 书店 药房 农场"},
+    "": {"head": "证券 保险 人寿 财险 移动 电信 邮政 石化 石油 书店 药房 农场"},
     # Legal forms.
     "group": {"form": "集团", "head": "集团", "english": "group"},
     "stock": {"form": "股份 股份合作", "cut": "股份有", "english": "share shares stock jointstock plc"},
@@ -37,7 +37,7 @@ KINDS: dict[str, dict[str, str]] = {
     "shop": {"unit": "店 商店 商行 商场 商社 行 部 经营部 经销部 服务部 门市部 批发部 经理部 销售部 经销处"},
     "cooperative": {"unit": "社 合作社 专业合作社 服务社", "head": "信用社 联社 联合社 供销社 合作社"},
     "centre": {"unit": "中心 站 场 所 队 处 馆 工作室 事务所", "head": "事务所"},
-    "bank": {"head": "银行 农商行 工行 农行 中行 建行 交行 招行"},
+    "bank": {"head": "银行 农商行"},
     "society": {"unit": "协会 学会 商会 基金会 联合会 工会"},
     "institute": {"body": "研究院 研究所 科学院 设计院"},
     "health": {"body": "医院 总医院 总院", "counted": "院"},
