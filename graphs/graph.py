@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     import networkx
     import scipy.sparse
 
+# A kind is stored in one byte.
+_KINDS = np.arange(256)
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -44,13 +47,15 @@ class Graph:
         matrix = entries.tocsr(copy=True)
         matrix.eliminate_zeros()
         limits = np.finfo(np.float32)
-        if (entries.data < 0).any() or not ((matrix.data >= limits.tiny) & (matrix.data <= limits.max)).all():
+        fits_float32 = (matrix.data >= limits.tiny) & (matrix.data <= limits.max)
+        # Repeated entries have been added up in `matrix`, where a negative one could hide.
+        if (entries.data < 0).any() or not fits_float32.all():
             raise ValueError("edge weights must be positive, finite and within the range of float32")
         labels = range(size) if labels is None else labels
         kinds = np.zeros(size, np.uint8) if kinds is None else np.asarray(kinds)
         if len(labels) != size or kinds.shape != (size,):
             raise ValueError(f"labels and kinds must have one item for each of the {size} nodes")
-        if not np.isin(kinds, np.arange(256)).all():
+        if not np.isin(kinds, _KINDS).all():
             raise ValueError("node kinds must be integers from 0 to 255")
         indptr, indices = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
         return cls(indptr, indices, matrix.data.astype(np.float32), labels, kinds.astype(np.uint8))
@@ -65,9 +70,9 @@ class Graph:
         if not all(isinstance(value, Real) and value >= 0 for *_, value in graph.edges(data=weight, default=1)):
             raise ValueError("edge weights must be positive numbers")
         kinds = [attributes.get("kind") for attributes in graph.nodes.values()]
-        typed = all(isinstance(kind, int | np.integer) for kind in kinds)
+        all_have_kinds = all(isinstance(kind, int | np.integer) for kind in kinds)
         adjacency = networkx.to_scipy_sparse_array(graph, weight=weight, dtype=np.dtype(np.float64))
-        return cls.from_scipy(adjacency, list(graph), kinds if typed else None)
+        return cls.from_scipy(adjacency, list(graph), kinds if all_have_kinds else None)
 
     @classmethod
     def from_edges(cls, edges: Iterable[Sequence[Any]]) -> Graph:
@@ -87,10 +92,12 @@ class Graph:
         """An undirected graph from parallel arrays of node numbers."""
         import scipy.sparse
 
-        back = sources != targets
-        ends = np.concatenate([sources, targets[back]]), np.concatenate([targets, sources[back]])
-        both = np.concatenate([weights, weights[back]])
-        return cls.from_scipy(scipy.sparse.coo_array((both, ends), shape=(len(labels), len(labels))), labels, kinds)
+        # Every edge is also stored in reverse, except a loop, which would count twice.
+        not_loop = sources != targets
+        rows, columns = np.concatenate([sources, targets[not_loop]]), np.concatenate([targets, sources[not_loop]])
+        values = np.concatenate([weights, weights[not_loop]])
+        adjacency = scipy.sparse.coo_array((values, (rows, columns)), shape=(len(labels), len(labels)))
+        return cls.from_scipy(adjacency, labels, kinds)
 
     def to_scipy(self) -> scipy.sparse.csr_array[np.float32]:
         import scipy.sparse
@@ -102,7 +109,8 @@ class Graph:
         import networkx
 
         matrix = self.to_scipy()
-        graph: networkx.Graph[Any] = networkx.DiGraph() if (matrix - matrix.T).count_nonzero() else networkx.Graph()
+        is_directed = (matrix - matrix.T).count_nonzero() > 0
+        graph: networkx.Graph[Any] = networkx.DiGraph() if is_directed else networkx.Graph()
         graph.add_nodes_from(
             (label, {"kind": kind}) for label, kind in zip(self.labels, self.kinds.tolist(), strict=True)
         )

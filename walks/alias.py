@@ -1,46 +1,64 @@
-"""Alias tables: one weighted draw in constant time."""
+"""Alias tables, which make a weighted random choice in constant time.
+
+A choice takes 63 random bits. The high 32 pick one of a row's slots, each as likely as the next. The low 31 are a coin
+that picks between the slot's own item and its alias.
+"""
 
 import numpy as np
 
 from graphs.kernels import Floats, Ints, inline, kernel, parallel, prefetch, spans
 
-COIN = (1 << 31) - 1
+COIN_BITS = 31
+# This is both the mask of a coin's bits and the highest that a coin can be.
+COIN = (1 << COIN_BITS) - 1
+_SLOT_BITS = 32
+
+# These are the columns of a table. A coin above the threshold picks the alias.
+_COLUMNS = 3
+_THRESHOLD, _ITEM, _ALIAS = range(_COLUMNS)
+_ROWS_PER_TASK = 1 << 15
 
 
 def alias_table(indptr: Ints, items: Ints, weights: Floats, threads: int | None = 1) -> Ints:
-    """One table per CSR row, as (slots, 3): the threshold, the slot's own item, and its alias."""
-    table = np.empty((len(items), 3), np.int32)
+    """The tables of all the rows of a CSR matrix, end to end, in shape (items, 3)."""
+    table = np.empty((len(items), _COLUMNS), np.int32)
 
     def fill(rows: slice) -> None:
         starts = indptr[rows.start : rows.stop + 1]
         widest = np.diff(starts).max()
-        _fill(starts, items, weights, table, np.empty(widest), np.empty(widest, np.int64))
+        _fill(starts, items, weights, table, shares=np.empty(widest), stacks=np.empty(widest, np.int64))
 
-    parallel(fill, spans(len(indptr) - 1, 1 << 15), threads)
+    parallel(fill, spans(len(indptr) - 1, _ROWS_PER_TASK), threads)
     return table
 
 
 @inline
 def pick_slot(bits: int, size: int) -> int:
-    """The high 32 of 63 random bits choose the slot; the low 31 are left for `pick_item`."""
-    return ((bits >> 31) * size) >> 32
+    """A uniform choice below `size`, made by multiplying, which is faster than taking a remainder."""
+    return ((bits >> COIN_BITS) * size) >> _SLOT_BITS
 
 
 @inline
 def prefetch_slot(table: Ints, slot: int) -> None:
-    """Both ends, since one slot in eight straddles two cache lines."""
-    prefetch(table, 3 * slot)
-    prefetch(table, 3 * slot + 2)
+    """Start loading both ends of a slot, since one slot in eight straddles two cache lines."""
+    prefetch(table, _COLUMNS * slot + _THRESHOLD)
+    prefetch(table, _COLUMNS * slot + _ALIAS)
 
 
 @inline
 def pick_item(table: Ints, slot: int, bits: int) -> int:
-    return int(table[np.uint64(slot), 1 + ((bits & COIN) > table[np.uint64(slot), 0])])
+    """The slot's item or its alias. The coin is added to the column, because a branch on it cannot be predicted."""
+    takes_alias = (bits & COIN) > table[np.uint64(slot), _THRESHOLD]
+    return int(table[np.uint64(slot), _ITEM + takes_alias])
 
 
 @kernel
-def _fill(indptr: Ints, items: Ints, weights: Floats, table: Ints, shares: Floats, stack: Ints) -> None:
-    """Vose's method. Light slots stack up from the bottom of `stack`, heavy ones down from its top."""
+def _fill(indptr: Ints, items: Ints, weights: Floats, table: Ints, shares: Floats, stacks: Ints) -> None:
+    """Vose's method: each slot with less than the mean weight is topped up from one with more, which is its alias.
+
+    `shares` and `stacks` are scratch space as long as the widest row. The light slots stack up from the start of
+    `stacks`, and the heavy ones down from the row's size.
+    """
     for row in range(len(indptr) - 1):
         begin = indptr[row]
         size = indptr[row + 1] - begin
@@ -49,22 +67,22 @@ def _fill(indptr: Ints, items: Ints, weights: Floats, table: Ints, shares: Float
             total += weights[begin + slot]
         light, heavy = 0, size
         for slot in range(size):
-            table[begin + slot, 0] = COIN
-            table[begin + slot, 1] = table[begin + slot, 2] = items[begin + slot]
+            table[begin + slot, _THRESHOLD] = COIN
+            table[begin + slot, _ITEM] = table[begin + slot, _ALIAS] = items[begin + slot]
             shares[slot] = weights[begin + slot] * (size / total)
             if shares[slot] < 1:
-                stack[light] = slot
+                stacks[light] = slot
                 light += 1
             else:
                 heavy -= 1
-                stack[heavy] = slot
+                stacks[heavy] = slot
         while light > 0 and heavy < size:
             light -= 1
-            slot, donor = stack[light], stack[heavy]
-            table[begin + slot, 0] = int(shares[slot] * COIN)
-            table[begin + slot, 2] = items[begin + donor]
+            slot, donor = stacks[light], stacks[heavy]
+            table[begin + slot, _THRESHOLD] = int(shares[slot] * COIN)
+            table[begin + slot, _ALIAS] = items[begin + donor]
             shares[donor] -= 1 - shares[slot]
             if shares[donor] < 1:
                 heavy += 1
-                stack[light] = donor
+                stacks[light] = donor
                 light += 1

@@ -7,45 +7,64 @@ import numpy as np
 
 from graphs.graph import Graph
 from graphs.kernels import Floats, Ints, kernel, parallel, spans
-from walks.alias import COIN, alias_table
-from walks.sampler import Transitions, advance, fill_edge_filter, mark_open_edges, new_scratch
+from walks.alias import alias_table
+from walks.edge_filter import empty_filter, fill_filter, mark_edges_in_no_triangle
+from walks.sampler import BACK, CERTAIN, FAR, NEAR, Transitions, extend_walks
 
+# Beyond this ratio, a 31-bit coin would be too coarse for the least likely kind of step.
 MAX_BIAS = 1e6
+# The sampler numbers edges with 32 bits and metapaths with 8, and takes a seed of 63.
+_EDGE_LIMIT = 1 << 32
+_MOST_METAPATHS = 255
+_SEED_LIMIT = 1 << 63
+_MOST_STEPS = 1_000_000
 _WALKS_PER_TASK = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
 class Walker:
-    """Sampling tables for one graph. Walk number `i` always starts at `starts[i % len(starts)]`."""
+    """The sampling tables for one graph. node2vec is walked as if all nodes were of one kind, with one metapath."""
 
     transitions: Transitions
+    # A node is listed once for each metapath that can start at it.
     starts: Ints
-    # (metapaths, steps): the kind that each step goes to; and the metapath that each start follows.
+    # This gives the kind of node that each step goes to, in shape (metapaths, steps).
     schedules: Ints
-    routes: Ints
+    # This gives the row of `schedules` that each start follows.
+    schedule_numbers: Ints
+
+    @property
+    def steps(self) -> int:
+        return int(self.schedules.shape[1])
 
     @classmethod
     def node2vec(cls, graph: Graph, p: float, q: float, steps: int, threads: int | None = None) -> "Walker":
         if not (p > 0 and q > 0 and max(1, p, q) / min(1, p, q) <= MAX_BIAS):
             raise ValueError(f"p and q must be positive, and within a factor of {MAX_BIAS:,.0f} of 1 and each other")
         _check_size(graph, steps)
-        bias = np.array([1 / q, 1, 1 / p])
-        edges = np.zeros(len(graph.indices) // 4 + 1, np.int64)
-        items = graph.indices.copy()
+        edge_filter, items = empty_filter(len(graph.indices)), graph.indices
+        # Near and far steps need telling apart only if they weigh differently.
         if q != 1:
-            fill_edge_filter(graph.indptr, graph.indices, edges)
+            fill_filter(graph.indptr, graph.indices, edge_filter)
+        # Where near steps weigh more than far ones, knowing that there is none saves rejections.
         if q > 1:
-            rows = spans(len(graph), 1 << 12)
-            parallel(
-                lambda part: mark_open_edges(graph.indptr, graph.indices, edges, part.start, part.stop, items),
-                rows,
-                threads,
-            )
+            items = mark_edges_in_no_triangle(graph.indptr, graph.indices, edge_filter, threads)
         table = alias_table(graph.indptr, items, graph.weights, threads)
-        keep = np.rint(bias / bias.max() * (COIN + 1)).astype(np.int64)
-        transitions = Transitions(graph.indptr, graph.indices, graph.weights, table, 1, keep, edges)
-        starts = np.arange(len(graph), dtype=np.int32)
-        return cls(transitions, starts, np.zeros((1, steps), np.int64), np.zeros(len(graph), np.uint8))
+        transitions = Transitions(
+            graph.indptr,
+            graph.indices,
+            graph.weights,
+            table,
+            kinds=1,
+            acceptance=_acceptance(p, q),
+            edge_filter=edge_filter,
+        )
+        return cls(
+            transitions,
+            starts=np.arange(len(graph), dtype=np.int32),
+            schedules=np.zeros((1, steps), np.int64),
+            schedule_numbers=np.zeros(len(graph), np.uint8),
+        )
 
     @classmethod
     def metapath2vec(
@@ -53,36 +72,48 @@ class Walker:
     ) -> "Walker":
         _check_size(graph, steps)
         kinds = int(graph.kinds.max(initial=0)) + 1
-        paths = [_schedule(path, kinds, steps) for path in ([metapaths] if isinstance(metapaths, str) else metapaths)]
-        if not 1 <= len(paths) <= 255:
-            raise ValueError("give between 1 and 255 metapaths")
+        metapaths = [metapaths] if isinstance(metapaths, str) else metapaths
+        paths = np.array([_kinds_along(metapath, kinds, steps) for metapath in metapaths])
+        if not 1 <= len(paths) <= _MOST_METAPATHS:
+            raise ValueError(f"give between 1 and {_MOST_METAPATHS} metapaths")
         indptr = np.zeros(len(graph) * kinds + 1, np.int64)
         indices, weights = np.empty_like(graph.indices), np.empty_like(graph.weights)
         _split_rows(graph.indptr, graph.indices, graph.weights, graph.kinds, kinds, indptr, indices, weights)
-        reaches = np.diff(indptr).reshape(len(graph), kinds) > 0
-        starts = [np.flatnonzero((graph.kinds == path[0]) & reaches[:, path[1]]) for path in paths]
-        routes = np.repeat(np.arange(len(paths), dtype=np.uint8), [len(nodes) for nodes in starts])
         table = alias_table(indptr, indices, weights, threads)
-        transitions = Transitions(indptr, indices, weights, table, kinds, np.ones(3, np.int64), np.zeros(1, np.int64))
-        return cls(transitions, np.concatenate(starts).astype(np.int32), np.array([path[1:] for path in paths]), routes)
+        transitions = Transitions(indptr, indices, weights, table, kinds, _acceptance(p=1, q=1), empty_filter(edges=0))
 
-    def walk(self, picks: Ints, first: int, seed: int, out: Ints | None = None) -> Ints:
-        """One walk from each of `starts[picks]`, drawn from the random streams `first`, `first + 1`, and so on."""
-        walks = np.empty((len(picks), self.schedules.shape[1] + 1), np.int32) if out is None else out
+        has_neighbour_of_kind = np.diff(indptr).reshape(len(graph), kinds) > 0
+        starts = [
+            np.flatnonzero((graph.kinds == first_kind) & has_neighbour_of_kind[:, second_kind])
+            for first_kind, second_kind in paths[:, :2]
+        ]
+        return cls(
+            transitions,
+            starts=np.concatenate(starts).astype(np.int32),
+            schedules=paths[:, 1:].copy(),
+            schedule_numbers=np.repeat(np.arange(len(paths), dtype=np.uint8), [len(nodes) for nodes in starts]),
+        )
+
+    def walk(self, picks: Ints, first_stream: int, seed: int, out: Ints | None = None) -> Ints:
+        """One walk from each of `starts[picks]`. Walk `i` uses the random stream numbered `first_stream + i`."""
+        walks = np.empty((len(picks), self.steps + 1), np.int32) if out is None else out
         walks[:, 0] = self.starts[picks]
-        advance(self.transitions, self.schedules, self.routes[picks], seed % (1 << 63), first, walks, *new_scratch())
+        schedule_numbers = self.schedule_numbers[picks]
+        extend_walks(self.transitions, self.schedules, schedule_numbers, seed % _SEED_LIMIT, first_stream, walks)
         return walks
 
     def walk_all(self, walks_per_node: int, seed: int, threads: int | None = None) -> Ints:
+        """Walk from every start in turn, `walks_per_node` times over."""
         if walks_per_node < 1:
             raise ValueError(f"walks_per_node must be at least 1, not {walks_per_node}")
         size = len(self.starts)
-        walks = np.empty((size * walks_per_node, self.schedules.shape[1] + 1), np.int32)
-        # Any run of picks is a slice of this, which saves a division per walk.
-        picks = np.resize(np.arange(size), size + _WALKS_PER_TASK)
+        walks = np.empty((size * walks_per_node, self.steps + 1), np.int32)
+        # Every task's picks are a slice of this cycle, which saves a division for each walk.
+        cycle = np.resize(np.arange(size), size + _WALKS_PER_TASK)
 
         def fill(rows: slice) -> None:
-            self.walk(picks[rows.start % size :][: rows.stop - rows.start], rows.start, seed, walks[rows])
+            picks = cycle[rows.start % size :][: rows.stop - rows.start]
+            self.walk(picks, rows.start, seed, out=walks[rows])
 
         parallel(fill, spans(len(walks), _WALKS_PER_TASK), threads)
         return walks
@@ -122,34 +153,54 @@ def metapath2vec(
 
 
 def _check_size(graph: Graph, steps: int) -> None:
-    if len(graph.indices) >= 1 << 32:
+    if len(graph.indices) >= _EDGE_LIMIT:
         raise ValueError("a graph to walk may have at most 4 billion stored edges")
-    if not 1 <= steps <= 1_000_000:
-        raise ValueError(f"steps must be between 1 and 1,000,000, not {steps}")
+    if not 1 <= steps <= _MOST_STEPS:
+        raise ValueError(f"steps must be between 1 and {_MOST_STEPS:,}, not {steps}")
 
 
-def _schedule(metapath: str, kinds: int, steps: int) -> list[int]:
+def _acceptance(p: float, q: float) -> Ints:
+    """node2vec's biases as chances of accepting a step, scaled so that the likeliest kind is never rejected."""
+    bias = np.empty(3)
+    bias[FAR], bias[NEAR], bias[BACK] = 1 / q, 1, 1 / p
+    chances: Ints = np.rint(bias / bias.max() * CERTAIN).astype(np.int64)
+    return chances
+
+
+def _kinds_along(metapath: str, kinds: int, steps: int) -> list[int]:
+    """The kind of each node of a walk: "0-1-0" gives 0, 1, 0, 1, … and "3-2-1" gives 3, 2, 1, 2, 3, …"""
     parts = metapath.split("-")
     if len(parts) < 2 or not all(part.strip().isdecimal() and int(part) < kinds for part in parts):
         raise ValueError(f"a metapath joins two or more node kinds (0 to {kinds - 1}) with '-', unlike {metapath!r}")
     path = [int(part) for part in parts]
-    cycle = path[:-1] if path[0] == path[-1] else path + path[-2:0:-1]
+    way_back = path[1:-1][::-1]
+    cycle = path[:-1] if path[0] == path[-1] else path + way_back
     return [cycle[step % len(cycle)] for step in range(steps + 1)]
 
 
 @kernel
 def _split_rows(
-    indptr: Ints, indices: Ints, weights: Floats, kind_of: Ints, kinds: int, starts: Ints, nodes: Ints, shares: Floats
+    indptr: Ints,
+    indices: Ints,
+    weights: Floats,
+    node_kinds: Ints,
+    kinds: int,
+    new_indptr: Ints,
+    new_indices: Ints,
+    new_weights: Floats,
 ) -> None:
-    """Counting-sort each row by the neighbour's kind, into one row per (node, kind)."""
+    """Counting-sort each row by the neighbour's kind, into one row for each node and kind.
+
+    The item of `new_indptr` after a new row is first its count, then its write position, and so at last its end.
+    """
     for node in range(len(indptr) - 1):
-        row = node * kinds + 1
+        counters = node * kinds + 1
         for edge in range(indptr[node], indptr[node + 1]):
-            starts[row + kind_of[indices[edge]]] += 1
+            new_indptr[counters + node_kinds[indices[edge]]] += 1
         begin = indptr[node]
         for kind in range(kinds):
-            starts[row + kind], begin = begin, begin + starts[row + kind]
+            new_indptr[counters + kind], begin = begin, begin + new_indptr[counters + kind]
         for edge in range(indptr[node], indptr[node + 1]):
-            cursor = row + kind_of[indices[edge]]
-            nodes[starts[cursor]], shares[starts[cursor]] = indices[edge], weights[edge]
-            starts[cursor] += 1
+            counter = counters + node_kinds[indices[edge]]
+            new_indices[new_indptr[counter]], new_weights[new_indptr[counter]] = indices[edge], weights[edge]
+            new_indptr[counter] += 1

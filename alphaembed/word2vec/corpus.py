@@ -21,4 +21,5 @@ def tokeniser_named(name: str) -> Tokeniser:
 
 
 def is_punctuation(word: str) -> bool:
-    return all(unicodedata.category(char)[0] in "PS" for char in word)
+    """Whether a word has only punctuation and symbols, as "……" and "￥" do and "C++" does not."""
+    return all(unicodedata.category(character).startswith(("P", "S")) for character in word)

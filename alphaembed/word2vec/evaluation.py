@@ -9,6 +9,9 @@ from alphaembed.errors import InputError
 from alphaembed.word2vec.vectors import Vectors
 from graphs.kernels import spans
 
+# Each question in a batch takes a row of cosines as long as the vocabulary.
+_QUESTIONS_PER_BATCH = 128
+
 
 class Result(NamedTuple):
     value: float
@@ -34,10 +37,11 @@ def analogies(vectors: Vectors, questions: Iterable[Sequence[str]]) -> Result:
     if not len(known):
         raise InputError("no question has all four words in the vocabulary")
     right = 0
-    for part in spans(len(known), 128):
+    for part in spans(len(known), _QUESTIONS_PER_BATCH):
         a, b, c, d = known[part].T
         cosines = (vectors.units[b] - vectors.units[a] + vectors.units[c]) @ vectors.units.T
-        np.put_along_axis(cosines, known[part, :3], -np.inf, axis=1)
+        # A word of the question is never its answer.
+        np.put_along_axis(cosines, np.column_stack([a, b, c]), -np.inf, axis=1)
         right += int((cosines.argmax(axis=1) == d).sum())
     return Result(right / len(known), len(known) / len(rows))
 

@@ -6,19 +6,27 @@ from graphs.kernels import Ints, kernel, offsets
 
 
 def huffman_paths(counts: Ints, first_row: int) -> tuple[Ints, Ints]:
-    """Each word's inner nodes, leaf first, as CSR. Nodes count from `first_row`, complemented on a right turn."""
+    """The inner nodes between each word and the root, as offsets and items that lie end to end.
+
+    Inner nodes are numbered from `first_row`, with the root last. A node is complemented (~node) in the paths that pass
+    through its heavier child.
+    """
     order = np.argsort(counts, kind="stable")
     size = len(counts)
+    # The leaves come first, lightest first. An inner node weighs infinity until it is made, so it is never taken early.
     weights = np.concatenate([counts[order], np.full(size - 1, np.inf)])
     parents, turns, depths = np.zeros((3, 2 * size - 1), np.int64)
     _merge(weights, parents, turns, depths)
+
+    # All the words climb together from their leaves, a level at a time.
     nodes = np.argsort(order)
     starts = offsets(depths[nodes])
     paths = np.empty(starts[-1], np.int32)
     cursors = starts[:-1]
     while (climbing := depths[nodes] > 0).any():
         nodes, cursors = nodes[climbing], cursors[climbing]
-        paths[cursors] = (parents[nodes] - size + first_row) ^ -turns[nodes]
+        rows = parents[nodes] - size + first_row
+        paths[cursors] = np.where(turns[nodes], ~rows, rows)
         nodes, cursors = parents[nodes], cursors + 1
     return starts, paths
 
@@ -38,5 +46,6 @@ def _merge(weights: Ints, parents: Ints, turns: Ints, depths: Ints) -> None:
             parents[child], turns[child] = parent, turn
             weight += weights[child]
         weights[parent] = weight
-    for node in range(len(weights) - 2, -1, -1):
+    root = len(weights) - 1
+    for node in range(root - 1, -1, -1):
         depths[node] = depths[parents[node]] + 1

@@ -3,6 +3,7 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, count
 from os import PathLike
 from pathlib import Path
@@ -19,9 +20,12 @@ from alphaembed.word2vec.trainer import Sentences, Settings, train
 from alphaembed.word2vec.vectors import Vectors
 from graphs.kernels import Floats, Ints, spans
 
-_BATCH = 1 << 16
-# Stands between sentences; no tokeniser of lines can produce it.
-_BREAK = "\n"
+_TOKENS_PER_BATCH = 1 << 16
+_TOKEN_BYTES = np.dtype(np.int32).itemsize
+# This word stands between sentences, because no tokeniser of lines can produce it.
+_BREAK, _BREAK_NUMBER = "\n", 0
+# The trainer skips a negative id.
+_LEFT_OUT = -1
 
 
 def train_text(
@@ -46,63 +50,55 @@ def train_text(
     if isinstance(text, str | PathLike):
         text = chain.from_iterable(read_lines(file, encoding) for file in files_in(Path(text)))
     known = start.rows if start else {}
+    split = tokeniser_named(tokeniser) if isinstance(tokeniser, str) else tokeniser
+    unwanted = {_BREAK, *stop_words}
+
+    def is_wanted(word: str, occurrences: int) -> bool:
+        if (occurrences < min_count and word not in known) or word in unwanted or not word.strip():
+            return False
+        return keep_punctuation or not is_punctuation(word)
+
     with tempfile.TemporaryFile() as file:
-        split = tokeniser_named(tokeniser) if isinstance(tokeniser, str) else tokeniser
         seen, counts = _number_words((split(line) if isinstance(line, str) else line for line in text), file)
-        unwanted = {_BREAK, *stop_words}
-        kept = [
-            number
-            for number, (word, times) in enumerate(zip(seen, counts.tolist(), strict=True))
-            if (times >= min_count or word in known)
-            and word not in unwanted
-            and word.strip()
-            and (keep_punctuation or not is_punctuation(word))
-        ]
-        if not kept:
+        kept = np.flatnonzero(list(map(is_wanted, seen, counts.tolist())))
+        if not len(kept):
             raise InputError(
                 f"no word occurs {min_count} times or more: lower the minimum count, or check the tokeniser"
             )
-        order = np.array(kept)[np.argsort(-counts[kept], kind="stable")]
-        words = [seen[number] for number in order.tolist()]
-        ids = np.full(len(seen), -1, np.int32)
-        ids[order] = np.arange(len(order))
-        batches, reading = spans(int(counts.sum()), _BATCH), Lock()
+        # The file numbers words in order of first use, and the trainer's ids go from the most frequent down.
+        by_frequency = kept[np.argsort(-counts[kept], kind="stable")]
+        words = [seen[number] for number in by_frequency.tolist()]
+        ids = np.full(len(seen), _LEFT_OUT, np.int32)
+        ids[by_frequency] = np.arange(len(by_frequency))
+        batches, file_lock = spans(int(counts.sum()), _TOKENS_PER_BATCH), Lock()
 
         def batch(epoch: int, number: int) -> Sentences:
-            with reading:
-                file.seek(4 * batches[number].start)
-                tokens = np.frombuffer(file.read(4 * _BATCH), np.int32)
-            return Sentences(ids[tokens], np.concatenate([[0], np.flatnonzero(tokens == 0), [len(tokens)]]))
+            with file_lock:
+                file.seek(_TOKEN_BYTES * batches[number].start)
+                tokens = np.frombuffer(file.read(_TOKEN_BYTES * _TOKENS_PER_BATCH), np.int32)
+            breaks = np.flatnonzero(tokens == _BREAK_NUMBER)
+            return Sentences(ids[tokens], np.concatenate([[0], breaks, [len(tokens)]]))
 
-        def initial(vectors: Floats) -> None:
-            for row, word in enumerate(words if start else ()):
-                if start and word in start:
-                    vectors[row] = start[word]
-
-        matrix, losses = train(counts[order], batch, len(batches), settings, threads=threads, initial=initial)
+        initial = partial(_copy_known_vectors, start, words) if start else None
+        matrix, losses = train(counts[by_frequency], batch, len(batches), settings, threads=threads, initial=initial)
     if start and (absent := sorted(known[word] for word in known.keys() - set(words))):
         words, matrix = words + [start.keys[row] for row in absent], np.vstack([matrix, start.matrix[absent]])
     return Vectors(words, matrix, losses)
 
 
+def _copy_known_vectors(start: Vectors, words: list[str], vectors: Floats) -> None:
+    for row, word in enumerate(words):
+        if word in start:
+            vectors[row] = start[word]
+
+
 def _number_words(sentences: Iterator[Iterable[str]], file: IO[bytes]) -> tuple[list[str], Ints]:
-    """Write each word's number, in order of first use, with 0 between sentences. Returns the words and their counts."""
-    numbers = defaultdict(count(1).__next__, {_BREAK: 0})
-    counts = np.zeros(1, np.int64)
+    """Write the text to `file` as word numbers, given in order of first use. Returns the words and their counts."""
+    numbers = defaultdict(count(_BREAK_NUMBER + 1).__next__, {_BREAK: _BREAK_NUMBER})
+    counts = np.zeros(len(numbers), np.int64)
     with progress("Reading", None, "words") as bar:
-        while True:
-            words: list[str] = []
-            for sentence in sentences:
-                if not hasattr(sentence, "__iter__"):
-                    raise InputError(f"a sentence must be a line of text or a list of words, not {sentence!r:.40}")
-                words += sentence
-                words.append(_BREAK)
-                if len(words) >= max(_BATCH, len(numbers)):
-                    break
-            if not words:
-                if odd := [word for word in numbers if not isinstance(word, str)]:
-                    raise InputError(f"a word must be text, not {odd[0]!r:.40}")
-                return list(numbers), counts
+        # Counting a piece takes time in proportion to the vocabulary, so the pieces grow with it.
+        while words := _next_words(sentences, at_least=max(_TOKENS_PER_BATCH, len(numbers))):
             try:
                 tokens = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
             except TypeError:
@@ -110,3 +106,19 @@ def _number_words(sentences: Iterator[Iterable[str]], file: IO[bytes]) -> tuple[
             file.write(tokens.data)
             counts = np.bincount(tokens, minlength=len(numbers)) + np.pad(counts, (0, len(numbers) - len(counts)))
             bar.update(len(tokens))
+    if odd := [word for word in numbers if not isinstance(word, str)]:
+        raise InputError(f"a word must be text, not {odd[0]!r:.40}")
+    return list(numbers), counts
+
+
+def _next_words(sentences: Iterator[Iterable[str]], at_least: int) -> list[str]:
+    """The words of the next whole sentences, with a break after each. There are fewer only at the end of the text."""
+    words: list[str] = []
+    for sentence in sentences:
+        if not hasattr(sentence, "__iter__"):
+            raise InputError(f"a sentence must be a line of text or a list of words, not {sentence!r:.40}")
+        words += sentence
+        words.append(_BREAK)
+        if len(words) >= at_least:
+            break
+    return words

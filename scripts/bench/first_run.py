@@ -11,7 +11,8 @@ COMMAND = partial(cli, "search", Path(__file__).parents[2] / "examples/companies
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
+    with tempfile.TemporaryDirectory() as empty_cache:
+        os.environ["NUMBA_CACHE_DIR"] = empty_cache
         first, second = best_time(COMMAND, 1), best_time(COMMAND, 1)
     print(f"First run {first:.1f} s, second {second:.1f} s: {first / second:.1f}x")
 

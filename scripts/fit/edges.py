@@ -4,78 +4,109 @@ A typo is taken to be a short walk from the meant character to the typed one, th
 Expectation-maximisation finds how often each kind is used.
 """
 
-from dataclasses import replace
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, lil_array
 
-from graphs import Kind, Weights, word_graph
+from graphs import Graph, Kind, Weights, word_graph
 from graphs.characters import common_characters
+from graphs.kernels import Ints
 from graphs.readings import CONFUSIONS, near_syllables
 from scripts.measuring import parser
 
+TYPED_SOURCES, SCANNED_SOURCES = ("ecspell", "mcsc", "sighan"), ("ocr",)
 # The typo tables are nearly all typed, so scanned pairs are weighed up to this share.
 SCANNED_SHARE = 0.35
+# Typos say nothing about a character's edges to words, so those keep their share.
 WORD_SHARE = Weights().words
+ITERATIONS = 200
+# Dividing by no less than this is safe for a node that has no edges of some kind.
+TINY = 1e-30
+
+
+class Typos(NamedTuple):
+    """The nodes of the meant and the written character of each typo. The importances add up to 1."""
+
+    meant: Ints
+    written: Ints
+    importance: NDArray[np.float64]
+
+
+def read_typos(data: Any, nodes: dict[str, int]) -> Typos:
+    def pairs(sources: Iterable[str]) -> list[tuple[int, int]]:
+        return [
+            (nodes[meant], nodes[written])
+            for source in sources
+            for written, meant, _ in data.rows(f"typos/{source}")
+            if {written, meant} <= common_characters().keys()
+        ]
+
+    typed, scanned = pairs(TYPED_SOURCES), pairs(SCANNED_SOURCES)
+    meant, written = np.array(typed + scanned).T
+    importance = np.repeat([(1 - SCANNED_SHARE) / len(typed), SCANNED_SHARE / len(scanned)], [len(typed), len(scanned)])
+    return Typos(meant, written, importance)
+
+
+def step_chances(graph: Graph, edges: csr_array, kind: Kind) -> csr_array:
+    """The chance of each step along these edges, among the steps to nodes of one kind."""
+    chosen = (edges * (graph.kinds == kind)).tocsr()
+    return (chosen / np.maximum(chosen.sum(axis=1), TINY)[:, None]).tocsr()
+
+
+def syllable_links(confusion: str, nodes: dict[str, int]) -> csr_array:
+    """The adjacency matrix of the syllables that this confusion joins."""
+    links = lil_array((len(nodes), len(nodes)), dtype=np.float32)
+    for pair, reason in near_syllables().items():
+        if reason == confusion:
+            left, right = (nodes[f"pinyin:{syllable}"] for syllable in pair)
+            links[left, right] = links[right, left] = 1
+    return links.tocsr()
+
+
+def fit_shares(routes: dict[str, csr_array], typos: Typos) -> dict[str, float]:
+    """The share of typos that takes each route. The rest are put down to a character chosen at random."""
+    at_random = np.full(len(typos.meant), 1 / len(common_characters()))
+    chances = np.column_stack([*(route.tocsr()[typos.meant, typos.written] for route in routes.values()), at_random])
+    shares = np.full(chances.shape[1], 1 / chances.shape[1])
+    for _ in range(ITERATIONS):
+        responsibilities = chances * shares / (chances @ shares)[:, None]
+        shares = typos.importance @ responsibilities
+    return dict(zip(routes, shares[:-1], strict=True))
 
 
 def main() -> None:
-    data, common = parser(__doc__).parse_args().data, common_characters()
-    graph = word_graph([], weights=replace(Weights(), sound=1, strokes=1, components=1, lookalikes=1))
-    node = {label: number for number, label in enumerate(graph.labels)}
-    typed, scanned = (
-        [
-            (node[right], node[wrong])
-            for source in sources
-            for wrong, right, _ in data.rows(f"typos/{source}")
-            if {wrong, right} <= common.keys()
-        ]
-        for sources in (("ecspell", "mcsc", "sighan"), ("ocr",))
-    )
-    meant, wrong = np.array(typed + scanned).T
-    importance = np.repeat([(1 - SCANNED_SHARE) / len(typed), SCANNED_SHARE / len(scanned)], [len(typed), len(scanned)])
-
-    def step(matrix, kind):
-        """The chance of each step, among those to nodes of one kind."""
-        chosen = (matrix * (graph.kinds == kind)).tocsr()
-        return (chosen / np.maximum(chosen.sum(axis=1), 1e-30)[:, None]).tocsr()
+    data = parser(__doc__).parse_args().data
+    graph = word_graph([], weights=Weights(sound=1, strokes=1, components=1, lookalikes=1))
+    nodes = {label: number for number, label in enumerate(graph.labels)}
+    typos = read_typos(data, nodes)
 
     edges = graph.to_scipy()
-    back = step(edges, Kind.CHARACTER)
-    routes = {
-        name: step(edges, kind) @ back
-        for name, kind in {"sound": Kind.PINYIN, "strokes": Kind.STROKES, "components": Kind.COMPONENT}.items()
+    to_character, to_pinyin = step_chances(graph, edges, Kind.CHARACTER), step_chances(graph, edges, Kind.PINYIN)
+    direct_routes = {
+        "sound": to_pinyin @ to_character,
+        "strokes": step_chances(graph, edges, Kind.STROKES) @ to_character,
+        "components": step_chances(graph, edges, Kind.COMPONENT) @ to_character,
+        "lookalikes": to_character,
     }
-    routes["lookalikes"] = back
-    linked = {}
-    for name in [*CONFUSIONS, "letter"]:
-        ends = np.array(
-            [
-                [node[f"pinyin:{syllable}"] for syllable in pair]
-                for pair, kind in near_syllables().items()
-                if kind == name
-            ]
-        ).T
-        links = edges * 0
-        links = links.tolil()
-        links[ends[0], ends[1]] = links[ends[1], ends[0]] = 1
-        routes[name] = step(edges, Kind.PINYIN) @ step(links.tocsr(), Kind.PINYIN) @ back
-        linked[name] = importance @ (step(edges, Kind.PINYIN) @ links.tocsr().sum(axis=1))[meant]
-    chances = np.column_stack(
-        [*(route.tocsr()[meant, wrong] for route in routes.values()), np.full(len(meant), 1 / len(common))]
-    )
+    links = {confusion: syllable_links(confusion, nodes) for confusion in [*CONFUSIONS, "letter"]}
+    confused_routes = {
+        confusion: to_pinyin @ step_chances(graph, links[confusion], Kind.PINYIN) @ to_character for confusion in links
+    }
+    shares = fit_shares(direct_routes | confused_routes, typos)
 
-    shares = np.full(chances.shape[1], 1 / chances.shape[1])
-    for _ in range(200):
-        shares = importance @ (chances * shares / (chances @ shares)[:, None])
-    fitted = dict(zip(routes, shares, strict=False))
-    # A confusion's weight is per link, against the walks that stay on the syllable.
-    confusions = {name: fitted.pop(name) for name in linked}
-    weights = {name: share / linked[name] / fitted["sound"] for name, share in confusions.items()}
-    fitted["sound"] += sum(confusions.values())
-    for name, value in (
-        {name: (1 - WORD_SHARE) * share / sum(fitted.values()) for name, share in fitted.items()} | weights
-    ).items():
-        print(f"{name}: float = {value:.2g}")
+    # A walk to a confused syllable also leaves its character by an edge of sound.
+    first_steps = {name: shares[name] for name in direct_routes}
+    first_steps["sound"] += sum(shares[confusion] for confusion in links)
+    weights = {name: (1 - WORD_SHARE) * share / sum(first_steps.values()) for name, share in first_steps.items()}
+    # A confusion's weight is for one link, against the walks that stay on the syllable.
+    for confusion, adjacency in links.items():
+        mean_links = typos.importance @ (to_pinyin @ adjacency.sum(axis=1))[typos.meant]
+        weights[confusion] = shares[confusion] / mean_links / shares["sound"]
+    for name, weight in weights.items():
+        print(f"{name}: float = {weight:.2g}")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from scipy.special import expit, log_expit
 from alphaembed import InputError
 from alphaembed.word2vec import Settings, cbow, skipgram, train_graph
 from alphaembed.word2vec.huffman import huffman_paths
-from alphaembed.word2vec.objectives import draw
+from alphaembed.word2vec.objectives import sample_batch
 from alphaembed.word2vec.trainer import Sentences, make_network, train
 
 COUNTS = np.array([50.0, 40, 20, 12, 9, 7, 4, 3, 2, 1])
@@ -54,7 +54,7 @@ def test_each_objective_steps_along_the_numpy_gradient(size, model, sharing, hs,
     inputs, outputs = network.inputs.astype(float), network.outputs.astype(float)
     expected = reference(model, network, inputs, outputs, sentence, noise, 0.02)
     loss, _ = model.learn(
-        network, sentence, np.array([7]), noise, 0, network.crown, (0.02, 0.02), *model.new_scratch(network)
+        network, sentence, np.array([7]), noise, 0, network.tree_top, (0.02, 0.02), model.new_scratch(network)
     )
     assert loss == pytest.approx(expected, rel=1e-3)
     np.testing.assert_allclose(network.inputs, inputs, atol=1e-4)
@@ -65,7 +65,7 @@ def test_noise_and_subsampling_follow_the_original_formulas():
     network = make_network(COUNTS, Settings(sample=0.02), 0)
     tokens = np.tile(np.arange(10, dtype=np.int32), 20_000)
     kept, ends, noise = np.zeros(len(tokens) + 1, np.int32), np.zeros(1, np.int64), np.zeros(5 * len(tokens), np.int32)
-    draw(network, tokens, np.array([0, len(tokens)]), 7, kept, ends, noise)
+    sample_batch(network, tokens, np.array([0, len(tokens)]), 7, kept, ends, noise)
     threshold = 0.02 * COUNTS.sum()
     keep = np.minimum((np.sqrt(COUNTS / threshold) + 1) * threshold / COUNTS, 1)
     np.testing.assert_allclose(np.bincount(kept[: ends[0]]) / 20_000, keep, atol=0.012)
@@ -85,7 +85,7 @@ def test_the_window_shrinks_at_random_from_its_size_to_one():
         0,
         0,
         (0.0, 0.0),
-        *skipgram.new_scratch(network),
+        skipgram.new_scratch(network),
     )
     assert pairs / len(words) == pytest.approx(2 * np.mean([1, 2, 3, 4, 5]), abs=0.1)
 
