@@ -7,13 +7,14 @@ from typing import Any
 
 
 def exports(package: str, modules: dict[str, list[str]]) -> Callable[[str], Any]:
-    """A module `__getattr__` for the names that each submodule provides."""
+    """A module `__getattr__` for a package, given the names that each of its submodules provides."""
+    modules_by_name = {name: module for module, names in modules.items() for name in names}
 
-    def find(name: str) -> Any:
-        for module, names in modules.items():
-            if name in names:
-                setattr(sys.modules[package], name, getattr(import_module(f"{package}.{module}"), name))
-                return getattr(sys.modules[package], name)
-        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+    def import_name(name: str) -> Any:
+        if name not in modules_by_name:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        value = getattr(import_module(f"{package}.{modules_by_name[name]}"), name)
+        setattr(sys.modules[package], name, value)  # Python finds it there next time, and does not call this again.
+        return value
 
-    return find
+    return import_name

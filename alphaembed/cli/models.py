@@ -1,44 +1,43 @@
-"""Commands that make, change or measure a model."""
+"""Commands that make, change or describe a model."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
 import alphaembed
-from alphaembed.cli import options as o
-from alphaembed.cli.inputs import open_index, read_pairs
+from alphaembed.cli import options
 from alphaembed.cli.printing import print_json, print_table
 from alphaembed.errors import InputError
 from alphaembed.progress import log
 
 if TYPE_CHECKING:
-    from alphaembed.jobs.evaluate import Evaluation
+    from graphs.weights import Weights
 
 app = Typer()
 
 
 @app.command()
 def build(
-    names: o.Names,
+    names: options.Names,
     output: Annotated[Path, Option("--output", "-o", help="The model folder to write or replace.")],
-    column: o.Column = None,
-    id_column: o.IdColumn = None,
-    key_column: o.KeyColumn = None,
-    alias_column: o.AliasColumns = None,
-    place_column: o.PlaceColumns = None,
-    keep_column: o.KeepColumns = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
+    column: options.Column = None,
+    id_column: options.IdColumn = None,
+    key_column: options.KeyColumn = None,
+    alias_column: options.AliasColumns = None,
+    place_column: options.PlaceColumns = None,
+    keep_column: options.KeepColumns = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     style: Annotated[Literal["fasttext", "combination"], Option(help="How words link to their parts.")] = "fasttext",
     walk: Annotated[Literal["bfs", "dfs", "metapath"], Option(help="How the graph is walked.")] = "bfs",
     weight: Annotated[list[str] | None, Option(metavar="KIND=X", help="An edge weight, such as sound=0.7.")] = None,
     article: Annotated[
         bool, Option("--article", help="Train as long as the article did: 30 walks, 20 epochs.")
     ] = False,
-    threads: o.Threads = None,
-    seed: o.Seed = 0,
+    threads: options.Threads = None,
+    seed: options.Seed = 0,
 ) -> None:
     """Build a model from a list of names.
 
@@ -50,23 +49,14 @@ def build(
     from alphaembed.records.source import NO_COLUMNS
     from alphaembed.records.store import check_destination
     from alphaembed.tables import read_table
-    from graphs.weights import Weights
 
     check_destination(output)
-    by_kind = {kind: value for kind, _, value in (item.partition("=") for item in weight or [])}
-    if len(by_kind) < len(weight or []):
-        raise InputError("--weight is given twice for one kind")
-    try:
-        weights = Weights(**{kind: float(value) for kind, value in by_kind.items()})
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"--weight takes KIND=X, with X from 0 to 1e6 and KIND in {', '.join(vars(Weights()))}"
-        ) from error
+    weights = _parse_weights(weight or [])
     table = read_table(names, column=column, encoding=encoding, sheet=sheet)
     given = from_options(column, id_column, key_column, alias_column, place_column, keep_column)
     columns = choose_columns(table, given, NO_COLUMNS)
     records = record_columns(table, columns)
-    recipe = Recipe(style, walk, weights, **(ARTICLE if article else {}))
+    recipe = Recipe(style=style, walk=walk, weights=weights, **(ARTICLE if article else {}))
     share_compiling()
     index = alphaembed.build(**records, recipe=recipe, seed=seed, threads=threads)
     index.listing = replace(index.listing, source=columns)
@@ -74,18 +64,33 @@ def build(
     log.info(f"Saved {len(index):,} names to {output}")
 
 
+def _parse_weights(settings: list[str]) -> "Weights":
+    """Each setting is like sound=0.7."""
+    from graphs.weights import Weights
+
+    by_kind = {kind: value for kind, _, value in (setting.partition("=") for setting in settings)}
+    if len(by_kind) < len(settings):
+        raise InputError("--weight is given twice for one kind")
+    try:
+        return Weights(**{kind: float(value) for kind, value in by_kind.items()})
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"--weight takes KIND=X, with X from 0 to 1e6 and KIND in {', '.join(vars(Weights()))}"
+        ) from error
+
+
 @app.command()
 def add(
-    model: o.Model,
-    names: o.Names,
-    column: o.Column = None,
-    id_column: o.IdColumn = None,
-    key_column: o.KeyColumn = None,
-    alias_column: o.AliasColumns = None,
-    place_column: o.PlaceColumns = None,
-    keep_column: o.KeepColumns = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
+    model: options.Model,
+    names: options.Names,
+    column: options.Column = None,
+    id_column: options.IdColumn = None,
+    key_column: options.KeyColumn = None,
+    alias_column: options.AliasColumns = None,
+    place_column: options.PlaceColumns = None,
+    keep_column: options.KeepColumns = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Add names without retraining; exported vectors stay valid.
 
@@ -102,7 +107,8 @@ def add(
         table = read_table(names, column=column or remembered.name or None, encoding=encoding, sheet=sheet)
         columns = choose_columns(table, given, remembered)
         report_gaps(table, given, columns, index.listing)
-        # A field that had no column has one from now on. The names can be found without, so theirs is not learnt.
+        # The model remembers a column for any field that had none. That of the names is left out, because it can be
+        # found again in each file, whatever its header.
         index.listing = replace(index.listing, source=remembered.otherwise(columns._replace(name="")))
         added = index.add(**record_columns(table, columns))
     log.info(f"Added {added:,} names; {model} now has {len(index):,}")
@@ -110,20 +116,19 @@ def add(
 
 @app.command()
 def remove(
-    model: o.Model,
+    model: options.Model,
     records: Annotated[list[str], Argument(metavar="RECORDS...", help="Ids or exact names, or one file of them.")],
-    column: o.Column = None,
+    column: options.Column = None,
     id_column: Annotated[str | None, Option(help="The file's column of ids, to remove by id.")] = None,
     by: Annotated[Literal["id", "name"] | None, Option(help="What the records are, if one could be either.")] = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Remove records and erase their text. Their row numbers are not reused.
 
     Example: alphaembed remove model 17 205
     """
-    path = Path(records[0])
-    if len(records) == 1 and (records[0] == "-" or (path.suffix and path.is_file())):
+    if path := _file_of_records(records):
         from alphaembed.tables import read_table
 
         table = read_table(path, column=id_column or column, encoding=encoding, sheet=sheet)
@@ -133,19 +138,28 @@ def remove(
     log.info(f"Removed {removed:,} names; {model} now has {len(index):,}")
 
 
+def _file_of_records(arguments: list[str]) -> Path | None:
+    """The file that a lone argument names. It needs an extension, so that a stray file called 17 hides no id."""
+    if len(arguments) > 1:
+        return None
+    [argument] = arguments
+    path = Path(argument)
+    return path if argument == "-" or (path.suffix and path.is_file()) else None
+
+
 @app.command()
-def upgrade(model: o.Model) -> None:
+def upgrade(model: options.Model) -> None:
     """Save a model from an earlier release in today's format, so that it opens quickly.
 
     Example: alphaembed upgrade model
     """
     with alphaembed.update(model) as index:
-        pass
+        pass  # Opening the model converts it, and leaving the block saves it.
     log.info(f"{model} is up to date, with {len(index):,} names")
 
 
 @app.command()
-def info(model: o.Model, json: o.Json = False) -> None:
+def info(model: options.Model, json: options.Json = False) -> None:
     """Describe a model.
 
     Example: alphaembed info model
@@ -164,87 +178,11 @@ def info(model: o.Model, json: o.Json = False) -> None:
         "tuned": bool(index.model.tuning),
         "dimensions": DIMENSIONS,
         "graph nodes": len(nodes.kinds),
-        "graph edges": len(nodes.indices) // 2,
+        "graph edges": len(nodes.indices) // 2,  # Each edge is stored from both of its ends.
         "bytes": sum(file.stat().st_size for file in model.glob("*/*.npy")),
         **index.model.training,
     }
-    print_json(facts) if json else print_table(facts.items())
-
-
-@app.command()
-def evaluate(
-    model: o.ModelOrNames,
-    pairs: o.Pairs,
-    misses: Annotated[Path | None, Option("--misses", "-o", help="Write the misses to this table.")] = None,
-    k: o.K = 10,
-    column: o.Column = None,
-    answer_column: o.AnswerColumn = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
-    json: o.Json = False,
-) -> None:
-    """Measure recall, and precision and coverage by confidence.
-
-    Example: alphaembed evaluate model checked.csv --misses misses.xlsx
-    """
-    import polars as pl
-
-    from alphaembed.scoring.explanation import describe
-    from alphaembed.tables import check_output, write_table
-
-    if misses:
-        check_output(misses, model, *pairs)
-    index = open_index(model)
-    queries, answers = read_pairs(index, pairs, column, answer_column, encoding, sheet)
-    result = alphaembed.evaluate(index, queries, answers, k)
     if json:
-        print_json(_figures(result) | {"thresholds": [row._asdict() for row in result.thresholds]})
+        print_json(facts)
     else:
-        print_table(_figures(result).items())
-        print()
-        print_table([("min confidence", "precision", "coverage"), *result.thresholds])
-    if misses:
-        rows = [
-            (
-                query,
-                answer,
-                rank,
-                *(
-                    (best.name, best.score, best.confidence, describe(index.explain(query, best.name)))
-                    if best
-                    else [None] * 4
-                ),
-            )
-            for query, answer, rank, best in result.misses
-        ]
-        columns = ["query", "answer", "answer_rank", "best", "score", "confidence", "why"]
-        write_table(misses, [pl.DataFrame(rows, columns, orient="row", infer_schema_length=None)])
-
-
-@app.command()
-def tune(
-    model: o.Model,
-    pairs: o.Pairs,
-    column: o.Column = None,
-    answer_column: o.AnswerColumn = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
-) -> None:
-    """Fit the scoring to your corrected matches, if that helps.
-
-    Example: alphaembed tune model checked.csv
-    """
-    with alphaembed.update(model) as index:
-        queries, answers = read_pairs(index, pairs, column, answer_column, encoding, sheet)
-        result = alphaembed.tune(index, queries, answers)
-    before, after = _figures(result.before), _figures(result.after)
-    print_table(
-        [("on the pairs set aside", "before", "after"), *((name, before[name], after[name]) for name in before)]
-    )
-    log.info("Saved the new coefficients" if result.kept else "No gain, so the model is unchanged")
-
-
-def _figures(result: "Evaluation") -> dict[str, Any]:
-    recalls = {f"recall@{at}": value for at, value in result.recall.items()}
-    default = {"precision": result.default.precision, "coverage": result.default.coverage}
-    return {"queries": result.queries, **recalls, "mrr": result.mrr, **default, "misses": len(result.misses)}
+        print_table(facts.items())

@@ -47,8 +47,8 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Explain = Annotated[bool, Option("--explain", help="Say how each name differs from the query.")]
 
 
-class Commands(TyperGroup):
-    """Refuses an option that takes one value and is given twice. Left alone, the parser keeps only the last."""
+class SingleValueOptions(TyperGroup):
+    """Commands that refuse an option that takes one value and is given twice. The parser would keep only the last."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, command, arguments = super().resolve_command(ctx, args)

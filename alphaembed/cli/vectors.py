@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 import alphaembed
-from alphaembed.cli import options as o
+from alphaembed.cli import options
 from alphaembed.cli.inputs import open_index, read_edges
 from alphaembed.cli.printing import print_json, print_table
 from alphaembed.errors import InputError
@@ -27,34 +27,36 @@ Word2VecOutput = Annotated[
 
 
 @app.command()
-def export(model: o.ModelOrNames, output: o.Output, dtype: Dtype = None, threads: o.Threads = None) -> None:
+def export(
+    model: options.ModelOrNames, output: options.Output, dtype: Dtype = None, threads: options.Threads = None
+) -> None:
     """Write name vectors (.npy, .parquet, .faiss), their encoder (.encoder) or node vectors (.bin, .vec).
 
     Example: alphaembed export model -o vectors.parquet
     """
     from alphaembed.jobs.export import check_export
 
-    check_export(output, model, dtype=dtype, of_model=True)
+    check_export(output, model, dtype=dtype, has_model=True)
     alphaembed.export(open_index(model), output, dtype=dtype, threads=threads)
 
 
 @app.command()
 def encode(
     model: Annotated[Path, Argument(metavar="MODEL", help="A model folder, or its .encoder file.")],
-    names: o.Names,
-    output: o.Output,
-    column: o.Column = None,
-    id_column: o.IdColumn = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
+    names: options.Names,
+    output: options.Output,
+    column: options.Column = None,
+    id_column: options.IdColumn = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
     dtype: Dtype = None,
-    threads: o.Threads = None,
+    threads: options.Threads = None,
 ) -> None:
     """Write vectors for any other names or queries, as `export` does.
 
     Example: alphaembed encode model queries.txt -o queries.npy
     """
-    from alphaembed.jobs.export import Rows, check_export, write_vectors
+    from alphaembed.jobs.export import Labels, check_export, write_vectors
     from alphaembed.tables import read_table
 
     check_export(output, names, model, dtype=dtype)
@@ -62,17 +64,17 @@ def encode(
     table = read_table(names, column=column, encoding=encoding, sheet=sheet)
     texts = table.texts(table.names_besides(id_column))
     ids = table.texts(id_column) if id_column else [str(row + 1) for row in range(len(texts))]
-    write_vectors(encoder, Rows.of_names(ids, texts), output, dtype, threads)
+    write_vectors(encoder, Labels.of_names(ids, texts), output, dtype, threads)
 
 
 @app.command()
 def neighbours(
-    model: o.ModelOrNames,
+    model: options.ModelOrNames,
     word: Annotated[str, Argument(metavar="WORD")],
-    k: o.K = 10,
+    k: options.K = 10,
     average: Annotated[bool, Option("--average", help="Use the mean of its characters even if it has a node.")] = False,
     plot: Annotated[Path | None, Option(help="Draw its edges to a .png, .svg or .pdf file.")] = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """List the graph nodes nearest to a word.
 
@@ -84,7 +86,10 @@ def neighbours(
         from alphaembed.jobs.plot import plot_neighbourhood
 
         plot_neighbourhood(words, word, plot)
-    print_json([row._asdict() for row in nearest]) if json else print_table([("node", "kind", "similarity"), *nearest])
+    if json:
+        print_json([row._asdict() for row in nearest])
+    else:
+        print_table([("node", "kind", "similarity"), *nearest])
 
 
 @app.command()
@@ -106,22 +111,32 @@ def word2vec(
     stop_words: Annotated[Path | None, Option(help="A file of words to leave out.")] = None,
     keep_punctuation: Annotated[bool, Option("--keep-punctuation/--drop-punctuation")] = True,
     start: Annotated[Path | None, Option(help="Continue from this word2vec file.")] = None,
-    encoding: o.Encoding = None,
-    threads: o.Threads = None,
-    seed: o.Seed = 0,
+    encoding: options.Encoding = None,
+    threads: options.Threads = None,
+    seed: options.Seed = 0,
 ) -> None:
     """Train word vectors on running text.
 
     Example: alphaembed word2vec news.txt.gz -o news.bin --tokeniser jieba
     """
-    from alphaembed.tables import files_in, read_lines, refuse_overwrite
+    from alphaembed.tables import files_in, read_lines
     from alphaembed.word2vec import Settings, Vectors, train_text
 
-    refuse_overwrite(output, *files_in(text), *filter(None, (stop_words, start)))
-    _check_writable(output)
+    _check_writable(output, inputs=[*files_in(text), *(path for path in (stop_words, start) if path)])
     earlier = Vectors.load(start) if start else None
-    size = (earlier.matrix.shape[1] if earlier else Settings.size) if size is None else size
-    settings = Settings(size, window, cbow, hs, negative, sample, alpha, epochs=epochs, seed=seed)
+    if size is None:
+        size = earlier.matrix.shape[1] if earlier else Settings.size
+    settings = Settings(
+        size=size,
+        window=window,
+        cbow=cbow,
+        hs=hs,
+        negative=negative,
+        sample=sample,
+        alpha=alpha,
+        epochs=epochs,
+        seed=seed,
+    )
     vectors = train_text(
         text,
         settings,
@@ -146,29 +161,27 @@ def node2vec(
     walks: Annotated[int, Option(min=1, help="Walks from each node, in each epoch.")] = 10,
     size: int = 128,
     epochs: int = 5,
-    encoding: o.Encoding = None,
-    threads: o.Threads = None,
-    seed: o.Seed = 0,
+    encoding: options.Encoding = None,
+    threads: options.Threads = None,
+    seed: options.Seed = 0,
 ) -> None:
     """Train node vectors on any edge list.
 
     Example: alphaembed node2vec edges.csv -o nodes.bin -q 0.5
     """
-    from alphaembed.tables import refuse_overwrite
     from alphaembed.word2vec.nodes import FOR_GRAPHS, train_graph
 
-    refuse_overwrite(output, edges)
-    _check_writable(output)
+    _check_writable(output, inputs=[edges])
     settings = replace(FOR_GRAPHS, size=size, epochs=epochs, seed=seed)
-    _save(
-        train_graph(
-            read_edges(edges, encoding), settings, p=p, q=q, steps=steps, walks_per_node=walks, threads=threads
-        ),
-        output,
-    )
+    edge_list = read_edges(edges, encoding)
+    _save(train_graph(edge_list, settings, p=p, q=q, steps=steps, walks_per_node=walks, threads=threads), output)
 
 
-def _check_writable(output: Path) -> None:
+def _check_writable(output: Path, inputs: list[Path]) -> None:
+    """Training may take hours, so an output that would be refused at the end is refused first."""
+    from alphaembed.tables import refuse_overwrite
+
+    refuse_overwrite(output, *inputs)
     if output.is_dir():
         raise InputError(f"{output} is a folder, not a file")
 

@@ -15,7 +15,9 @@ from alphaembed.records.rows import Aliases, Column, Kept, prepare
 from graphs.edges import word_edges
 from graphs.kernels import parallel, spans
 
-_CHATTY_FROM = 100_000
+# A shorter list builds too quickly for its stages to be worth announcing.
+_MIN_ROWS_TO_ANNOUNCE = 100_000
+_NAMES_PER_TASK = 2**17
 
 
 def build(
@@ -39,19 +41,20 @@ def build(
     batch = prepare(names, default_lexicon(), threads, ids=ids, keys=keys, aliases=aliases, places=places, keep=keep)
     if not batch.records.size:
         raise InputError("there are no names to build from")
-    say = log.info if batch.rows >= _CHATTY_FROM else log.debug
-    say(f"Learning from {batch.records.size:,} names")
+    announce = log.info if batch.rows >= _MIN_ROWS_TO_ANNOUNCE else log.debug
+    announce(f"Learning from {batch.records.size:,} names")
     model = learn(batch.names, recipe or Recipe(), seed, threads)
-    say("Indexing")
+    announce("Indexing")
     return Index(model, Listing().plus(model, batch, threads, own_ids=ids is not None))
 
 
 def learn(names: Names, recipe: Recipe, seed: int, threads: int | None) -> Model:
+    """Train a model on tokenised names, without indexing them."""
+
     def count(rows: slice) -> Census:
         return Census.of(Names(names.tokens, names.starts[rows.start : rows.stop + 1]))
 
-    census = Census.sum(parallel(count, spans(len(names.starts) - 1, 1 << 17), threads))
+    census = Census.sum(parallel(count, spans(len(names.starts) - 1, _NAMES_PER_TASK), threads))
     parents = Parents(*np.unique(census.parents, return_counts=True))
-    return train_model(
-        word_edges(list(census.words), recipe.style), census.characters, parents, names, recipe, seed, threads
-    )
+    edges = word_edges(list(census.words), recipe.style)
+    return train_model(edges, census.characters, parents, names, recipe, seed, threads)

@@ -1,16 +1,15 @@
 """A left join of data frames on names that need not be spelt alike."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
-import narwhals
 import polars as pl
-import pyarrow
 import xxhash
 
 from alphaembed.errors import InputError
 from alphaembed.index import Index
 from alphaembed.jobs.build import build
+from alphaembed.jobs.frame_columns import Frame, Series, gather, in_library_of, wrap
 from alphaembed.jobs.match import match_frame, read_decisions
 from alphaembed.matching.columns import result_schema
 from alphaembed.matching.results import MIN_CONFIDENCE
@@ -19,13 +18,11 @@ from alphaembed.tables.frames import eager_frame
 from alphaembed.tables.table import input_renames
 
 Native = TypeVar("Native")
-Frame = narwhals.DataFrame[Any]
-Series = narwhals.Series[Any]
-# The one column that the index keeps of a right frame: it stands for all the others.
+# An index keeps only text, so it is given a digest of the right frame's other columns, and the columns themselves are
+# gathered from the frame afterwards in their own types.
 _DIGEST = "digest"
-_NULLABLE_IN_PANDAS = {pyarrow.bool_(): "boolean"} | {
-    pyarrow.type_for_alias(f"{kind}{bits}"): f"{kind}{bits}" for kind in ("Int", "UInt") for bits in (8, 16, 32, 64)
-}
+_MATCHED_DIGEST = f"match_{_DIGEST}"
+_MAX_LISTED_COLUMNS = 30
 
 
 def join(
@@ -49,30 +46,32 @@ def join(
     `right` is a frame, or an `Index`, which gives its kept columns. `right_on` defaults to `left_on`, and `right_id`
     to a column called `id`, or else the row number. `decisions` are earlier results, as frames or paths.
     """
-    rows, master = eager_frame(left, "left"), None if isinstance(right, Index) else eager_frame(right, "right")
-    left_places, right_places = ([each] if isinstance(each, str) else each for each in (left_places, right_places))
-    queries, keys, places = _texts(rows, left_on), _optional(rows, left_key), _optional(rows, *left_places)
-    if master is None:
+    left_frame = eager_frame(left, "left")
+    right_frame = None if isinstance(right, Index) else eager_frame(right, "right")
+    left_places, right_places = _as_list(left_places), _as_list(right_places)
+    queries = _texts(left_frame, left_on)
+    keys, places = _optional_texts(left_frame, left_key), _optional_texts(left_frame, *left_places)
+    if right_frame is None:
         if right_on or right_id or right_key or right_places:
             raise InputError("an index has its own names, ids, keys and places: leave out the right_ arguments")
-        index = right
+        index, right_side = right, None
     else:
-        right_on, right_id = right_on or left_on, right_id or ("id" if "id" in master.columns else None)
-        others = [header for header in master.columns if header not in (right_on, right_id)]
-        names, ids, digests = _texts(master, right_on), _optional(master, right_id), _digests(master, others)
+        right_side = _RightSide.of(right_frame, right_on or left_on, right_id)
         index = build(
-            names,
-            ids=ids,
-            keys=_optional(master, right_key),
-            places=_optional(master, *right_places),
-            keep={_DIGEST: digests},
+            right_side.names,
+            ids=right_side.ids,
+            keys=_optional_texts(right_frame, right_key),
+            places=_optional_texts(right_frame, *right_places),
+            keep={_DIGEST: right_side.digests},
             threads=threads,
         )
     if left_key and not (right_key or index.listing.has("key")):
         raise InputError("the right side has no keys to compare: give right_key, or build the index with keys")
+
     decided = read_decisions(index, decisions, left_on, left_key, left_places)
-    context = {header: _texts(rows, header) for header in decided.context_headers if header in rows.columns}
-    found = match_frame(
+    # A decision may hold only for rows with certain other cells, so those columns go through the match too.
+    context = {header: _texts(left_frame, header) for header in decided.context_headers if header in left_frame.columns}
+    results = match_frame(
         index,
         pl.DataFrame(context, dict.fromkeys(context, pl.String)),
         queries,
@@ -84,32 +83,72 @@ def join(
         threads=threads,
     ).drop(*context)
 
-    added = {cells.name: _like(rows, _series(cells)) for cells in found}
-    if master is not None:
-        del added[f"match_{_DIGEST}"]
-        headers = list(result_schema(list(map(str, others))))[len(result_schema()) :]
-        labels = record_ids(ids, range(1, len(names) + 1))
-        if right_id:
-            positions = _positions(found.select("match", "match_id"), names, labels)
-            added["match_id"] = _gather(_like(rows, master.get_column(right_id)), positions)
-        positions = _positions(found.select("match", "match_id", f"match_{_DIGEST}"), names, labels, digests)
-        for header, name in zip(others, headers, strict=True):
-            added[name] = _gather(_like(rows, master.get_column(header)), positions)
+    added = {cells.name: in_library_of(left_frame, wrap(cells)) for cells in results}
+    if right_side is not None:
+        del added[_MATCHED_DIGEST]
+        added |= right_side.matched_columns(results, left_frame)
         if "stamp" in added:
-            added["stamp"] = added.pop("stamp")
-    renamed = rows.rename(input_renames(rows.columns, list(added)))
+            added["stamp"] = added.pop("stamp")  # It stays the last column, as it is in the output of `match`.
+    renamed = left_frame.rename(input_renames(left_frame.columns, list(added)))
     return cast(Native, renamed.with_columns(**added).to_native())
+
+
+class _RightSide(NamedTuple):
+    """A right frame, with the texts by which a match is traced back to its row."""
+
+    frame: Frame
+    id_header: str | None
+    other_headers: list[str]
+    names: list[str]
+    ids: list[str] | None
+    digests: list[str]
+
+    @classmethod
+    def of(cls, frame: Frame, name_header: str, id_header: str | None) -> "_RightSide":
+        if not id_header and "id" in frame.columns:
+            id_header = "id"
+        other_headers = [header for header in frame.columns if header not in (name_header, id_header)]
+        names, ids = _texts(frame, name_header), _optional_texts(frame, id_header)
+        return cls(frame, id_header, other_headers, names, ids, _digests(frame, other_headers))
+
+    def matched_columns(self, results: pl.DataFrame, left: Frame) -> dict[str, Series]:
+        """The matched row's id and other cells for each result, by their headers in the output."""
+
+        def cells_at(header: str, positions: pl.Series) -> Series:
+            return gather(in_library_of(left, self.frame.get_column(header)), positions)
+
+        columns = {}
+        ids = record_ids(self.ids, range(1, len(self.names) + 1))
+        identity = {"match": self.names, "match_id": ids}
+        if self.id_header:
+            columns["match_id"] = cells_at(self.id_header, _first_positions(results, identity))
+        positions = _first_positions(results, identity | {_MATCHED_DIGEST: self.digests})
+        for header, output_header in zip(self.other_headers, _output_headers(self.other_headers), strict=True):
+            columns[output_header] = cells_at(header, positions)
+        return columns
+
+
+def _output_headers(headers: list[str]) -> list[str]:
+    """What `match` would call these columns if the index had kept them. A pandas header need not be text."""
+    standard_columns = len(result_schema())
+    return list(result_schema([str(header) for header in headers]))[standard_columns:]
+
+
+def _as_list(headers: str | Sequence[str]) -> list[str]:
+    return [headers] if isinstance(headers, str) else list(headers)
 
 
 def _texts(frame: Frame, header: str) -> list[str]:
     if header not in frame.columns:
-        raise InputError(f"there is no column {header!r}; the columns are {', '.join(map(repr, frame.columns[:30]))}")
+        listed = ", ".join(map(repr, frame.columns[:_MAX_LISTED_COLUMNS]))
+        raise InputError(f"there is no column {header!r}; the columns are {listed}")
     return as_texts(frame.get_column(header).to_native())
 
 
-def _optional(frame: Frame, *headers: str | None) -> list[str] | None:
+def _optional_texts(frame: Frame, *headers: str | None) -> list[str] | None:
+    """The cells of these columns as one text for each row, or None if no header is given."""
     columns = [_texts(frame, header) for header in headers if header]
-    return list(map(" ".join, zip(*columns, strict=True))) if columns else None
+    return [" ".join(cells) for cells in zip(*columns, strict=True)] if columns else None
 
 
 def _digests(frame: Frame, headers: list[str]) -> list[str]:
@@ -120,52 +159,9 @@ def _digests(frame: Frame, headers: list[str]) -> list[str]:
     return [xxhash.xxh3_64_hexdigest(repr(cells).encode(errors="replace")) for cells in rows]
 
 
-def _positions(wanted: pl.DataFrame, *columns: list[str]) -> pl.Series:
-    """For each wanted row, the first position at which the columns have its cells; null if there is none."""
-    listed = pl.DataFrame(dict(zip(wanted.columns, columns, strict=True)), wanted.schema).with_row_index("position")
-    firsts = listed.unique(wanted.columns, keep="first")
-    return wanted.join(firsts, wanted.columns, "left", maintain_order="left")["position"].cast(pl.Int64)
-
-
-def _gather(cells: Series, positions: pl.Series) -> Series:
-    """The cells at these positions, and null where the position is."""
-    column = cells.to_native()
-    if cells.implementation.is_polars():
-        taken = column.gather(positions)
-    elif cells.implementation.is_pyarrow():
-        taken = column.take(positions.to_arrow())
-    else:
-        if positions.has_nulls() and (cells.dtype.is_integer() or cells.dtype == narwhals.Boolean):
-            # pandas would make room for the gaps by turning these into floats, which spoils long ids.
-            column = column.convert_dtypes()
-        taken = column.reset_index(drop=True).reindex(positions.fill_null(-1).to_numpy())  # no row is labelled -1
-    return _series(taken)
-
-
-def _series(native: Any) -> Series:
-    return cast(Series, narwhals.from_native(native, series_only=True))
-
-
-def _like(model: Frame, cells: Series) -> Series:
-    """The column in the library of `model`, with every value as it was."""
-    if cells.implementation == model.implementation:
-        return cells
-    column = _to_arrow(cells)
-    if pyarrow.types.is_dictionary(column.type):  # polars numbers categories unsigned, which older Arrow cannot convert
-        column = column.cast(pyarrow.dictionary(pyarrow.int32(), column.type.value_type, column.type.ordered))
-    table = pyarrow.table({"cells": column})
-    if not model.implementation.is_pandas():
-        return narwhals.from_arrow(table, backend=model.implementation)["cells"]
-    # Left to itself, Arrow gives pandas floats for integers with gaps, in lists and structs as well.
-    converted = table.to_pandas(integer_object_nulls=True)["cells"]
-    if column.null_count and (nullable := _NULLABLE_IN_PANDAS.get(column.type)):
-        converted = converted.astype(nullable)
-    return _series(converted)
-
-
-def _to_arrow(cells: Series) -> Any:
-    try:
-        return cells.to_arrow()
-    except (pyarrow.ArrowException, OverflowError):
-        # Arrow has no type for a mixed column, or for integers beyond 64 bits. They are text, as they are in a file.
-        return pyarrow.array([text or None for text in as_texts(cells.to_native())], pyarrow.string())
+def _first_positions(results: pl.DataFrame, right_columns: dict[str, list[str]]) -> pl.Series:
+    """For each result, the first right row that has the same cells under these headers, or null if none has."""
+    headers = list(right_columns)
+    wanted = results.select(headers)
+    firsts = pl.DataFrame(right_columns, wanted.schema).with_row_index("position").unique(headers, keep="first")
+    return wanted.join(firsts, on=headers, how="left", maintain_order="left")["position"].cast(pl.Int64)

@@ -24,7 +24,7 @@ def faiss():
 
 @pytest.fixture
 def short_batches(monkeypatch):
-    monkeypatch.setattr(export, "_BATCH", 100)
+    monkeypatch.setattr(export, "_BATCH_ROWS", 100)
 
 
 def test_npy_has_unit_rows_with_their_ids_and_model_beside_it(index, names, tmp_path, short_batches):
