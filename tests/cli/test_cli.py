@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from conftest import COMPANIES, MISREMEMBERED, ROOT, TENCENT, read_csv, run, run
 from rich.cells import cell_len
 
 import alphaembed
+from alphaembed.cli import lookups, run_command
 from alphaembed.word2vec import Vectors
 
 
@@ -73,6 +75,15 @@ def test_match_keeps_every_row_and_column(model_path, tmp_path):
         ("010", "", "none", False),
     ]
     assert rows[0]["score_input"] == "'=1+1"
+
+
+def test_match_counts_each_query_once_in_its_summary(model_path, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(lookups, "_RESULT_ROWS_PER_BATCH", 6)
+    monkeypatch.setattr(lookups, "_MIN_QUERIES_PER_BATCH", 1)
+    queries = write(tmp_path / "in.txt", TENCENT, "", MISREMEMBERED, "云溪小满咖啡有限公司", TENCENT)
+    with caplog.at_level(logging.INFO, "alphaembed"):
+        run("match", model_path, queries, "-o", tmp_path / "out.csv", "-k", 3)
+    assert caplog.messages[-1] == "5 rows: 2 exact, 1 matched, 0 ambiguous, 2 none"
 
 
 def test_match_lists_k_ranks_for_a_text_file(model_path, tmp_path):
@@ -190,10 +201,16 @@ def test_the_plot_has_chinese_labels_that_render(model_path, tmp_path):
         (["word2vec", "nowhere.txt", "-o", "v.bin"], "nowhere.txt"),
     ],
 )
-def test_bad_input_gets_one_line_and_a_failing_exit(model_path, tmp_path, arguments, cause):
-    result = run_process(*(model_path if item == "MODEL" else item for item in arguments), cwd=tmp_path)
-    *before, last = result.stderr.splitlines()
-    assert (result.returncode, result.stdout) == (1, "")
-    assert cause in last
-    assert all("reading the column" in line for line in before)
+def test_bad_input_gets_one_line_and_a_failing_exit(model_path, tmp_path, monkeypatch, capfd, caplog, arguments, cause):
+    """Given a text, `sys.exit` prints it and exits with 1. test_options.py sees that through in a real process."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        sys, "argv", ["alphaembed", *(str(model_path if item == "MODEL" else item) for item in arguments)]
+    )
+    with caplog.at_level(logging.INFO, "alphaembed"), pytest.raises(SystemExit) as raised:
+        run_command()
+    [line] = raised.value.code.splitlines()
+    assert line.startswith("error: ") and cause in line
+    assert capfd.readouterr() == ("", "")
+    assert all("reading the column" in message for message in caplog.messages)
     assert not list(tmp_path.iterdir())

@@ -9,17 +9,10 @@ XIAOMI = "S2,小米汽车,小米汽车有限公司,K2,小米造车,北京,大兴
 XIAOMI_RECORD = ("小米汽车", "S2", "K2", "小米造车", "北京 大兴", "6222")
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("built")
-    listed = write(folder / "list.csv", HEADER, f"3,腾讯科技,{TENCENT},K1,企鹅,广东,深圳,6225")
-    run("build", listed, "-o", folder / "model", *OPTIONS.split(), "--place-column", "省", "--place-column", "市")
-    return folder / "model"
-
-
 @pytest.fixture
-def model(built, tmp_path):
-    alphaembed.load(built).save(tmp_path / "model")
+def model(tmp_path, no_training):
+    listed = write(tmp_path / "list.csv", HEADER, f"3,腾讯科技,{TENCENT},K1,企鹅,广东,深圳,6225")
+    run("build", listed, "-o", tmp_path / "model", *OPTIONS.split(), "--place-column", "省", "--place-column", "市")
     return tmp_path / "model"
 
 
@@ -63,7 +56,7 @@ def test_a_row_number_neither_collides_with_an_own_id_nor_passes_for_one(model):
         assert next(index.records())[0] == ["3", "#2", "#3", "#4", "4"]
 
 
-def test_a_file_with_other_headers_is_still_added(tmp_path, names, caplog):
+def test_a_file_with_other_headers_is_still_added(tmp_path, names, caplog, no_training):
     run("build", COMPANIES, "-o", tmp_path / "model", "--id-column", "id")
     run("add", tmp_path / "model", ROOT / "examples/suppliers.csv")
     assert alphaembed.load(tmp_path / "model").search("腾迅科技（深圳）有限公司")[0].id == f"#{len(names) + 1}"

@@ -35,7 +35,7 @@ def cells(source, width=4):
     return [row[:width] for row in openpyxl.load_workbook(source).active.values]
 
 
-def test_each_cell_of_a_mixed_column_keeps_its_type(model_path, tmp_path):
+def test_each_cell_of_a_mixed_column_keeps_its_type(model_path, tmp_path, no_training):
     ledger, output, review = save(tmp_path / "in.xlsx", LEDGER), tmp_path / "out.xlsx", tmp_path / "review.xlsx"
     run("match", model_path, ledger, "-o", output)
     assert cells(output) == LEDGER
@@ -81,10 +81,11 @@ def no_work(monkeypatch):
     monkeypatch.setattr(alphaembed, "build", fail)
 
 
-def test_more_rows_than_a_sheet_holds_are_refused_before_the_work(model_path, tmp_path, no_work):
-    many, some = write(tmp_path / "many.txt", *[HUAWEI] * 1_048_576), write(tmp_path / "some.txt", *[HUAWEI] * 11_000)
+def test_more_rows_than_a_sheet_holds_are_refused_before_the_work(model_path, tmp_path, no_work, monkeypatch):
+    monkeypatch.setattr(workbook, "EXCEL_ROWS", 1000)
+    many, some = write(tmp_path / "many.txt", *[HUAWEI] * 1000), write(tmp_path / "some.txt", *[HUAWEI] * 11)
     for command in (["dedupe", many], ["match", some, many], ["match", model_path, some, "-k", 100]):
-        with pytest.raises(InputError, match=r"at most 1,048,576 rows.*write \.csv"):
+        with pytest.raises(InputError, match=r"at most 1,000 rows.*write \.csv"):
             run(*command, "-o", tmp_path / "out.xlsx")
 
 
@@ -107,7 +108,7 @@ def test_a_cell_too_long_for_a_sheet_is_refused_first_and_by_its_own_row(model_p
         download(rows, 2)
 
 
-def test_an_unusable_name_is_reported_by_its_row_in_the_file(copy, tmp_path, caplog):
+def test_an_unusable_name_is_reported_by_its_row_in_the_file(copy, tmp_path, caplog, no_training):
     rows = write(tmp_path / "in.csv", "名单", "金额,name", "1,云溪小满咖啡有限公司", "", "2,???", "3,青禾巷烘焙工坊")
     for command in (["match", copy, rows], ["dedupe", rows], ["add", copy, rows], ["build", rows, "-o", copy]):
         caplog.clear()

@@ -5,7 +5,7 @@ from conftest import read_csv, run, write
 NAME = "鑫达五金制品有限公司"
 
 
-def test_place_columns_pick_among_namesakes(tmp_path):
+def test_place_columns_pick_among_namesakes(tmp_path, no_training):
     master = write(tmp_path / "master.csv", "名称,省,市", f"{NAME},浙江,宁波", f"{NAME},江苏,苏州")
     run("build", master, "-o", tmp_path / "model", "--place-column", "省", "--place-column", "市")
     queries = write(tmp_path / "in.csv", "供应商,地址", f"{NAME},昆山市玉山镇长江路1号", f"{NAME},")

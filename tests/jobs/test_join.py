@@ -27,6 +27,12 @@ RIGHT = pl.DataFrame(
 )
 
 
+@pytest.fixture
+def no_training(monkeypatch, index):
+    """The right frame is indexed with the shared model, in the tests of how its values are carried."""
+    monkeypatch.setattr("alphaembed.jobs.build.train_model", lambda *arguments: index.model)
+
+
 def convert(frame, kind):
     if kind == "pandas":
         pytest.importorskip("pandas")
@@ -37,7 +43,9 @@ def convert(frame, kind):
 @pytest.mark.parametrize(
     ("left_kind", "right_kind"), [("pandas", "pandas"), ("polars", "polars"), ("arrow", "arrow"), ("pandas", "polars")]
 )
-def test_the_frame_keeps_its_kind_order_index_and_types(left_kind, right_kind):
+def test_the_frame_keeps_its_kind_order_index_and_types(request, left_kind, right_kind):
+    if left_kind != "polars":  # One case trains on the right frame, as a real join does.
+        request.getfixturevalue("no_training")
     left = convert(LEFT, left_kind)
     joined = alphaembed.join(left, convert(RIGHT, right_kind), left_on="供应商", right_on="name", threads=1)
     assert type(joined) is type(left)
@@ -88,7 +96,7 @@ def as_arrow(frame):
 
 @pytest.mark.parametrize(("left_kind", "right_kind"), list(itertools.product(KINDS, KINDS)))
 @pytest.mark.parametrize("rows", [[2, 1, 0], [2, None, 1, 0, 0]], ids=["all matched", "one unmatched"])
-def test_every_value_of_the_right_side_arrives_exactly(left_kind, right_kind, rows):
+def test_every_value_of_the_right_side_arrives_exactly(no_training, left_kind, right_kind, rows):
     expected = EXACT.take(rows)
     left, right = from_arrow(expected.select(["name"]), left_kind), from_arrow(EXACT, right_kind)
     joined = as_arrow(alphaembed.join(left, right, left_on="name", threads=1))
@@ -99,14 +107,14 @@ def test_every_value_of_the_right_side_arrives_exactly(left_kind, right_kind, ro
     assert joined["rank"].type == pyarrow.int64()
 
 
-def test_long_ids_with_a_gap_keep_every_digit_for_pandas():
+def test_long_ids_with_a_gap_keep_every_digit_for_pandas(no_training):
     right = pl.read_csv(ROOT / "tests/data/faults/long_ids.csv")
     joined = alphaembed.join(convert(right.select("name"), "pandas"), right, left_on="name", threads=1)
     assert joined["match_id"].astype(str).tolist() == ["1780000000000000001", "<NA>", "1780000000000000003"]
 
 
 @pytest.mark.parametrize("left_kind", ["polars", "arrow"])
-def test_a_pandas_column_that_arrow_has_no_type_for_arrives_as_text(left_kind):
+def test_a_pandas_column_that_arrow_has_no_type_for_arrives_as_text(no_training, left_kind):
     right = from_arrow(EXACT.select(["name"]), "pandas").assign(amount=[1.5, "待定", None], card=[10**20 + 1, 2, None])
     joined = as_arrow(alphaembed.join(from_arrow(EXACT.select(["name"]), left_kind), right, left_on="name", threads=1))
     assert joined["match_amount"].to_pylist() == ["1.5", "待定", None]
@@ -162,7 +170,7 @@ def test_an_index_goes_to_another_process(index):
         assert pool.submit(index.match, [MISREMEMBERED]).result() == expected
 
 
-def test_one_name_in_two_rows_that_differ_carries_neither():
+def test_one_name_in_two_rows_that_differ_carries_neither(no_training):
     left = pl.DataFrame({"name": ["华为技术有限公司", "小米汽车有限公司"]})
     right = pl.DataFrame({"name": left["name"].to_list() * 2, "账号": ["001", "002", "003", "002"]})
     joined = alphaembed.join(left, right, left_on="name")
