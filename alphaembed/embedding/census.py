@@ -13,6 +13,7 @@ from graphs.kernels import Ints
 
 # Longer runs of letters would swell the graph, and teach it nothing about characters.
 _LONGEST_LATIN = 6
+_FIELD_MASK = 0b111
 
 
 class Census(NamedTuple):
@@ -26,18 +27,15 @@ class Census(NamedTuple):
     @classmethod
     def of(cls, names: Names) -> "Census":
         tokens = names.tokens[names.starts[0] : names.starts[-1]]
-        fields = tokens >> FIELD_SHIFT & 7
-        words = tokens[(fields == BRAND) | (fields == TRADE)]
-        spaced = np.insert(words, np.flatnonzero(words & WORD_START), ord(" "))
+        fields = tokens >> FIELD_SHIFT & _FIELD_MASK
+        in_words = tokens[(fields == BRAND) | (fields == TRADE)]
+        # One decoding and one split of all the words together is far quicker than a string for each token.
+        words = set(text_of(np.insert(in_words, np.flatnonzero(in_words & WORD_START), ord(" "))).split())
         _, parents, is_branch = fingerprints(names)
         return cls(
-            {
-                word[:MAX_WORD_LENGTH]
-                for word in set(text_of(spaced).split())
-                if len(word) <= _LONGEST_LATIN or not word.isascii()
-            },
-            np.bincount(tokens[fields == BRAND] & CODE, minlength=CODE_POINTS),
-            parents[is_branch > 0],
+            words={word[:MAX_WORD_LENGTH] for word in words if len(word) <= _LONGEST_LATIN or not word.isascii()},
+            characters=np.bincount(tokens[fields == BRAND] & CODE, minlength=CODE_POINTS),
+            parents=parents[is_branch > 0],
         )
 
     @classmethod

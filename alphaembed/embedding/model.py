@@ -1,5 +1,6 @@
 """What is learnt from a list, as opposed to the list itself. Scores and vectors depend on nothing else."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,7 +14,9 @@ from alphaembed.names.texts import Texts
 from graphs.graph import Graph
 from graphs.kernels import Floats, Ints
 
+# A company with this many branches is not obscure at all.
 _FAMOUS_BRANCHES = 1000
+_ID_DIGITS = 16
 
 
 class Parents(NamedTuple):
@@ -23,10 +26,11 @@ class Parents(NamedTuple):
     branches: Ints
 
     def obscurity(self, hashes: Ints) -> Floats:
+        """For each `parent_hash`, from 1 for a company with no branches down to 0, on a log scale."""
         if not len(self.hashes):
             return np.ones(len(hashes), np.float32)
-        slots = np.searchsorted(self.hashes[:-1], hashes)
-        branches = self.branches[slots] * (self.hashes[slots] == hashes)
+        rows = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
+        branches = np.where(self.hashes[rows] == hashes, self.branches[rows], 0)
         obscurity: Floats = np.maximum(1 - np.log1p(branches) / np.log(_FAMOUS_BRANCHES), 0).astype(np.float32)
         return obscurity
 
@@ -46,6 +50,8 @@ class Nodes(NamedTuple):
 
 
 class Tables(NamedTuple):
+    """A model's arrays. The names of the fields, here and in each part, are those of its files."""
+
     lexicon: Lexicon
     alphabet: Alphabet
     statistics: Statistics
@@ -64,3 +70,7 @@ class Model:
     tuning: dict[str, Any]
     # How it was trained, and the loss in each epoch.
     training: dict[str, object]
+
+
+def model_id(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:_ID_DIGITS]

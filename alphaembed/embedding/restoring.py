@@ -1,12 +1,11 @@
 """A model from a graph that an earlier release trained."""
 
-import hashlib
 from dataclasses import replace
 
 import numpy as np
 
 from alphaembed.embedding.census import Census
-from alphaembed.embedding.model import Model, Nodes, Parents
+from alphaembed.embedding.model import Model, Nodes, Parents, model_id
 from alphaembed.embedding.statistics import count
 from alphaembed.embedding.training import make_model
 from alphaembed.names.tokens import Names
@@ -22,6 +21,7 @@ def restore_model(names: Names, nodes: Nodes, characters: Floats, old_id: str, t
     census, vectors = Census.of(names), nodes.vectors.astype(np.float32)
     vectors[nodes.kinds == Kind.CHARACTER] = characters
     parents = Parents(*np.unique(census.parents, return_counts=True))
-    model = make_model(nodes.graph(), vectors, census.characters, parents, count(names, None), training, 1)
-    identity = hashlib.sha256(f"{old_id} {model.id}".encode()).hexdigest()[:16]
+    counted = count(names, threads=None)
+    model = make_model(nodes.graph(), vectors, census.characters, parents, counted, training, threads=1)
+    identity = model_id(f"{old_id} {model.id}".encode())
     return replace(model, id=identity, tables=model.tables._replace(nodes=nodes))

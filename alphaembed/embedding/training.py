@@ -1,13 +1,13 @@
 """From a list's words to a model: graph, walks, skip-gram."""
 
-import hashlib
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alphaembed.embedding.alphabet import make_alphabet
-from alphaembed.embedding.model import Model, Nodes, Parents, Tables
+from alphaembed.embedding.model import Model, Nodes, Parents, Tables, model_id
 from alphaembed.embedding.statistics import Counted, Statistics, count, exchange_edges, make_statistics, word_units
 from alphaembed.errors import InputError
 from alphaembed.names.texts import Texts
@@ -24,11 +24,15 @@ from graphs.weights import Weights
 from walks.walker import Walker
 
 Walk = Literal["bfs", "dfs", "metapath"]
+# The length of a walk, in edges.
 STEPS = 5
-_OWN_SHARE = np.float32(0.2)
+# node2vec's return parameter p and in-out parameter q.
 BIASES = {"bfs": (100, 5), "dfs": (100, 0.2)}
-# The article's path, one for two-character words, and those that give characters their sound and shape.
+# The numbers are those of `Kind`. First comes the article's path from word to pinyin, then its forms for short words,
+# and then the paths that give characters their sound and shape.
 METAPATHS = ("3-2-1-0", "3-1-0", "3-0", "3-2-0", "1-0-1", "1-0-0-1", "1-4-1", "1-5-1", "1-1")
+# In `convolve`, a node's own vector counts for this much beside each of its parts'.
+_OWN_SHARE = np.float32(0.2)
 
 
 @dataclass(frozen=True)
@@ -55,11 +59,13 @@ class Recipe:
         return Walker.node2vec(graph, *BIASES[self.walk], STEPS, threads)
 
     def settings(self, seed: int) -> Settings:
+        """Every node of a walk is trained, with no subsampling, and the whole walk shares one set of negatives."""
         return Settings(
             WIDTH, self.window, sample=0, alpha=self.alpha, epochs=self.epochs, seed=seed, sharing=STEPS + 1
         )
 
 
+# The settings of the article that first described the method, as arguments of `Recipe`.
 ARTICLE: dict[str, Any] = {"walks": 30, "character_walks": 30, "window": 5, "epochs": 20, "alpha": 0.02}
 
 
@@ -80,16 +86,19 @@ def embed(graph: Graph, recipe: Recipe, seed: int, threads: int | None) -> Train
 
 
 def walks_per_start(graph: Graph, walker: Walker, recipe: Recipe) -> Ints:
-    # A character that several metapaths start from shares its walks among them.
-    routes = np.bincount(walker.starts)[walker.starts]
-    central = (graph.kinds == Kind.CHARACTER) | _exchanged_words(graph)
-    return np.where(central[walker.starts], -(-recipe.character_walks // routes), recipe.walks)
+    """More walks start from the nodes whose vectors are used in scoring. Several metapaths share a node's walks."""
+    metapaths = np.bincount(walker.starts)[walker.starts]
+    is_scored = (graph.kinds == Kind.CHARACTER) | _exchanged_words(graph)
+    shared_walks = (recipe.character_walks + metapaths - 1) // metapaths
+    return np.where(is_scored[walker.starts], shared_walks, recipe.walks)
 
 
 def _exchanged_words(graph: Graph) -> Ints:
+    """Flags the words that have an edge to another word, which only `exchange_edges` makes."""
     is_word = graph.kinds == Kind.WORD
-    linked = np.bincount(graph.indices[np.repeat(is_word, np.diff(graph.indptr))], minlength=len(graph))
-    return np.asarray(is_word & (linked > 0))
+    from_word = np.repeat(is_word, np.diff(graph.indptr))
+    edges_from_words = np.bincount(graph.indices[from_word], minlength=len(graph))
+    return np.asarray(is_word & (edges_from_words > 0))
 
 
 def _statistics(graph: Graph, vectors: Floats, counted: Counted) -> Statistics:
@@ -98,9 +107,8 @@ def _statistics(graph: Graph, vectors: Floats, counted: Counted) -> Statistics:
     if len(nodes) > 1:
         centred = vectors[nodes] - vectors[nodes].mean(axis=0)
         rows[1:] = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9)
-    return make_statistics(
-        counted, word_units(np.array([graph.labels[node] for node in nodes.tolist()], np.str_)), rows
-    )
+    words = np.array([graph.labels[node] for node in nodes.tolist()], np.str_)
+    return make_statistics(counted, word_units(words), rows)
 
 
 def make_model(
@@ -112,19 +120,19 @@ def make_model(
     training: dict[str, object],
     threads: int | None,
 ) -> Model:
+    """From a trained graph. Its id is a hash of all that decides a name's vector."""
+
     def of_kind(kind: Kind) -> dict[str, Floats]:
         nodes = np.flatnonzero(graph.kinds == kind).tolist()
         return {graph.labels[node].removeprefix(label_prefix(kind)): vectors[node] for node in nodes}
 
     alphabet = make_alphabet(of_kind(Kind.CHARACTER), of_kind(Kind.PINYIN), in_brands, threads)
-    statistics, vectors = _statistics(graph, vectors, counted), convolve(graph, vectors)
-    nodes = Nodes(
-        Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, vectors.astype(np.float16)
-    )
+    statistics = _statistics(graph, vectors, counted)
+    node_vectors: NDArray[Any] = convolve(graph, vectors).astype(np.float16)
+    nodes = Nodes(Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, node_vectors)
     tables = Tables(default_lexicon(), alphabet, statistics, parents, nodes)
     deciding = alphabet.vectors, alphabet.traits["rarity"], statistics.counts, *tables.weighting
-    identity = hashlib.sha256(b"".join(array.tobytes() for array in deciding)).hexdigest()[:16]
-    return Model(identity, tables, {}, training)
+    return Model(model_id(b"".join(array.tobytes() for array in deciding)), tables, tuning={}, training=training)
 
 
 def convolve(graph: Graph, vectors: Floats) -> Floats:
@@ -139,6 +147,7 @@ def convolve(graph: Graph, vectors: Floats) -> Floats:
     edges = scipy.sparse.csr_array((np.ones_like(graph.weights), graph.indices, graph.indptr), (len(graph), len(graph)))
     for kind in (Kind.SUBWORD, Kind.WORD):
         rows = np.flatnonzero(graph.kinds == kind)
-        sums = edges[rows] @ (vectors * (graph.kinds < kind)[:, None]) + _OWN_SHARE * vectors[rows]
+        is_part = graph.kinds < kind
+        sums = edges[rows] @ (vectors * is_part[:, None]) + _OWN_SHARE * vectors[rows]
         vectors[rows] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
     return np.asarray(vectors, np.float32)

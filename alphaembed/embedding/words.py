@@ -46,27 +46,30 @@ class Words:
 
     def parts(self, word: str) -> list[str]:
         """The nodes that stand in for an unseen word: its characters, or the pinyin of one that has no node."""
-        options = ([char, *(f"pinyin:{sound}" for sound in sounds_of(char))] for char in self.label(word))
-        return [known[0] for labels in options if (known := [label for label in labels if label in self.vectors])]
+        parts = []
+        for character in self.label(word):
+            choices = [character, *(f"pinyin:{sound}" for sound in sounds_of(character))]
+            parts += [label for label in choices if label in self.vectors][:1]
+        return parts
 
     def average(self, word: str) -> Floats:
         """The plain mean of the vectors of `parts`. It ignores order, unlike `Index.encode`."""
         if parts := self.parts(word):
-            mean: Floats = np.mean([self.vectors[part] for part in parts], axis=0)
-            return mean
-        tables = self._model.tables
-        strangers: Floats = tables.alphabet.vectors[
-            tables.alphabet.rows[tokenise([word], tables.lexicon).tokens & CODE]
-        ].mean(axis=0)
-        return strangers
+            vectors = np.array([self.vectors[part] for part in parts])
+        else:  # the alphabet has a random vector for any character that the graph lacks
+            tables = self._model.tables
+            codes = tokenise([word], tables.lexicon).tokens & CODE
+            vectors = tables.alphabet.vectors[tables.alphabet.rows[codes]]
+        mean: Floats = vectors.mean(axis=0)
+        return mean
 
     def neighbours(self, word: str, k: int = 10, *, average: bool = False) -> list[Neighbour]:
         """The nodes nearest to the word's own vector, or to its `average` if it has none or that is asked for."""
         check_k(k)
         label, vectors = self.label(word), self.vectors
-        own = [vectors.rows[label]] if label in vectors else []
-        nearest = vectors.nearest(vectors[label] if own and not average else self.average(word), k, own)
+        own_rows = [vectors.rows[label]] if label in vectors else []
+        target = vectors[label] if own_rows and not average else self.average(word)
         return [
             Neighbour(key.rpartition(":")[2], Kind(self.graph.kinds[vectors.rows[key]]).name.lower(), cosine)
-            for key, cosine in nearest
+            for key, cosine in vectors.nearest(target, k, own_rows)
         ]

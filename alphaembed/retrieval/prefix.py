@@ -1,8 +1,9 @@
 """Completes half-typed names, in characters or pinyin, the most prominent first.
 
-A key packs the first few syllables of a name, or of its brand, above the name's rank. Syllables are numbered in
-alphabetical order, so whatever has been typed is a few ranges of the sorted keys. Keys are sorted in tiers of rank,
-each larger than the last, so that a short query stops after the first.
+A key packs the first few syllables of a name, or of its brand (high bits), and the name's rank by prominence (low
+bits). Syllables are numbered in alphabetical order, so whatever has been typed is a few ranges of the sorted keys. Keys
+are sorted in tiers of rank, each larger than the last, so that a short query stops after the first. A key says only how
+a name sounds, so each name that it finds is then checked against the query.
 """
 
 from functools import cache
@@ -10,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.embedding.alphabet import MAX_SYLLABLE_LENGTH, READINGS, Alphabet, row_of
+from alphaembed.embedding.alphabet import MAX_SYLLABLE_LENGTH, READINGS, Alphabet, code_points, row_of
+from alphaembed.embedding.pinyin import letter_number
 from alphaembed.names.kinds import GROUP, STOCK
 from alphaembed.names.tokens import (
     AFTER_BREAK,
@@ -24,23 +26,46 @@ from alphaembed.names.tokens import (
     code_of,
     field_of,
     is_letter,
-    kind_of,
+    kinds_in,
 )
 from graphs.kernels import Floats, Ints, bit_length, inline, kernel, mix
 from graphs.readings import readings_of, syllables
 
-_KEYED, _SOUND_BITS, _RANK_BITS = 4, 9, 27
-_RANK = (1 << _RANK_BITS) - 1
-# A letter, a digit or a character with no reading is numbered after the syllables.
-_UNSPOKEN, _UNSPOKEN_KINDS = 448, 64
+_KEYED_SOUNDS, _SOUND_BITS, _RANK_BITS = 4, 9, 27
+_RANK_MASK = (1 << _RANK_BITS) - 1
+# The columns of a name's keys. It has no second key if it begins with its brand.
+_FROM_START, _FROM_BRAND = range(2)
+# A letter, a digit or a character with no reading shares one of this many sounds, numbered after the syllables.
+_UNSPOKEN_SOUNDS = 64
+_FIRST_UNSPOKEN = (1 << _SOUND_BITS) - _UNSPOKEN_SOUNDS
+_ASCII = 128
 _FIRST_TIER, _TIER_GROWTH = 512, 6
-# A query looks at no more keys and ranges than this, and completes only so many tokens.
-_MOST_KEYS, _MOST_RANGES, _LONGEST = 1024, 64, 62
-# A name's key leaves out the suffix of its place, which a query may have.
-_SUFFIXES = tuple(map(ord, "省市县区第"))
+
+# A query looks at no more keys and ranges than this, and takes no more steps to find its ranges.
+_MOST_KEYS, _MOST_RANGES, _MOST_STEPS = 1024, 64, 512
+# A longer query is not completed, so that a set of positions in it fits in an int64.
+_LONGEST_QUERY = 62
+# The columns of the ranges of keys, both inclusive.
+_FIRST_KEY, _LAST_KEY = range(2)
+# The columns of the stack of partial readings: the query's next token, the number of sounds so far, and their key.
+_AT, _DEPTH, _KEY = range(3)
+_NO_MATCH = -1
+
+# A key leaves out the suffix of a place, which a query may have after the place's two characters or more.
+_SUFFIXES, _SHORTEST_PLACE = tuple(map(ord, "省市县区第")), 2
 # The characters that names often read in another way than the usual one.
 _POLYPHONES = "行重长厦乐都藏蚌朝调传曾单番会参便弹莞泊柏什地的得兴沈解仇查朴区尉蔚枞涡浚泌铅荥筠犍珲称模着薄"
 _POLYPHONE_CODES = tuple(map(ord, _POLYPHONES))
+_MOST_KEYED_AS = 4
+
+# Prominence is the sum of these, set by trial. The registry lets only large companies be named for the country, or for
+# no place at all. A branch comes after every head office, however many branches its company has.
+_NATIONAL, _JOINT_STOCK, _GROUP, _BRANCH, _MANY_BRANCHES = 1.5, 2.0, 0.5, -10.5, 10
+_TOKENS_PER_POINT = 24
+# A company whose wording earns more than the first gains by the log of how many such companies share its brand.
+_LARGE_COMPANY, _SHARED_BRAND, _MOST_SHARING = -0.25, 0.6, 8
+# Prominence is stored as an int8. A completion then loses a little for each slot, never as much as one step.
+_STEPS_PER_POINT, _SLOTS_PER_STEP = 8, 2048
 
 
 class Prefixes(NamedTuple):
@@ -52,67 +77,55 @@ class Prefixes(NamedTuple):
     prominence: Ints
 
 
-class Sounds(NamedTuple):
-    # (syllables, letters), ending in zeros.
+class _Pinyin(NamedTuple):
+    # (syllables, letters), each ending in zeros.
     letters: Ints
     # By letter, the first syllable that begins with it or a later one.
-    firsts: Ints
-    # (syllables, a few): the syllable, then the usual readings of characters that can be read so: hang finds 行 (xing).
-    filed_under: Ints
-    # Of the syllables for 省 and 市.
+    first_syllables: Ints
+    # (syllables, _MOST_KEYED_AS), padded with zeros: the syllable, and then the usual readings of the polyphones that
+    # can be read so. Keys hold usual readings, so this is how "hang" finds 行 (xing).
+    keyed_as: Ints
+    # The syllables of 省 and 市.
     suffixes: tuple[int, int]
 
 
-@cache
-def _sounds() -> Sounds:
-    numbers = syllables()
-    letters = np.array(["", *numbers], f"U{MAX_SYLLABLE_LENGTH + 1}").view(np.int32).reshape(len(numbers) + 1, -1)
-    filed = [[number] for number in range(len(letters))]
-    for character in _POLYPHONES:
-        usual, *others = [numbers.get(reading[:-1], 0) for reading in readings_of(character)]
-        for other in others:
-            filed[other] += [usual] * (usual not in filed[other])
-    firsts = np.searchsorted(letters[:, 0], np.arange(ord("a"), ord("z") + 2))
-    return Sounds(
-        letters, firsts, np.array([[*each, 0, 0, 0][:4] for each in filed]), (numbers["sheng"], numbers["shi"])
-    )
+class _Scratch(NamedTuple):
+    ranges: Ints
+    stack: Ints
+    # The ranks that one tier has within the ranges.
+    heap: Ints
 
 
 def make_prefixes(alphabet: Alphabet, names: Names, obscurity: Floats) -> Prefixes:
     count = len(obscurity)
-    keys, brands, merits = np.zeros((count, 2), np.int64), np.zeros(count, np.int64), np.zeros(count, np.float32)
-    _describe(alphabet, names, keys, brands, merits)
-    prominence = np.rint(8 * (merits + _fame(brands, merits, obscurity))).clip(-127, 127).astype(np.int8)
+    keys, brands, standing = np.zeros((count, 2), np.int64), np.zeros(count, np.int64), np.zeros(count, np.float32)
+    _describe(alphabet, names, keys, brands, standing)
+    points = standing + _fame(brands, standing, obscurity)
+    prominence = np.rint(_STEPS_PER_POINT * points).clip(-127, 127).astype(np.int8)
     entries = np.argsort(-prominence, kind="stable")
     keys = keys[entries]
     keys = np.where(keys, keys | np.arange(count)[:, None], 0)
+
     tiers, begin, size = [], 0, _FIRST_TIER
     while begin < count:
         tier = keys[begin : begin + size]
         tiers.append(np.sort(tier[tier > 0]))
         begin, size = begin + size, size * _TIER_GROWTH
-    bounds = np.cumsum([0, *map(len, tiers)])
     return Prefixes(
-        np.concatenate([np.zeros(0, np.int64), *tiers]), bounds, entries.astype(np.int32), prominence[entries]
+        keys=np.concatenate([np.zeros(0, np.int64), *tiers]),
+        tiers=np.cumsum([0, *map(len, tiers)]),
+        entries=entries.astype(np.int32),
+        prominence=prominence[entries],
     )
 
 
 def without_entries(prefixes: Prefixes, hidden: Ints) -> Prefixes:
-    """Less the keys of the flagged entries, which spell their first syllables."""
-    gone = np.flatnonzero(hidden[prefixes.entries][prefixes.keys & _RANK])
-    if not len(gone):
+    """Erase the keys of the flagged entries, which would give away their first syllables."""
+    erased = np.flatnonzero(hidden[prefixes.entries][prefixes.keys & _RANK_MASK])
+    if not len(erased):
         return prefixes
-    tiers = prefixes.tiers - np.searchsorted(gone, prefixes.tiers)
-    return prefixes._replace(keys=np.delete(prefixes.keys, gone), tiers=tiers)
-
-
-def _fame(brands: Ints, merits: Floats, obscurity: Floats) -> Floats:
-    """From a company's branches, and from the other weighty companies that bear its brand."""
-    weighty = np.flatnonzero((merits > -0.25) & (brands != 0))
-    _, family, sizes = np.unique(brands[weighty], return_inverse=True, return_counts=True)
-    fame = 10 * (1 - obscurity)
-    fame[weighty] += 0.6 * np.log(sizes[family].clip(max=8))
-    return fame
+    tiers = prefixes.tiers - np.searchsorted(erased, prefixes.tiers)
+    return prefixes._replace(keys=np.delete(prefixes.keys, erased), tiers=tiers)
 
 
 def completions(
@@ -123,91 +136,182 @@ def completions(
     `hidden` is empty, or flags the entries to pass over.
     """
     ranks = np.full((len(queries.starts) - 1, count), -1)
-    scratch = (
-        np.empty((_MOST_RANGES, 2), np.int64),
-        np.empty((8 * _MOST_RANGES, 3), np.int64),
-        np.empty(_MOST_KEYS, np.int64),
+    scratch = _Scratch(
+        ranges=np.empty((_MOST_RANGES, 2), np.int64),
+        stack=np.empty((_MOST_STEPS, 3), np.int64),
+        heap=np.empty(_MOST_KEYS, np.int64),
     )
-    _complete(alphabet, _sounds(), prefixes, names, hidden, queries, *scratch, ranks)
-    return np.where(ranks < 0, ranks, prefixes.entries[ranks]), prefixes.prominence[ranks] - np.arange(count) / 2048
+    _complete(alphabet, _pinyin(), prefixes, names, hidden, queries, scratch, ranks)
+    entries = np.where(ranks < 0, ranks, prefixes.entries[ranks])
+    return entries, prefixes.prominence[ranks] - np.arange(count) / _SLOTS_PER_STEP
+
+
+@cache
+def _pinyin() -> _Pinyin:
+    numbers = syllables()
+    letters = code_points(["", *numbers], MAX_SYLLABLE_LENGTH + 1)
+    keyed_as = [[number] for number in range(len(letters))]
+    for character in _POLYPHONES:
+        usual, *others = [numbers.get(with_tone[:-1], 0) for with_tone in readings_of(character)]
+        for other in others:
+            if usual not in keyed_as[other]:
+                keyed_as[other].append(usual)
+    return _Pinyin(
+        letters,
+        first_syllables=np.searchsorted(letters[:, 0], np.arange(ord("a"), ord("z") + 2)),
+        keyed_as=np.array([(each + [0] * _MOST_KEYED_AS)[:_MOST_KEYED_AS] for each in keyed_as]),
+        suffixes=(numbers["sheng"], numbers["shi"]),
+    )
+
+
+def _fame(brands: Ints, standing: Floats, obscurity: Floats) -> Floats:
+    """The prominence that a company has from its branches, and from the other large companies that bear its brand."""
+    large = np.flatnonzero((standing > _LARGE_COMPANY) & (brands != 0))
+    _, brand_numbers, sharing = np.unique(brands[large], return_inverse=True, return_counts=True)
+    fame = _MANY_BRANCHES * (1 - obscurity)
+    fame[large] += _SHARED_BRAND * np.log(sharing[brand_numbers].clip(max=_MOST_SHARING))
+    return fame
+
+
+@kernel
+def _describe(alphabet: Alphabet, names: Names, keys: Ints, brands: Ints, standing: Floats) -> None:
+    """Write each name's keys without their rank, a hash of its brand, and its standing."""
+    for row in range(len(keys)):
+        name = names.tokens[names.starts[row] : names.starts[row + 1]]
+        brand_begin = _after_region(name)
+        keys[row, _FROM_START] = _key(alphabet, name)
+        if brand_begin:
+            keys[row, _FROM_BRAND] = _key(alphabet, name[brand_begin:])
+        for token in name:
+            if field_of(token) == BRAND and not token & GENERIC:
+                brands[row] = mix(brands[row], code_of(token))
+        standing[row] = _standing(name, brand_begin) - len(name) / _TOKENS_PER_POINT
 
 
 @inline
-def _sound(alphabet: Alphabet, token: int) -> int:
-    spoken = int(alphabet.traits[row_of(alphabet, token)]["sounds"][0]) if code_of(token) > 127 else 0
-    return spoken or _UNSPOKEN + code_of(token) % _UNSPOKEN_KINDS
+def _standing(name: Ints, brand_begin: int) -> float:
+    """The prominence that a name's wording shows."""
+    if field_of(name[-1]) == BRANCH:
+        return _BRANCH
+    kinds, points = kinds_in(name), 0.0
+    if brand_begin == 0 or name[0] & COUNTRY:
+        points += _NATIONAL
+    if kinds & STOCK:
+        points += _JOINT_STOCK
+    if kinds & GROUP:
+        points += _GROUP
+    return points
 
 
 @inline
-def _shift(depth: int) -> int:
-    """Of the last of `depth` syllables in a key."""
-    return _RANK_BITS + (_KEYED - depth) * _SOUND_BITS
-
-
-@inline
-def _key(alphabet: Alphabet, name: Ints) -> int:
-    key = depth = 0
-    for token in name:
-        if depth < _KEYED and not token & OPTIONAL:
-            depth += 1
-            key |= _sound(alphabet, token) << _shift(depth)
-    return key
-
-
-@inline
-def _brand_start(name: Ints) -> int:
+def _after_region(name: Ints) -> int:
     at = 0
     while at < len(name) - 1 and field_of(name[at]) == REGION:
         at += 1
     return at
 
 
-@kernel
-def _describe(alphabet: Alphabet, names: Names, keys: Ints, brands: Ints, merits: Floats) -> None:
-    """Each name's keys, a hash of its brand, and the standing that its wording shows."""
-    for row in range(len(keys)):
-        name = names.tokens[names.starts[row] : names.starts[row + 1]]
-        start, kinds, brand = _brand_start(name), 0, 0
-        keys[row, 0], keys[row, 1] = _key(alphabet, name), _key(alphabet, name[start:]) if start else 0
-        for token in name:
-            kinds |= 1 << kind_of(token)
-            brand = mix(brand, code_of(token)) if field_of(token) == BRAND and not token & GENERIC else brand
-        # The registry lets only large companies be named for the country, or for no place at all.
-        national = start == 0 or name[0] & COUNTRY > 0
-        merit = 1.5 * national + 2.0 * (kinds & STOCK > 0) + 0.5 * (kinds & GROUP > 0)
-        is_branch = field_of(name[-1]) == BRANCH
-        brands[row], merits[row] = brand, (-10.5 if is_branch else merit) - len(name) / 24
+@inline
+def _sound(alphabet: Alphabet, token: int) -> int:
+    syllable = int(alphabet.traits[row_of(alphabet, token)]["sounds"][0]) if code_of(token) >= _ASCII else 0
+    return syllable or _FIRST_UNSPOKEN + code_of(token) % _UNSPOKEN_SOUNDS
 
 
 @inline
-def _spelt(sounds: Sounds, syllable: int, query: Ints, at: int) -> int:
-    """Where the query goes on after this syllable, or -1. The last one may be half typed."""
-    for i in range(MAX_SYLLABLE_LENGTH + 1):
-        letter = sounds.letters[syllable, i]
-        if not letter or at + i == len(query):
-            return at + i if i else -1
-        typed = code_of(query[at + i])
-        if (typed != letter and not (typed == ord("u") and letter == ord("v"))) or (i and query[at + i] & AFTER_BREAK):
-            return -1
-    return -1
+def _shift(depth: int) -> int:
+    """Where in a key the last of its first `depth` sounds is."""
+    return _RANK_BITS + (_KEYED_SOUNDS - depth) * _SOUND_BITS
 
 
 @inline
-def _begins(alphabet: Alphabet, sounds: Sounds, name: Ints, query: Ints) -> bool:
-    reached = 1  # as a bit set, how much of the query the name so far can account for
+def _key(alphabet: Alphabet, name: Ints) -> int:
+    key = depth = 0
     for token in name:
-        left, reached = reached, reached if token & OPTIONAL else 0
-        while left:
-            at = bit_length(left) - 1
-            left ^= 1 << at
+        if depth < _KEYED_SOUNDS and not token & OPTIONAL:
+            depth += 1
+            key |= _sound(alphabet, token) << _shift(depth)
+    return key
+
+
+@kernel
+def _complete(
+    alphabet: Alphabet,
+    pinyin: _Pinyin,
+    prefixes: Prefixes,
+    names: Names,
+    hidden: Ints,
+    queries: Names,
+    scratch: _Scratch,
+    ranks: Ints,
+) -> None:
+    """Fill `ranks`, which is (queries, count) and starts as all -1. A heap sorts only as many as are needed."""
+    heap, wanted = scratch.heap, ranks.shape[1]
+    for row in range(len(ranks)):
+        query = queries.tokens[queries.starts[row] : queries.starts[row + 1]]
+        if not 0 < len(query) <= _LONGEST_QUERY:
+            continue
+        ranges = scratch.ranges[: _find_ranges(alphabet, pinyin, query, scratch.stack, scratch.ranges)]
+        filled, keys_left = 0, _MOST_KEYS
+        for tier in range(len(prefixes.tiers) - 1):
+            if filled == wanted:
+                break
+            size = _heap_ranks(prefixes.keys[prefixes.tiers[tier] : prefixes.tiers[tier + 1]], ranges, heap[:keys_left])
+            keys_left -= size
+            while size and filled < wanted:
+                rank, size = heap[0], size - 1
+                heap[0] = heap[size]
+                _sift_down(heap, size, 0)
+                entry = prefixes.entries[rank]
+                is_repeat = filled > 0 and ranks[row, filled - 1] == rank  # both its keys may be in range
+                if is_repeat or (len(hidden) and hidden[entry]):
+                    continue
+                name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
+                for begin in (0, _after_region(name)):
+                    if _begins_with(alphabet, pinyin, name[begin:], query):
+                        ranks[row, filled] = rank
+                        filled += 1
+                        break
+
+
+@inline
+def _after_syllable(pinyin: _Pinyin, syllable: int, query: Ints, at: int) -> int:
+    """Where the query goes on if it spells this syllable at `at`, or _NO_MATCH. Its last one may be half typed."""
+    for i in range(MAX_SYLLABLE_LENGTH + 1):
+        letter = pinyin.letters[syllable, i]
+        if not letter or at + i == len(query):
+            return at + i if i else _NO_MATCH
+        typed = code_of(query[at + i])
+        is_same = typed == letter or (typed == ord("u") and letter == ord("v"))  # ü is spelt v, and also typed as u
+        if not is_same or (i and query[at + i] & AFTER_BREAK):
+            return _NO_MATCH
+    return _NO_MATCH
+
+
+@inline
+def _begins_with(alphabet: Alphabet, pinyin: _Pinyin, name: Ints, query: Ints) -> bool:
+    """深圳市腾讯 begins with 深圳腾 and with "shenzhenten", but not with the homophone 深圳藤.
+
+    Pinyin can be divided in several ways, so it follows all at once: `reached` is the bit set of the positions in the
+    query up to which the name so far can account for it.
+    """
+    reached = 1
+    for token in name:
+        pending = reached
+        if not token & OPTIONAL:
+            reached = 0
+        while pending:
+            at = bit_length(pending) - 1
+            pending ^= 1 << at
             if code_of(query[at]) == code_of(token):
-                reached |= 2 << at
+                reached |= 1 << at + 1
             elif query[at] & OPTIONAL and at + 1 < len(query):
-                left |= 2 << at
-            elif is_letter(query[at]) and code_of(token) > 127:
+                pending |= 1 << at + 1
+            elif is_letter(query[at]) and code_of(token) >= _ASCII:
+                readings = alphabet.traits[row_of(alphabet, token)]["sounds"]
                 for reading in range(READINGS if code_of(token) in _POLYPHONE_CODES else 1):
-                    end = _spelt(sounds, alphabet.traits[row_of(alphabet, token)]["sounds"][reading], query, at)
-                    reached |= 1 << end if end > 0 else 0
+                    end = _after_syllable(pinyin, readings[reading], query, at)
+                    if end != _NO_MATCH:
+                        reached |= 1 << end
         if reached >> len(query) or not reached:
             break
     return reached >> len(query) > 0
@@ -215,96 +319,88 @@ def _begins(alphabet: Alphabet, sounds: Sounds, name: Ints, query: Ints) -> bool
 
 @inline
 def _push(stack: Ints, size: int, at: int, depth: int, key: int) -> int:
-    if size < len(stack):
-        stack[size, 0], stack[size, 1], stack[size, 2] = at, depth, key
-    return min(size + 1, len(stack))
+    """Returns the new size. A full stack drops the reading."""
+    if size == len(stack):
+        return size
+    stack[size, _AT], stack[size, _DEPTH], stack[size, _KEY] = at, depth, key
+    return size + 1
 
 
 @inline
-def _plan(alphabet: Alphabet, sounds: Sounds, query: Ints, stack: Ints, ranges: Ints) -> int:
-    """Write the first and last key of each way to read the query, and return how many there are."""
-    size, count, steps = _push(stack, 0, 0, 0, 0), 0, 0
-    while size and count < len(ranges) and steps < len(stack):
-        size, steps = size - 1, steps + 1
-        at, depth, key = stack[size, 0], stack[size, 1], stack[size, 2]
-        if at == len(query) or depth == _KEYED:
-            # Syllables that begin alike are neighbours, so their ranges join.
-            last = key | (1 << _shift(depth)) - 1
-            if count and ranges[count - 1, 0] == last + 1:
-                ranges[count - 1, 0] = key
-            else:
-                ranges[count, 0], ranges[count, 1] = key, last
-                count += 1
+def _find_ranges(alphabet: Alphabet, pinyin: _Pinyin, query: Ints, stack: Ints, ranges: Ints) -> int:
+    """Write the range of keys for each way to read the query, found depth first, and return how many there are."""
+    stack[0, _AT] = stack[0, _DEPTH] = stack[0, _KEY] = 0
+    size, count = 1, 0
+    for _ in range(_MOST_STEPS):
+        if not size or count == len(ranges):
+            break
+        size -= 1
+        at, depth, key = stack[size, _AT], stack[size, _DEPTH], stack[size, _KEY]
+        if at == len(query) or depth == _KEYED_SOUNDS:
+            count = _add_range(ranges, count, key, key | (1 << _shift(depth)) - 1)
             continue
-        token, shift = query[at], _shift(depth + 1)
+
+        token, shift, may_be_suffix = query[at], _shift(depth + 1), depth >= _SHORTEST_PLACE
         size = _push(stack, size, at + 1, depth + 1, key | _sound(alphabet, token) << shift)
-        if token & OPTIONAL or (depth >= 2 and code_of(token) in _SUFFIXES):
+        if token & OPTIONAL or (may_be_suffix and code_of(token) in _SUFFIXES):
             size = _push(stack, size, at + 1, depth, key)
-        letter = code_of(token) - ord("a")
-        for option in range(sounds.filed_under.shape[1] if is_letter(token) else 0):
-            for syllable in range(sounds.firsts[letter], sounds.firsts[letter + 1]):
-                filed = sounds.filed_under[syllable, option]
-                end = _spelt(sounds, syllable, query, at) if filed else -1
-                if end > 0:
-                    size = _push(stack, size, end, depth + 1, key | filed << shift)
-                    if depth >= 2 and filed in sounds.suffixes and not sounds.letters[syllable, end - at]:
+        if not is_letter(token):
+            continue
+        letter = letter_number(token)
+        for option in range(_MOST_KEYED_AS):
+            for syllable in range(pinyin.first_syllables[letter], pinyin.first_syllables[letter + 1]):
+                sound = pinyin.keyed_as[syllable, option]
+                end = _after_syllable(pinyin, syllable, query, at) if sound else _NO_MATCH
+                if end != _NO_MATCH:
+                    size = _push(stack, size, end, depth + 1, key | sound << shift)
+                    is_typed_in_full = not pinyin.letters[syllable, end - at]
+                    if may_be_suffix and is_typed_in_full and sound in pinyin.suffixes:
                         size = _push(stack, size, end, depth, key)
     return count
 
 
 @inline
-def _first_from(keys: Ints, low: int, high: int, key: int) -> int:
+def _add_range(ranges: Ints, count: int, first_key: int, last_key: int) -> int:
+    """Syllables that begin alike are neighbours, and leave the stack in falling order, so their ranges join."""
+    if count and ranges[count - 1, _FIRST_KEY] == last_key + 1:
+        ranges[count - 1, _FIRST_KEY] = first_key
+        return count
+    ranges[count, _FIRST_KEY], ranges[count, _LAST_KEY] = first_key, last_key
+    return count + 1
+
+
+@inline
+def _heap_ranks(keys: Ints, ranges: Ints, heap: Ints) -> int:
+    """Make a min-heap of the ranks of the sorted keys that are in the ranges, as many as fit, and return its size."""
+    size = 0
+    for i in range(len(ranges)):
+        at = _bisect_left(keys, ranges[i, _FIRST_KEY])
+        while at < len(keys) and keys[at] <= ranges[i, _LAST_KEY] and size < len(heap):
+            heap[size] = keys[at] & _RANK_MASK
+            size, at = size + 1, at + 1
+    for parent in range(size // 2 - 1, -1, -1):
+        _sift_down(heap, size, parent)
+    return size
+
+
+@inline
+def _bisect_left(keys: Ints, key: int) -> int:
+    low, high = 0, len(keys)
     while low < high:
         middle = (low + high) >> 1
-        low, high = (middle + 1, high) if keys[middle] < key else (low, middle)
+        if keys[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
     return low
 
 
 @inline
-def _sift(heap: Ints, size: int, at: int) -> None:
-    while 2 * at + 1 < size:
-        child = 2 * at + 2 if 2 * at + 2 < size and heap[2 * at + 2] < heap[2 * at + 1] else 2 * at + 1
-        if heap[at] <= heap[child]:
+def _sift_down(heap: Ints, size: int, parent: int) -> None:
+    while 2 * parent + 1 < size:
+        left, right = 2 * parent + 1, 2 * parent + 2
+        child = right if right < size and heap[right] < heap[left] else left
+        if heap[parent] <= heap[child]:
             break
-        heap[at], heap[child], at = heap[child], heap[at], child
-
-
-@kernel
-def _complete(
-    alphabet: Alphabet,
-    sounds: Sounds,
-    prefixes: Prefixes,
-    names: Names,
-    hidden: Ints,
-    queries: Names,
-    ranges: Ints,
-    stack: Ints,
-    heap: Ints,
-    ranks: Ints,
-) -> None:
-    keys = prefixes.keys
-    for row in range(len(ranks)):
-        query = queries.tokens[queries.starts[row] : queries.starts[row + 1]]
-        count = _plan(alphabet, sounds, query, stack, ranges) if 0 < len(query) <= _LONGEST else 0
-        filled, room, previous = 0, len(heap), -1
-        for tier in range(len(prefixes.tiers) - 1):
-            size, end = 0, prefixes.tiers[tier + 1]
-            for i in range(count if filled < ranks.shape[1] else 0):
-                at = _first_from(keys, prefixes.tiers[tier], end, ranges[i, 0])
-                while at < end and keys[at] <= ranges[i, 1] and size < room:
-                    heap[size] = keys[at] & _RANK
-                    size, at = size + 1, at + 1
-            room -= size
-            for at in range(size // 2 - 1, -1, -1):
-                _sift(heap, size, at)
-            while size and filled < ranks.shape[1]:
-                rank, size = heap[0], size - 1
-                heap[0] = heap[size]
-                _sift(heap, size, 0)
-                entry = prefixes.entries[rank]
-                name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
-                if rank != previous and not (len(hidden) and hidden[entry]):
-                    for start in (0, _brand_start(name)):
-                        if rank != previous and _begins(alphabet, sounds, name[start:], query):
-                            ranks[row, filled], previous = rank, rank
-                            filled += 1
+        heap[parent], heap[child] = heap[child], heap[parent]
+        parent = child

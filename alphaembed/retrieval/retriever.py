@@ -1,15 +1,17 @@
 """The way into retrieval: from a batch of queries to the entries that are worth scoring for each."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.names.tokens import Names
-from alphaembed.retrieval.postings import Postings
-from alphaembed.retrieval.prefilter import prefilter_weights
+from alphaembed.retrieval.postings import Postings, entries_in
+from alphaembed.retrieval.prefilter import Feature, prefilter_weights
 from alphaembed.retrieval.shortlist import Effort, Workspace, new_workspace, shortlist
 from graphs.kernels import Floats, Ints
 
-__all__ = ["FULL", "TWINS", "Effort", "Retriever"]
+__all__ = ["FULL", "TWINS", "Effort", "Pool", "Retriever"]
 
 # No effort may read more postings than this one, which sets the size of a workspace.
 FULL = Effort(postings=3000, pool=64, shortlist=10, variations=True)
@@ -19,6 +21,14 @@ TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False)
 # Posting lists grow with the list of names, so beyond this many entries the budget grows too, by this power.
 _USUAL_ENTRIES, _BUDGET_GROWTH = 1_000_000, 0.4
 _NONE_HIDDEN = np.zeros(0, bool)
+
+
+class Pool(NamedTuple):
+    """The entries from which the prefilter chooses a query's shortlist, in no order."""
+
+    entries: Ints
+    # (entries, features)
+    features: Floats
 
 
 class Retriever:
@@ -39,10 +49,19 @@ class Retriever:
         The queries must be annotated. `hidden` has a flag for each entry, set on those to pass over. The first
         `effort.shortlist` entries of a row are the same whatever `count` is.
         """
+        chosen = np.full((len(queries.starts) - 1, count), -1)
         workspace = self._borrow_workspace()
-        chosen = self._shortlist(model, queries, count, effort, _NONE_HIDDEN if hidden is None else hidden, workspace)
+        self._choose(model, queries, effort, _NONE_HIDDEN if hidden is None else hidden, workspace, chosen)
         self._idle.append(workspace)
         return chosen
+
+    def pool(self, model: Model, query: Names, effort: Effort = FULL) -> Pool:
+        """What the prefilter sees for one annotated query, from which its weights are fitted."""
+        workspace = self._borrow_workspace()
+        size = self._choose(model, query, effort, _NONE_HIDDEN, workspace, np.full((1, 1), -1))
+        pool = Pool(entries_in(workspace.tally.pool[:size]), workspace.features[:size, : len(Feature)].copy())
+        self._idle.append(workspace)
+        return pool
 
     def _borrow_workspace(self) -> Workspace:
         try:
@@ -55,11 +74,10 @@ class Retriever:
             return effort
         return effort._replace(postings=int(effort.postings * self._budget_scale))
 
-    def _shortlist(
-        self, model: Model, queries: Names, count: int, effort: Effort, hidden: Ints, workspace: Workspace
-    ) -> Ints:
-        chosen = np.full((len(queries.starts) - 1, count), -1)
-        shortlist(
+    def _choose(
+        self, model: Model, queries: Names, effort: Effort, hidden: Ints, workspace: Workspace, chosen: Ints
+    ) -> int:
+        return shortlist(
             model.tables.alphabet,
             model.tables.lexicon,
             prefilter_weights(),
@@ -72,4 +90,3 @@ class Retriever:
             workspace,
             chosen,
         )
-        return chosen

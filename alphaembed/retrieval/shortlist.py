@@ -1,4 +1,4 @@
-"""Chooses the entries that are scored for each query: by the votes of its terms, and then by the prefilter."""
+"""Chooses the entries to score for each query: a pool by the votes of its terms, then the best by the prefilter."""
 
 from typing import NamedTuple
 
@@ -8,48 +8,72 @@ from alphaembed.embedding.alphabet import Alphabet
 from alphaembed.errors import MAX_K
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.tokens import ENGLISH, Names, prefetch_name
-from alphaembed.retrieval.postings import LEVELS, Postings, Tally, gather, new_tally
-from alphaembed.retrieval.prefilter import Clue, Sketch, draw, new_sketch, prefilter, script_of
+from alphaembed.retrieval.postings import MAX_VOTES, Postings, Tally, entry_of, gather, new_tally, votes_of
+from alphaembed.retrieval.prefilter import (
+    Feature,
+    QuerySummary,
+    QueryTable,
+    measure,
+    new_query_table,
+    prepare_query,
+    script_of,
+)
+from alphaembed.retrieval.reading import ReadingScratch, new_reading_scratch, read
 from alphaembed.retrieval.terms import TermScratch, make_terms, new_term_scratch
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
 from graphs.kernels.lanes import WIDTH, aligned_rows, dot, load, spread, store, total
 
-# Whatever is asked for beyond the shortlist comes from one pool of this size, so that a longer list only adds to it.
-WIDEST = MAX_K + 64
-# A translation's terms say less, so this many times as many entries get a prefilter.
-ENGLISH_POOL = 4
-# A query this short has no terms that stand out only together, so it reads that many times fewer postings.
-_SHORT, _SHORT_SAVING = 3, 4
-# A name starts to load this many prefilters before its own, and its position twice as many.
+# Whatever is asked for beyond the shortlist comes from one pool of this size, so that asking for more only adds to it.
+_WIDE_POOL = MAX_K + 64
+# The terms of a translation say less, so an English query's pool is this many times as large.
+_ENGLISH_POOL = 4
+# A query this short has no terms that stand out only together, so its budget is divided by this.
+_SHORT_QUERY, _SHORT_QUERY_SAVING = 3, 4
+# More than the prefilter gives any name, so that the query's own spelling is always first.
+_EXACT_BONUS = 1000
+# A name is prefetched this many turns before it is measured, and its position, which that needs, twice as many.
 _AHEAD = 8
-_ENTRY = 0xFFFFFFFF
+# The columns of `Workspace.typos`.
+_TYPED, _LISTED = range(2)
 
 
 class Effort(NamedTuple):
-    """For each query: postings read on a list of a million, entries prefilterd at, and entries scored."""
+    """How much work each query gets."""
 
+    # The budget of postings to read, on a list of up to a million entries.
     postings: int
+    # The most entries that the prefilter measures.
     pool: int
+    # How many of those it passes on to be scored.
     shortlist: int
-    # Whether to look up variations of the query too.
+    # Whether to look up variations of the query too, or only the terms that it would be indexed under.
     variations: bool
 
 
 class Workspace(NamedTuple):
+    """One thread's scratch space."""
+
+    reading: ReadingScratch
     terms: TermScratch
     tally: Tally
-    sketch: Sketch
-    # A row for each entry of the last pool.
-    clues: Floats
-    # The two characters that `prefilter` returned.
-    slips: Ints
-    merits: Floats
+    query_table: QueryTable
+    # A row for each entry of the pool: its prefilter features, (pool, WIDTH), and its `Typo`, (pool, 2).
+    features: Floats
+    typos: Ints
+    # The prefilter's score for each entry chosen so far.
+    scores: Floats
 
 
 def new_workspace(entries: int, budget: int) -> Workspace:
-    tally = new_tally(entries, budget + WIDEST)
-    pool = aligned_rows(WIDEST, WIDTH), np.empty((WIDEST, 2), np.int64), np.empty(WIDEST, np.float32)
-    return Workspace(new_term_scratch(), tally, new_sketch(), *pool)
+    return Workspace(
+        reading=new_reading_scratch(),
+        terms=new_term_scratch(),
+        tally=new_tally(entries, budget + _WIDE_POOL),
+        query_table=new_query_table(),
+        features=aligned_rows(_WIDE_POOL, WIDTH),
+        typos=np.empty((_WIDE_POOL, 2), np.int64),
+        scores=np.empty(_WIDE_POOL, np.float32),
+    )
 
 
 @kernel
@@ -63,78 +87,113 @@ def shortlist(
     hidden: Ints,
     queries: Names,
     effort: Effort,
-    space: Workspace,
+    workspace: Workspace,
     chosen: Ints,
-) -> None:
-    """Fill each query's row of `chosen`, which starts as all -1. `hidden`, if any, flags the entries to pass over."""
-    pool, merits = space.tally.touched, space.merits
-    for number in range(len(chosen)):
-        query, best = queries.tokens[queries.starts[number] : queries.starts[number + 1]], chosen[number]
+) -> int:
+    """Fill `chosen`, which is (queries, count) and starts as all -1, with entries.
+
+    `hidden` is empty, or flags the entries to pass over. Returns the size of the last pool, which stays in the
+    workspace with its features.
+    """
+    with_synonyms, is_famous, pool_size = True, False, 0
+    for row in range(len(chosen)):
+        query, best = queries.tokens[queries.starts[row] : queries.starts[row + 1]], chosen[row]
         if not len(query):
             continue
-        terms = space.terms.terms[: make_terms(alphabet, lexicon, query, space.terms, effort.variations, False)]
-        drawn = draw(alphabet, lexicon, query, space.terms.syllables, space.terms.synonyms, space.sketch)
-        usual = effort.pool * (ENGLISH_POOL if query[0] & ENGLISH else 1)
-        budget = effort.postings // (_SHORT_SAVING if len(query) <= _SHORT else 1)
-        first, last = 0, min(effort.shortlist, len(best))
-        while first < last:
-            least, most = (WIDEST, WIDEST) if first else (usual if query[0] & ENGLISH else effort.shortlist, usual)
-            count = _pad(
-                pool,
-                gather(postings, terms, hidden, space.tally, budget, least, most),
-                least,
-                hidden,
-                len(obscurity),
-            )
-            top = 1
-            for i in range(count):
-                top = max(top, (pool[i] >> 32) % (LEVELS - 1))
-            for i in range(-2 * _AHEAD, count):
-                if i < count - 2 * _AHEAD:
-                    prefetch(names.starts, pool[i + 2 * _AHEAD] & _ENTRY)
-                    prefetch(obscurity, pool[i + 2 * _AHEAD] & _ENTRY)
-                if -_AHEAD <= i < count - _AHEAD:
-                    prefetch_name(names, pool[i + _AHEAD] & _ENTRY)
-                if i < 0:
-                    continue
-                entry, clues = pool[i] & _ENTRY, space.clues[i]
-                store(clues, 0, spread(0.0))
-                name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
-                space.slips[i, 0], space.slips[i, 1] = prefilter(alphabet, space.sketch, query, drawn, name, clues)
-                clues[Clue.OBSCURITY.value] = obscurity[entry]
-                clues[Clue.VOTES.value] = min((pool[i] >> 32) / top, 1)
-            for i in range(count):
-                typed, meant = space.slips[i, 0], space.slips[i, 1]
-                space.clues[i, Clue.NEARNESS.value] = dot(alphabet.vectors, typed, meant) * (typed + meant > 0)
+        reading = read(alphabet, lexicon, query, with_synonyms, workspace.reading)
+        term_count = make_terms(alphabet, lexicon, reading, effort.variations, is_famous, workspace.terms)
+        terms = workspace.terms.terms[:term_count]
+        summary = prepare_query(alphabet, lexicon, reading, workspace.query_table)
+        budget = effort.postings // _SHORT_QUERY_SAVING if len(query) <= _SHORT_QUERY else effort.postings
 
-            filled = first
-            for i in range(count):
-                entry, votes, clues = pool[i] & _ENTRY, pool[i] >> 32, space.clues[i]
-                taken = False
-                for slot in range(first):
-                    taken |= best[slot] == entry
-                if taken:
-                    continue
-                merit = total(load(clues, 0) * load(weights, script_of(query) * WIDTH)) + np.float32(
-                    1000 * (votes == LEVELS - 1 and names.starts[entry + 1] - names.starts[entry] == len(query))
-                )
-                if filled < last or merit > merits[last - 1]:
-                    slot, filled = min(filled, last - 1), min(filled + 1, last)
-                    while slot > first and merit > merits[slot - 1]:
-                        best[slot], merits[slot] = best[slot - 1], merits[slot - 1]
-                        slot -= 1
-                    best[slot], merits[slot] = entry, merit
-            first, last = last, len(best)
+        # The first round fills the shortlist, and a second fills any further slots from the wide pool.
+        least, most = effort.shortlist, effort.pool
+        if query[0] & ENGLISH:
+            least = most = effort.pool * _ENGLISH_POOL
+        begin, end = 0, min(effort.shortlist, len(best))
+        while begin < end:
+            voted = gather(postings, terms, hidden, budget, least, most, workspace.tally)
+            pool_size = _pad(workspace.tally.pool, voted, least, hidden, len(obscurity))
+            pool = workspace.tally.pool[:pool_size]
+            _measure_pool(alphabet, names, obscurity, query, summary, pool, workspace)
+            _choose(weights, names, query, pool, workspace.features, workspace.scores, best[:end], begin)
+            begin, end = end, len(best)
+            least = most = _WIDE_POOL
+    return pool_size
 
 
 @inline
-def _pad(pool: Ints, count: int, wanted: int, hidden: Ints, entries: int) -> int:
-    """A search always ranks, so make up the numbers with the best known entries."""
-    entry, gathered = 0, count
-    while count < wanted and entry < entries:
-        new = not (len(hidden) and hidden[entry])
-        for i in range(gathered):
-            new &= pool[i] & _ENTRY != entry
-        pool[count] = entry
-        count, entry = count + new, entry + 1
-    return count
+def _pad(pool: Ints, voted: int, least: int, hidden: Ints, entry_count: int) -> int:
+    """A search ranks something even if no term is found, so the best known entries make up the numbers."""
+    size, entry = voted, 0
+    while size < least and entry < entry_count:
+        is_new = not (len(hidden) and hidden[entry])
+        for i in range(voted):
+            is_new &= entry_of(pool[i]) != entry
+        if is_new:
+            pool[size] = entry
+            size += 1
+        entry += 1
+    return size
+
+
+@inline
+def _measure_pool(
+    alphabet: Alphabet,
+    names: Names,
+    obscurity: Floats,
+    query: Ints,
+    summary: QuerySummary,
+    pool: Ints,
+    workspace: Workspace,
+) -> None:
+    """Fill a row of `workspace.features` for each entry. On a long list each name is a cache miss, so it prefetches."""
+    typos, leading_votes = workspace.typos, 1
+    for item in pool:
+        if votes_of(item) < MAX_VOTES:
+            leading_votes = max(leading_votes, votes_of(item))
+
+    for i in range(-2 * _AHEAD, len(pool)):
+        if i + 2 * _AHEAD < len(pool):
+            prefetch(names.starts, entry_of(pool[i + 2 * _AHEAD]))
+            prefetch(obscurity, entry_of(pool[i + 2 * _AHEAD]))
+        if 0 <= i + _AHEAD < len(pool):
+            prefetch_name(names, entry_of(pool[i + _AHEAD]))
+        if i < 0:
+            continue
+        entry, features = entry_of(pool[i]), workspace.features[i]
+        name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
+        store(features, 0, spread(0.0))
+        typos[i, _TYPED], typos[i, _LISTED] = measure(alphabet, workspace.query_table, query, summary, name, features)
+        features[Feature.OBSCURITY.value] = obscurity[entry]
+        features[Feature.VOTES.value] = min(votes_of(pool[i]) / leading_votes, 1)
+
+    for i in range(len(pool)):
+        typed, listed = typos[i, _TYPED], typos[i, _LISTED]
+        similarity = dot(alphabet.vectors, typed, listed)
+        workspace.features[i, Feature.TYPO_SIMILARITY.value] = similarity if typed or listed else 0.0
+
+
+@inline
+def _choose(
+    weights: Floats, names: Names, query: Ints, pool: Ints, features: Floats, scores: Floats, best: Ints, begin: int
+) -> None:
+    """Fill `best` from `begin` on with the pool's highest scoring entries that it does not hold yet, best first."""
+    script, filled = script_of(query), begin
+    for i in range(len(pool)):
+        entry = entry_of(pool[i])
+        is_chosen = False
+        for slot in range(begin):
+            is_chosen |= best[slot] == entry
+        if is_chosen:
+            continue
+        score = total(load(features, i * WIDTH) * load(weights, script * WIDTH))
+        if votes_of(pool[i]) == MAX_VOTES and names.starts[entry + 1] - names.starts[entry] == len(query):
+            score += np.float32(_EXACT_BONUS)
+        if filled < len(best) or score > scores[filled - 1]:
+            filled = min(filled + 1, len(best))
+            slot = filled - 1
+            while slot > begin and score > scores[slot - 1]:
+                best[slot], scores[slot] = best[slot - 1], scores[slot - 1]
+                slot -= 1
+            best[slot], scores[slot] = entry, score

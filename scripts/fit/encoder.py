@@ -18,23 +18,25 @@ from alphaembed.embedding import encoder
 from alphaembed.embedding.encoder import HIDDEN, Weighting, make_encoding
 from alphaembed.embedding.encoder_terms import (
     BLOCKS,
-    CUE_COUNT,
-    CUE_STARTS,
-    CUES,
+    COMPONENTS,
     DIMENSIONS,
+    FEATURE_SIZES,
+    FEATURE_STARTS,
+    FEATURES,
     SOUNDS_AT,
-    TERMS,
     Basis,
-    Term,
+    Component,
+    Feature,
     describe,
     new_scratch,
 )
 from alphaembed.embedding.model import Model
+from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import parse, tokenise
 from alphaembed.names.tokens import BRANCH, BRAND, NUMBER, TRADE, Names
+from alphaembed.retrieval.retriever import FULL, Retriever
 from alphaembed.scoring.entries import Entries
-from alphaembed.scoring.searcher import FULL, Searcher
 from graphs.kernels import kernel
 from graphs.kernels.lanes import WIDTH, load, spread, store, total
 from graphs.readings import blur, sounds_of, syllables
@@ -46,7 +48,7 @@ from scripts.measuring import Data, held_out, parser
 # The share of steps that each kind of list gets, by the first pattern that matches; the views of a kind split it.
 LISTS = {r"companies$": 44, r"brands$": 20, r"firms$": 12, r"schools$": 12, r"hospitals$": 4, r"colleges$": 3}
 LISTS |= {r"island$": 3, r"banks$": 2, r"(offices|funds|english)$": 1, r"companies.(drugs|city|short)$": 1}
-# How often a case is drawn. A star marks the sets of the data folder. Initials are beyond a sum of characters.
+# How often a case is sampled. A star marks the sets of the data folder. Initials are beyond a sum of characters.
 WEIGHTS = {
     r"initials|two_chars|reverse": 0.1,
     r"english|traditional|fumbled": 0.3,
@@ -60,15 +62,16 @@ FIRMS = {"pinyin": 12, "recalled": 8, "brand_typo": 8, "short": 6, "ticker": 2, 
 MORE = {r"companies$": (FIRMS | {"outlet_typo": 20}, 130_000), r"firms$": (FIRMS, 6000), r"brands$": (BRANDS, 40_000)}
 MORE |= {r"schools|hospitals|colleges": (BODIES | REWORDED, 2000)}
 # How alike 腾讯 and 讯腾 may be: alone, with a word of the trade, and in a whole name. Few lists hold such a pair.
-APART = (0.4, 0.7, 0.85)
-RIVALS = 64
-QUERIES, NEAREST, DRAWN = 64, 6, 10
+MOST_SIMILAR = (0.4, 0.7, 0.85)
+# A query's hard negatives are its shortlist. Each step takes the nearest of them, and a sample of the others.
+NEGATIVES, NEAREST, SAMPLED = 64, 6, 10
+QUERIES = 64
 # The chance of a wrong label that the loss allows for.
 NOISE = 0.01
 
 
 class Task(NamedTuple):
-    """One list. `rivals` and `answers` are rows of `names`."""
+    """One list. `negatives` and `answers` are rows of `names`."""
 
     label: str
     basis: Basis
@@ -76,9 +79,9 @@ class Task(NamedTuple):
     chances: np.ndarray
     queries: Names
     answers: np.ndarray
-    rivals: np.ndarray
-    # For each of APART in turn: a text, and the same with the first two characters of its brand exchanged.
-    turned: Names
+    negatives: np.ndarray
+    # For each of MOST_SIMILAR in turn: a text, and the same with the first two characters of its brand exchanged.
+    reversed_brands: Names
 
 
 class Rewriter(Writer):
@@ -124,7 +127,7 @@ def more_cases(view: View, writer: Rewriter) -> list[Case]:
     ]
 
 
-def turned_brands(names: list[str]) -> list[str]:
+def reverse_brands(names: list[str]) -> list[str]:
     parts = [parse(name) for name in names]
     return [
         text
@@ -136,12 +139,12 @@ def turned_brands(names: list[str]) -> list[str]:
 
 
 def make_task(view: View, model: Model, entries: Entries, writer: Rewriter) -> Task:
-    tables, searcher = model.tables, Searcher(entries)
+    tables, retriever = model.tables, Retriever(entries.postings, entries.names, entries.obscurity)
     cases = [case for case in view.cases if case.answer] + more_cases(view, writer)
-    queries = tokenise([case.query for case in cases], tables.lexicon)
+    queries = annotate(tables.alphabet, tables.statistics, tokenise([case.query for case in cases], tables.lexicon))
     order = np.argsort(entries.identities)
     wanted = fingerprints(tokenise([case.answer for case in cases], tables.lexicon))[0]
-    effort = FULL._replace(shortlist=RIVALS)
+    effort = FULL._replace(shortlist=NEGATIVES)
     return Task(
         label_of(view),
         make_encoding(tables.lexicon, tables.alphabet, tables.statistics, first_weighting()).basis,
@@ -149,43 +152,55 @@ def make_task(view: View, model: Model, entries: Entries, writer: Rewriter) -> T
         by_source(WEIGHTS, cases),
         queries,
         order[np.searchsorted(entries.identities[order], wanted)],
-        searcher.candidates(model, queries, RIVALS, effort, None, searcher.new_workspace()),
-        tokenise(turned_brands([case.answer for case in writer.random.choices(cases, k=2000)]), tables.lexicon),
+        retriever.shortlist(model, queries, NEGATIVES, effort),
+        tokenise(reverse_brands([case.answer for case in writer.random.choices(cases, k=2000)]), tables.lexicon),
     )
 
 
+def rows_of(feature: Feature) -> slice:
+    return slice(FEATURE_STARTS[feature], FEATURE_STARTS[feature] + FEATURE_SIZES[feature])
+
+
 def first_weighting() -> Weighting:
-    """Sounds in three blocks and characters in the fourth; in a list of brands, a block for each position."""
-    random, start = np.random.default_rng(0), dict(zip(CUES, CUE_STARTS, strict=False))
-    cues = random.normal(0, 0.15, (CUE_STARTS[-1], WIDTH))
-    output = random.normal(0, 0.01, (HIDDEN, BLOCKS, TERMS))
-    cues[:, : BLOCKS + 1] = cues[:, HIDDEN : HIDDEN + BLOCKS + 1] = output[: BLOCKS + 1] = 0
-    cues[start["kind of list"] : start["kind of list"] + 3, BLOCKS] = 0.2
-    cues[start["surprise"] : start["surprise of the next"], BLOCKS] = np.linspace(0, 1, CUES["surprise"])
-    output[BLOCKS, :3, Term.SOUND], output[BLOCKS, :3, Term.SOUND_PAIR] = 0.5, 0.4
-    output[BLOCKS, 3, [Term.GRAPH, Term.CHARACTER, Term.CHARACTER_PAIR]] = 0.4, 0.2, 0.2
+    """Where the fit starts: random, but for a few hidden units that are set by hand.
+
+    One unit grows with surprise, and puts sounds in three blocks and characters in the fourth. One more for each block
+    fires only in a list of bare brands, and puts there the character at that position.
+    """
+    random = np.random.default_rng(0)
+    embeddings = random.normal(0, 0.15, (FEATURE_STARTS[-1], WIDTH))
+    output = random.normal(0, 0.01, (HIDDEN, BLOCKS, COMPONENTS))
+    surprise_unit, set_by_hand = BLOCKS, BLOCKS + 1
+    embeddings[:, :set_by_hand] = embeddings[:, HIDDEN : HIDDEN + set_by_hand] = output[:set_by_hand] = 0
+
+    embeddings[rows_of(Feature.KIND_OF_LIST), surprise_unit] = 0.2
+    embeddings[rows_of(Feature.SURPRISE), surprise_unit] = np.linspace(0, 1, FEATURE_SIZES[Feature.SURPRISE])
+    output[surprise_unit, :-1, Component.SOUND], output[surprise_unit, :-1, Component.SOUND_PAIR] = 0.5, 0.4
+    output[surprise_unit, -1, [Component.GRAPH, Component.CHARACTER, Component.CHARACTER_PAIR]] = 0.4, 0.2, 0.2
     for block in range(BLOCKS):
-        cues[start["position"] + block, block] = 2
-        cues[start["kind of list"] : start["kind of list"] + 3, block] = -0.2, -1.9, -1.9
-        output[block, block, [Term.GRAPH, Term.OUTLINE]] = 1, 0.3
+        embeddings[FEATURE_STARTS[Feature.POSITION] + block, block] = 2
+        embeddings[rows_of(Feature.KIND_OF_LIST), block] = -0.2, -1.9, -1.9
+        output[block, block, [Component.GRAPH, Component.SHAPE]] = 1, 0.3
+
+    # Syllables that accents confuse start with a part of their vectors in common.
     blurred = np.unique([blur(syllable) for syllable in syllables()], return_inverse=True)[1]
     own, shared = random.normal(0, WIDTH**-0.5, (2, len(blurred), DIMENSIONS))
     sounds = np.vstack([np.zeros(DIMENSIONS), 0.8 * own + 0.6 * shared[blurred]])
-    output = np.pad(output.reshape(HIDDEN, -1), [(0, 0), (0, WIDTH - BLOCKS * TERMS)])
-    return Weighting(*(array.astype(np.float32) for array in (cues, output, sounds)))
+    output = np.pad(output.reshape(HIDDEN, -1), [(0, 0), (0, WIDTH - BLOCKS * COMPONENTS)])
+    return Weighting(*(array.astype(np.float32) for array in (embeddings, output, sounds)))
 
 
 @kernel
-def _describe_all(basis, names, scratch, owners, cues, terms):
+def _describe_all(basis, names, scratch, owners, features, components):
     size = 0
     for number in range(len(names.starts) - 1):
         for unit in range(describe(basis, names.tokens[names.starts[number] : names.starts[number + 1]], scratch)):
             owners[size] = number
-            for cue in range(CUE_COUNT):
-                cues[size, cue] = scratch.cues[unit, cue]
+            for feature in range(FEATURES):
+                features[size, feature] = scratch.features[unit, feature]
             for block in range(BLOCKS):
-                for term in range(TERMS):
-                    terms[size, block, term] = scratch.terms[unit, block, term]
+                for component in range(COMPONENTS):
+                    components[size, block, component] = scratch.components[unit, block, component]
             size += 1
     return size
 
@@ -200,37 +215,41 @@ def _add_rows(table, rows, out):
 
 
 @numba.njit(cache=True)
-def _share_rows(slopes, rows, out):
+def _add_row_gradients(gradients, rows, out):
     for unit in range(len(rows)):
         for row in rows[unit]:
-            store(out, row * WIDTH, load(out, row * WIDTH) + load(slopes, unit * WIDTH))
+            store(out, row * WIDTH, load(out, row * WIDTH) + load(gradients, unit * WIDTH))
 
 
 @numba.njit(cache=True)
-def _add_terms(vectors, owners, terms, weights, out):
+def _add_components(vectors, owners, components, weights, out):
     for unit in range(len(owners)):
         for block in range(BLOCKS):
             lanes = load(out, owners[unit] * DIMENSIONS + block * WIDTH)
-            for term in range(TERMS):
-                offset = terms[unit, block, term]
-                lanes = lanes + spread(weights[unit, block * TERMS + term]) * load(vectors, offset)
+            for component in range(COMPONENTS):
+                offset = components[unit, block, component]
+                lanes = lanes + spread(weights[unit, block * COMPONENTS + component]) * load(vectors, offset)
             store(out, owners[unit] * DIMENSIONS + block * WIDTH, lanes)
 
 
 @numba.njit(cache=True)
-def _share_terms(vectors, owners, terms, weights, slopes, of_weights, of_sounds):
+def _add_component_gradients(vectors, owners, components, weights, gradients, of_weights, of_sounds):
     for unit in range(len(owners)):
         for block in range(BLOCKS):
-            slope = load(slopes, owners[unit] * DIMENSIONS + block * WIDTH)
-            for term in range(TERMS):
-                offset = terms[unit, block, term]
-                of_weights[unit, block * TERMS + term] = total(slope * load(vectors, offset))
+            gradient = load(gradients, owners[unit] * DIMENSIONS + block * WIDTH)
+            for component in range(COMPONENTS):
+                offset = components[unit, block, component]
+                of_weights[unit, block * COMPONENTS + component] = total(gradient * load(vectors, offset))
                 at = offset - SOUNDS_AT
                 if at >= DIMENSIONS and at < of_sounds.size:
-                    store(of_sounds, at, load(of_sounds, at) + slope * spread(weights[unit, block * TERMS + term]))
+                    store(
+                        of_sounds,
+                        at,
+                        load(of_sounds, at) + gradient * spread(weights[unit, block * COMPONENTS + component]),
+                    )
 
 
-class SumOfCues(torch.autograd.Function):
+class SumOfRows(torch.autograd.Function):
     """Like `embedding_bag`, whose backward pass is many times slower."""
 
     @staticmethod
@@ -240,65 +259,69 @@ class SumOfCues(torch.autograd.Function):
         return out
 
     @staticmethod
-    def backward(context, slopes):
-        _share_rows(slopes.contiguous().numpy(), context.rows, (out := torch.zeros(context.shape)).numpy())
+    def backward(context, gradients):
+        _add_row_gradients(gradients.contiguous().numpy(), context.rows, (out := torch.zeros(context.shape)).numpy())
         return out, None
 
 
-class SumOfTerms(torch.autograd.Function):
+class SumOfComponents(torch.autograd.Function):
     @staticmethod
-    def forward(context, weights, sounds, vectors, owners, terms):
+    def forward(context, weights, sounds, vectors, owners, components):
         vectors[SOUNDS_AT : SOUNDS_AT + sounds.numel()] = sounds.detach().numpy().ravel()
         context.inputs, context.shapes = (
-            (vectors, owners, terms, weights.detach().numpy()),
+            (vectors, owners, components, weights.detach().numpy()),
             (weights.shape, sounds.shape),
         )
-        _add_terms(*context.inputs, (out := torch.zeros(owners[-1] + 1, DIMENSIONS)).numpy())
+        _add_components(*context.inputs, (out := torch.zeros(owners[-1] + 1, DIMENSIONS)).numpy())
         return out
 
     @staticmethod
-    def backward(context, slopes):
+    def backward(context, gradients):
         outs = [torch.zeros(shape) for shape in context.shapes]
-        _share_terms(*context.inputs, slopes.contiguous().numpy(), *(out.numpy() for out in outs))
+        _add_component_gradients(*context.inputs, gradients.contiguous().numpy(), *(out.numpy() for out in outs))
         return *outs, None, None, None
 
 
 def vectors_of(weighting: Weighting, basis: Basis, names: Names) -> torch.Tensor:
     most = 2 * len(names.tokens) + len(names.starts)
-    owners, cues, terms = (np.empty(shape, np.int32) for shape in (most, (most, CUE_COUNT), (most, BLOCKS, TERMS)))
-    size = _describe_all(basis, names, new_scratch(), owners, cues, terms)
-    hidden = torch.maximum(*SumOfCues.apply(weighting.cues, cues[:size]).split(HIDDEN, 1))
-    weights = hidden @ weighting.output[:, : BLOCKS * TERMS]
-    summed = SumOfTerms.apply(weights, weighting.sounds, basis.vectors, owners[:size], terms[:size])
+    owners, features, components = (
+        np.empty(shape, np.int32) for shape in (most, (most, FEATURES), (most, BLOCKS, COMPONENTS))
+    )
+    size = _describe_all(basis, names, new_scratch(), owners, features, components)
+    hidden = torch.maximum(*SumOfRows.apply(weighting.cues, features[:size]).split(HIDDEN, 1))
+    weights = hidden @ weighting.output[:, : BLOCKS * COMPONENTS]
+    summed = SumOfComponents.apply(weights, weighting.sounds, basis.vectors, owners[:size], components[:size])
     return torch.nn.functional.normalize(summed)
 
 
 def loss_of(weighting: Weighting, sharpness: torch.Tensor, task: Task, random: np.random.Generator) -> torch.Tensor:
-    """Each query must pick its answer from its own rivals and from all the names that the other queries brought."""
+    """Each query must pick its answer from its own negatives and from all the names that the other queries brought."""
     chances = task.chances.astype(float)
     rows = random.choice(len(chances), QUERIES, p=chances / chances.sum())
-    drawn = NEAREST + random.permutation(task.rivals.shape[1] - NEAREST)[:DRAWN]
-    near, far, answers = task.rivals[rows, :NEAREST], task.rivals[rows][:, drawn], task.answers[rows]
+    sampled = NEAREST + random.permutation(task.negatives.shape[1] - NEAREST)[:SAMPLED]
+    near, far, answers = task.negatives[rows, :NEAREST], task.negatives[rows][:, sampled], task.answers[rows]
     shown = np.setdiff1d(np.concatenate([answers, near.ravel(), far.ravel()]), [-1])
-    # A name that was drawn stands for those that were not.
+    # A name that was sampled stands for those that were not.
     stands_for = np.full((QUERIES, len(shown) + 1), np.log(min(len(task.names.starts) / len(shown), 20)), np.float32)
     each = np.arange(QUERIES)[:, None]
     for columns, count in (
-        (task.rivals[rows], 1),
-        (far, (task.rivals.shape[1] - NEAREST) / DRAWN),
+        (task.negatives[rows], 1),
+        (far, (task.negatives.shape[1] - NEAREST) / SAMPLED),
         (answers[:, None], 1),
     ):
         stands_for[each, np.where(np.isin(columns, shown), np.searchsorted(shown, columns), -1)] = np.log(count)
     names = vectors_of(weighting, task.basis, task.names.take(shown))
     odds = vectors_of(weighting, task.basis, task.queries.take(rows)) @ names.T * sharpness.exp()
     right = (odds + torch.from_numpy(stands_for[:, :-1])).softmax(1)[each[:, 0], np.searchsorted(shown, answers)]
-    return -(right + NOISE / RIVALS).log().mean()
+    return -(right + NOISE / NEGATIVES).log().mean()
 
 
-def disorder_of(weighting: Weighting, task: Task, random: np.random.Generator) -> torch.Tensor:
-    rows = random.choice(np.arange(len(task.turned.starts) - 1).reshape(-1, 2 * len(APART)), 16)
-    vectors = vectors_of(weighting, task.basis, task.turned.take(rows.ravel())).view(-1, len(APART), 2, DIMENSIONS)
-    return ((vectors[:, :, 0] * vectors[:, :, 1]).sum(2) - torch.tensor(APART)).relu().mean()
+def order_loss_of(weighting: Weighting, task: Task, random: np.random.Generator) -> torch.Tensor:
+    rows = random.choice(np.arange(len(task.reversed_brands.starts) - 1).reshape(-1, 2 * len(MOST_SIMILAR)), 16)
+    vectors = vectors_of(weighting, task.basis, task.reversed_brands.take(rows.ravel())).view(
+        -1, len(MOST_SIMILAR), 2, DIMENSIONS
+    )
+    return ((vectors[:, :, 0] * vectors[:, :, 1]).sum(2) - torch.tensor(MOST_SIMILAR)).relu().mean()
 
 
 def fit(tasks: list[Task], steps: int) -> Weighting:
@@ -312,7 +335,7 @@ def fit(tasks: list[Task], steps: int) -> Weighting:
     for number in random.choice(len(tasks), steps, p=shares / shares.sum()):
         optimiser.zero_grad()
         task = tasks[number]
-        (loss_of(weighting, sharpness, task, random) + 0.5 * disorder_of(weighting, task, random)).backward()
+        (loss_of(weighting, sharpness, task, random) + 0.5 * order_loss_of(weighting, task, random)).backward()
         optimiser.step()
         schedule.step()
     return Weighting(*(part.detach().numpy() for part in weighting))

@@ -1,55 +1,82 @@
 """Fits the prefilter. `scripts.fit.ranker` runs this first, since the ranker sees only what the prefilter picks."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from alphaembed.embedding.model import Model
+from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import ENGLISH, LATIN
-from alphaembed.names.vocabulary import default_lexicon
-from alphaembed.retrieval import prefilter
-from alphaembed.retrieval.shortlist import ENGLISH_POOL
+from alphaembed.retrieval.prefilter import SCRIPTS, WEIGHTS_PATH, Feature, prefilter_weights
+from alphaembed.retrieval.retriever import FULL, Retriever
 from alphaembed.scoring.entries import Entries
-from alphaembed.scoring.searcher import FULL, Searcher
-from scripts.fit.cases import View
+from scripts.fit.cases import Case, View
+
+# All the cases from these sources of the data folder are used, and one in so many of the others.
+_REAL_SOURCES, _THINNING = re.compile(r"(filing|ticker|english|pinyin)\*"), 6
+_ITERATIONS, _WEIGHT_PENALTY, _DECIMALS = 40, 1e-4, 3
+# Low enough to count for nothing in a sum of probabilities, and finite so that its gradient is too.
+_LOG_OF_NOTHING = -1e4
+
+
+class Example(NamedTuple):
+    """One query's pool."""
+
+    script: str
+    # (pool, features)
+    features: np.ndarray
+    is_answer: np.ndarray
 
 
 def write_prefilter(lists: list[tuple[View, Model, Entries]]) -> None:
-    """Fit it on the real cases and a share of the others, if the answer is in the pool."""
-    pools: list[list[tuple[np.ndarray, np.ndarray]]] = [[] for _ in prefilter.SCRIPTS]
-    for view, model, entries in lists:
-        searcher, effort = Searcher(entries), FULL._replace(shortlist=FULL.pool)
-        space = searcher.new_workspace()
-        for at, case in enumerate(view.cases * (not view.tiny)):
-            if case.answer and (at % 6 == 0 or re.search(r"(filing|ticker|english|pinyin)\*", case.source)):
-                tokens = tokenise([case.query, case.answer], default_lexicon())
-                size = (
-                    searcher.candidates(model, tokens.take(np.arange(1)), FULL.pool, effort, None, space) >= 0
-                ).sum()
-                rows = np.arange(FULL.pool * (ENGLISH_POOL if tokens.tokens[0] & ENGLISH else 1))
-                right = entries.identities[space.tally.touched[rows] & 0xFFFFFFFF] == fingerprints(tokens)[0, 1]
-                if right.any() and size == FULL.pool:
-                    script = bool(tokens.tokens[0] & LATIN) + bool(tokens.tokens[0] & ENGLISH)
-                    pools[script].append((space.clues[rows, : len(prefilter.Clue)], right))
-    weights = np.round([fit_prefilter(*map(np.array, zip(*each, strict=True))) for each in pools], 3).astype(float)
-    lines = (f' "{clue.name.lower()}": {weights[:, clue].round(3).tolist()}' for clue in prefilter.Clue)
-    prefilter.WEIGHTS_PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
-    prefilter.prefilter_weights.cache_clear()
+    examples = [
+        example
+        for view, model, entries in lists
+        if not view.tiny
+        for example in examples_of(view.cases, model, entries)
+    ]
+    by_script = [fit_prefilter([example for example in examples if example.script == script]) for script in SCRIPTS]
+    weights = np.array(by_script, float).round(_DECIMALS)
+    lines = (f' "{feature.name.lower()}": {weights[:, feature].tolist()}' for feature in Feature)
+    WEIGHTS_PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+    prefilter_weights.cache_clear()
 
 
-def fit_prefilter(clues: np.ndarray, right: np.ndarray) -> np.ndarray:
-    features, wrong = torch.from_numpy(clues), torch.from_numpy(~right)
-    weights = torch.zeros(clues.shape[-1], requires_grad=True)
-    optimiser = torch.optim.LBFGS([weights], max_iter=40, line_search_fn="strong_wolfe")
+def examples_of(cases: list[Case], model: Model, entries: Entries) -> Iterator[Example]:
+    """Only a pool that holds the answer can teach how to pick it."""
+    tables, retriever = model.tables, Retriever(entries.postings, entries.names, entries.obscurity)
+    whole_pool = FULL._replace(shortlist=FULL.pool)
+    for number, case in enumerate(cases):
+        if case.answer and (number % _THINNING == 0 or _REAL_SOURCES.search(case.source)):
+            query = annotate(tables.alphabet, tables.statistics, tokenise([case.query], tables.lexicon))
+            (answer,), _, _ = fingerprints(tokenise([case.answer], tables.lexicon))
+            pool = retriever.pool(model, query, whole_pool)
+            is_answer = entries.identities[pool.entries] == answer
+            if is_answer.any():
+                first = query.tokens[0]
+                script = "english" if first & ENGLISH else "pinyin" if first & LATIN else "chinese"
+                yield Example(script, pool.features, is_answer)
+
+
+def fit_prefilter(examples: list[Example]) -> np.ndarray:
+    """The weights under which a softmax over each pool gives its answer the highest chance."""
+    full_size = max(len(example.features) for example in examples)  # a very short list cannot fill a pool
+    examples = [example for example in examples if len(example.features) == full_size]
+    features = torch.from_numpy(np.array([example.features for example in examples]))
+    is_wrong = ~torch.from_numpy(np.array([example.is_answer for example in examples]))
+    weights = torch.zeros(len(Feature), requires_grad=True)
+    optimiser = torch.optim.LBFGS([weights], max_iter=_ITERATIONS, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
-        value = (
-            -(features @ weights).log_softmax(1).masked_fill(wrong, -1e4).logsumexp(1).mean() + 1e-4 * weights @ weights
-        )
+        log_chances = (features @ weights).log_softmax(1)
+        of_answers = log_chances.masked_fill(is_wrong, _LOG_OF_NOTHING).logsumexp(1)
+        value = -of_answers.mean() + _WEIGHT_PENALTY * weights @ weights
         value.backward()
         return value
 
