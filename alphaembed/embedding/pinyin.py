@@ -48,7 +48,7 @@ def letter_number(token: int) -> int:
 
 
 @inline
-def is_opening_vowel(token: int) -> bool:
+def _is_opening_vowel(token: int) -> bool:
     """Whether a syllable can begin with this vowel. One can with a, but not with i, which is then written y."""
     code = code_of(token)
     return code == ord("a") or code == ord("e") or code == ord("o")
@@ -67,7 +67,7 @@ def find_syllables(spellings: Ints, name: Ints, table: Ints) -> bool:
             table[begin, column] = 0
         table[begin, _COST] = table[begin + 1, _COST] + _STRAY_LETTER_COST
         has_letters |= is_letter(name[begin])
-        syllable_cost = _VOWEL_SYLLABLE_COST if is_opening_vowel(name[begin]) else _SYLLABLE_COST
+        syllable_cost = _VOWEL_SYLLABLE_COST if _is_opening_vowel(name[begin]) else _SYLLABLE_COST
         state = 0
         for last in range(begin, min(begin + MAX_SYLLABLE_LENGTH, len(name))):
             if not is_letter(name[last]) or (last > begin and name[last] & AFTER_BREAK):
@@ -81,6 +81,15 @@ def find_syllables(spellings: Ints, name: Ints, table: Ints) -> bool:
                 if cost <= table[begin, _COST]:
                     table[begin, LIKELIEST], table[begin, _COST] = length, cost
     return has_letters
+
+
+@inline
+def may_hide_boundary(name: Ints, table: Ints, at: int) -> bool:
+    """Whether a syllable that begins with a vowel can begin at this token, inside what reads as another.
+
+    Pinyin marks such a boundary with an apostrophe, which people leave out: "piao" may be pi'ao, but "ping" not pi'ng.
+    """
+    return at < len(name) and _is_opening_vowel(name[at]) and table[at, LIKELIEST] > 0
 
 
 @inline

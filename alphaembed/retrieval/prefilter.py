@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.alphabet import BLURRED_SYLLABLE, MAX_SYLLABLE_LENGTH, SYLLABLE_BITS, Alphabet, row_of
-from alphaembed.embedding.pinyin import LIKELIEST, letter_number, letters_like
+from alphaembed.embedding.pinyin import LIKELIEST, letter_number, letters_like, may_hide_boundary
 from alphaembed.embedding.statistics import sound_of, surprise_of
 from alphaembed.embedding.units import STRAY_LETTER, is_content, unit_at
 from alphaembed.names.kinds import FORMAL, GROUP, STOCK
@@ -255,7 +255,7 @@ def _enter_syllables(alphabet: Alphabet, query: Ints, syllables: Ints, table: Qu
         for length in range(1, MAX_SYLLABLE_LENGTH + 1):
             if syllables[begin, length] and not query[begin] & KNOWN:
                 end = begin + length
-                if length >= syllables[begin, LIKELIEST] or (end < len(query) and code_of(query[end]) == ord("a")):
+                if length >= syllables[begin, LIKELIEST] or may_hide_boundary(query, syllables, end):
                     sound = alphabet.spellings[syllables[begin, length], BLURRED_SYLLABLE]
                     _enter(table, _BY_SOUND + sound, _units_between(table, begin, end))
 

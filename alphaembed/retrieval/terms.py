@@ -21,7 +21,7 @@ from alphaembed.embedding.alphabet import (
     Alphabet,
     row_of,
 )
-from alphaembed.embedding.pinyin import LIKELIEST, consonant_of, find_syllables, is_opening_vowel, new_syllable_table
+from alphaembed.embedding.pinyin import LIKELIEST, consonant_of, find_syllables, may_hide_boundary, new_syllable_table
 from alphaembed.embedding.units import NUMERALS, is_content, unit_at
 from alphaembed.names.fingerprints import text_hash
 from alphaembed.names.kinds import GROUP, STOCK
@@ -336,14 +336,15 @@ def _kinds_or_stock(name: Ints) -> int:
 
 @inline
 def _add_other_divisions(terms: Ints, count: int, alphabet: Alphabet, name: Ints, syllables: Ints, begin: int) -> int:
-    """Add the runs of syllables that there would be if the one at `begin` ended elsewhere, before a vowel.
-
-    Pinyin marks such a boundary with an apostrophe, which people leave out: "piao" may be pi-ao, but not p-iao.
-    """
+    """Add the runs of syllables that there would be if the one at `begin` ended at a hidden boundary instead."""
     spellings = alphabet.spellings
     for length in range(2, min(MAX_SYLLABLE_LENGTH, len(name) - begin - 1) + 1):
         at = begin + length
-        if length != syllables[begin, LIKELIEST] and syllables[begin, length] and is_opening_vowel(name[at]):
+        if (
+            length != syllables[begin, LIKELIEST]
+            and syllables[begin, length]
+            and may_hide_boundary(name, syllables, at)
+        ):
             run = _NO_SYLLABLES << SYLLABLE_BITS | spellings[syllables[begin, length], BLURRED_SYLLABLE]
             for _ in range(_SYLLABLE_RUN):
                 if at == len(name) or not syllables[at, LIKELIEST]:

@@ -92,3 +92,11 @@ def features_of(listed, query, name):
 def test_a_difference_shows_in_its_feature(listed, query, feature):
     name = "杭州澜石科技有限公司"
     assert features_of(listed, query, name)[feature] > 0 == features_of(listed, name, name)[feature]
+
+
+@pytest.mark.parametrize(
+    ("query", "brand", "heard"), [("piao", "皮奥", True), ("yue", "玉娥", True), ("ping", "皮", False)]
+)
+def test_a_syllable_may_be_two_if_the_second_begins_with_a_vowel(listed, query, brand, heard):
+    features = features_of(listed, f"{query} keji", f"{brand}科技有限公司")
+    assert (features[Feature.EXTRA_BRAND] == 0) == heard
