@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.names.tokens import code_of
+from alphaembed.names.tokens import ASCII_END, code_of
 from graphs.characters import Character, Usage, common_characters, outlines, usage
 from graphs.kernels import Floats, Ints, inline, parallel, spans
 from graphs.kernels.lanes import WIDTH, aligned_rows
@@ -206,7 +206,7 @@ def _set_sounds(traits: Ints, readings: list[list[str]]) -> None:
     traits["sounds"] = [(each + [0] * READINGS)[:READINGS] for each in sounds]
     traits["blurred"] = blurred[traits["sounds"]]
     traits["tone"] = [int(each[0][-1]) if each else 0 for each in readings]
-    traits["initial"] = [ord(each[0][0]) % 128 if each else 0 for each in readings]
+    traits["initial"] = [ord(each[0][0]) % ASCII_END if each else 0 for each in readings]
     first_letters, last_letters = np.zeros((2, len(numbers) + 1), np.int32)
     for syllable, number in numbers.items():
         first_letters[number] = _letter_bit(syllable[0])

@@ -16,6 +16,7 @@ from alphaembed.embedding.pinyin import letter_number
 from alphaembed.names.kinds import GROUP, STOCK
 from alphaembed.names.tokens import (
     AFTER_BREAK,
+    ASCII_END,
     BRANCH,
     BRAND,
     COUNTRY,
@@ -38,7 +39,6 @@ _FROM_START, _FROM_BRAND = range(2)
 # A letter, a digit or a character with no reading shares one of this many sounds, numbered after the syllables.
 _UNSPOKEN_SOUNDS = 64
 _FIRST_UNSPOKEN = (1 << _SOUND_BITS) - _UNSPOKEN_SOUNDS
-_ASCII = 128
 _FIRST_TIER, _TIER_GROWTH = 512, 6
 
 # A query looks at no more keys and ranges than this, and takes no more steps to find its ranges.
@@ -213,7 +213,7 @@ def _after_region(name: Ints) -> int:
 
 @inline
 def _sound(alphabet: Alphabet, token: int) -> int:
-    syllable = int(alphabet.traits[row_of(alphabet, token)]["sounds"][0]) if code_of(token) >= _ASCII else 0
+    syllable = int(alphabet.traits[row_of(alphabet, token)]["sounds"][0]) if code_of(token) >= ASCII_END else 0
     return syllable or _FIRST_UNSPOKEN + code_of(token) % _UNSPOKEN_SOUNDS
 
 
@@ -306,7 +306,7 @@ def _begins_with(alphabet: Alphabet, pinyin: _Pinyin, name: Ints, query: Ints) -
                 reached |= 1 << at + 1
             elif query[at] & OPTIONAL and at + 1 < len(query):
                 pending |= 1 << at + 1
-            elif is_letter(query[at]) and code_of(token) >= _ASCII:
+            elif is_letter(query[at]) and code_of(token) >= ASCII_END:
                 readings = alphabet.traits[row_of(alphabet, token)]["sounds"]
                 for reading in range(READINGS if code_of(token) in _POLYPHONE_CODES else 1):
                     end = _after_syllable(pinyin, readings[reading], query, at)

@@ -28,6 +28,7 @@ from alphaembed.names.kinds import GROUP, STOCK
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import BEGIN, reword
 from alphaembed.names.tokens import (
+    ASCII_END,
     BRANCH,
     BRAND,
     CODE,
@@ -67,7 +68,6 @@ _IN_PLACE, _IN_TRADE, _IN_BRANCH, _OF_KIND, _ABBREVIATION, _HEAD_OFFICE, _NOTABL
 
 # Several characters or letters are packed into one value, at this many bits each.
 _CHARACTER_BITS, _LETTER_BITS = 21, 8
-_ASCII = 128
 # A run of syllables is packed below a leading 1, which tells runs of different lengths apart.
 _NO_SYLLABLES, _SYLLABLE_RUN = 1, 3
 _FULL_RUN = 1 << _SYLLABLE_RUN * SYLLABLE_BITS
@@ -422,7 +422,7 @@ def _add_neighbouring_characters(
     for i in range(len(content) - 1):
         first, second, field = code_of(content[i]), code_of(content[i + 1]), field_of(content[i])
         third = code_of(content[i + 2]) if i + 2 < len(content) else 0
-        if first < _ASCII and second < _ASCII and 0 < third < _ASCII:
+        if first < ASCII_END and second < ASCII_END and 0 < third < ASCII_END:
             three = (first << _LETTER_BITS | second) << _LETTER_BITS | third
             count = _add(terms, count, _LETTERS, three, letters_weight)
             if i + 4 < len(content):
