@@ -6,6 +6,11 @@ from alphaembed.names.kinds import GROUP, STOCK
 from alphaembed.names.tokens import BRANCH, FORM, OPTIONAL, REGION, Names, code_of, field_of, kind_of
 from graphs.kernels import Ints, inline, kernel, mix
 
+# The rows of `fingerprints`.
+_ROWS = 3
+TEXT_HASH, PARENT_HASH, IS_BRANCH = range(_ROWS)
+_CORE_MULTIPLIER, _CORE_MASK = 1_000_003, (1 << 40) - 1
+
 
 @inline
 def text_hash(name: Ints) -> int:
@@ -27,17 +32,18 @@ def parent_hash(name: Ints) -> int:
 
 @inline
 def core_hash(name: Ints) -> int:
-    """The same for namesakes in different regions."""
+    """The same for namesakes in different regions. Of the legal form, only 股份 and 集团 tell two names apart."""
     digest = 0
     for token in name:
-        if field_of(token) != REGION and (field_of(token) != FORM or 1 << kind_of(token) & (STOCK | GROUP)):
-            digest = digest * 1_000_003 + code_of(token) & 0xFFFFFFFFFF
+        is_plain_form = field_of(token) == FORM and not (1 << kind_of(token)) & (STOCK | GROUP)
+        if field_of(token) != REGION and not is_plain_form:
+            digest = (digest * _CORE_MULTIPLIER + code_of(token)) & _CORE_MASK
     return digest
 
 
 def fingerprints(names: Names) -> Ints:
-    """Three rows: each name's `text_hash`, its `parent_hash`, and whether it is a branch."""
-    result = np.zeros((3, len(names.starts) - 1), np.int64)
+    """(3, names): each name's TEXT_HASH, PARENT_HASH and IS_BRANCH. An empty name has zeros."""
+    result = np.zeros((_ROWS, len(names.starts) - 1), np.int64)
     _fingerprint(names.tokens, names.starts, result)
     return result
 
@@ -47,5 +53,6 @@ def _fingerprint(tokens: Ints, starts: Ints, result: Ints) -> None:
     for row in range(len(starts) - 1):
         name = tokens[starts[row] : starts[row + 1]]
         if len(name):
-            result[0, row], result[1, row] = text_hash(name), parent_hash(name)
-            result[2, row] = field_of(name[-1]) == BRANCH
+            result[TEXT_HASH, row] = text_hash(name)
+            result[PARENT_HASH, row] = parent_hash(name)
+            result[IS_BRANCH, row] = field_of(name[-1]) == BRANCH

@@ -17,6 +17,7 @@ part before the dot.
 """
 
 KINDS: dict[str, dict[str, str]] = {
+    # Number 0 is no kind. Its words end a head office without saying what kind it is.
     "": {"head": "证券 保险 人寿 财险 移动 电信 邮政 石化 石油 书店 药房 农场"},
     # Legal forms.
     "group": {"form": "集团", "head": "集团", "english": "group"},
@@ -76,7 +77,9 @@ SAME_FORM = ("有限责任", "有限")
 
 # A telling word's meaning is its position above this, so that it is no kind.
 FIRST_TELLING = 64
+# A kind's number is its position in the table, and tokens store it.
 NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
+# For each kind, the number of its family.
 FAMILIES = tuple(NUMBERS[kind.partition(".")[0]] for kind in KINDS)
 FIRST_BODY, FIRST_PART = NUMBERS["factory"], NUMBERS["branch"]
 # As bit sets of kind numbers.

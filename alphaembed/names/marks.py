@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.names.texts import Texts
 from alphaembed.names.tokens import MAX_NAME_LENGTH, Names
@@ -22,19 +22,22 @@ _SYMBOL, _ACCENT, _AND = "SAW"
 _MEANINGFUL_PUNCTUATION = "*?#%@&‰※"
 _IDLE_SYMBOLS = "®©|`´¨"
 _NUMERAL = "[0-9〇零一二三四五六七八九十]"
-# Nearly every name has only common characters, letters, digits and plain punctuation, and so has no marks.
 _PLAIN_PUNCTUATION = r"（）()【】\[\].,，。、:：;；'\"“”/ "
-# An underscore inside a Chinese word masks a character, and a dash after a lone letter grades it, as in A-.
-_SIGN_IN_DISGUISE = re.compile(
-    "(?<=[一-鿿])(?<![司厂店行社院校款])_(?=_*[一-鿿])|(?<![a-z0-9][a-z])(?<=[a-z])-(?![ -~])"
-)
-_UNUSUAL = re.compile(
-    rf"[^一-鿿a-zA-Z0-9{_PLAIN_PUNCTUATION}\0]|[{_PLAIN_PUNCTUATION}](?<={_NUMERAL}.)(?=[{_PLAIN_PUNCTUATION}]*{_NUMERAL})"
-)
-_BETWEEN_NUMBERS = re.compile(
-    rf"(?<=[0-9])(?:[^\w\u200b-\u200f\ufeff]|_)+(?=[0-9])|(?<={_NUMERAL})[^\w\s()]+(?={_NUMERAL})"
-)
+
+# Nearly every name has only common characters, letters, digits and plain punctuation, and so has no marks.
+_RARE_CHARACTER = rf"[^一-鿿a-zA-Z0-9{_PLAIN_PUNCTUATION}\0]"
+_PUNCTUATION_IN_NUMBER = rf"[{_PLAIN_PUNCTUATION}](?<={_NUMERAL}.)(?=[{_PLAIN_PUNCTUATION}]*{_NUMERAL})"
+_UNUSUAL = re.compile(f"{_RARE_CHARACTER}|{_PUNCTUATION_IN_NUMBER}")
+
+# An underscore inside a Chinese word masks a character: 上海_明. After a name's or a memo's last character it does not.
+_MASKING_UNDERSCORE = re.compile("(?<=[一-鿿])(?<![司厂店行社院校款])_(?=_*[一-鿿])")
+# A dash after a lone letter is a grade, as in A-, unless more Latin text follows, as in A-B.
+_GRADING_DASH = re.compile("(?<![a-z0-9][a-z])(?<=[a-z])-(?![ -~])")
+# Anything visible parts two digits, even a space. Spaces and brackets do not part Chinese numerals.
+_BETWEEN_DIGITS = r"(?<=[0-9])(?:[^\w\u200b-\u200f\ufeff]|_)+(?=[0-9])"
+_BETWEEN_NUMBERS = re.compile(rf"{_BETWEEN_DIGITS}|(?<={_NUMERAL})[^\w\s()]+(?={_NUMERAL})")
 _BETWEEN_INITIALS = re.compile(r"(?<![a-z])[a-z]{1,2} ?(&) ?[a-z]{1,2}(?![a-z])")
+# The star of *ST belongs to a stock exchange's mark, and masks nothing.
 _EXCHANGE_STAR = re.compile(r"^(\s*s?)\*(?=\s*st)")
 
 
@@ -49,7 +52,10 @@ def marks_by_row(texts: Sequence[str]) -> dict[int, str]:
 
 
 def marks_of(text: str) -> str:
-    """Each mark as its position in the folded name, a colon, its kind and how it looks. Spaces part them."""
+    """Each mark as its position in the folded name, a colon, its kind and how it looks, with spaces between marks.
+
+    A+ Café has "1:Sa+ 4:Aé".
+    """
     if len(text) > MAX_NAME_LENGTH or not _UNUSUAL.search(text):
         return ""
     text = _EXCHANGE_STAR.sub(r"\1", unicodedata.normalize("NFKC", text).lower())
@@ -57,8 +63,10 @@ def marks_of(text: str) -> str:
     for at in (found.start() for found in _UNUSUAL.finditer(text)):
         if kind := _kind_of_mark(text, at):
             before = [folds[code] for code in map(ord, text[:at]) if code < len(folds) and folds[code]]
+            shown = _as_shown(text[at])
             # A symbol is shown with the character that it follows, which also tells 华*科技 from *华科技.
-            shown = "".join(map(chr, before[-1:])) * (kind == _SYMBOL) + _as_shown(text[at])
+            if kind == _SYMBOL and before:
+                shown = chr(before[-1]) + shown
             marks.append(f"{len(before)}:{kind}{shown}")
     return " ".join(marks)
 
@@ -66,16 +74,23 @@ def marks_of(text: str) -> str:
 def _kind_of_mark(text: str, at: int) -> str:
     """Empty if the character is no mark."""
     char, category = text[at], unicodedata.category(text[at])
-    if category[0] in "LN":
-        return _ACCENT * (_is_latin(char) and unicodedata.normalize("NFD", char) != char)
-    if category in ("Mn", "Me"):
-        is_glyph_choice = unicodedata.name(char, "").startswith("VARIATION SELECTOR")
-        return "" if is_glyph_choice else _ACCENT if _is_latin(text[at - 1 : at]) else _SYMBOL
-    if _BETWEEN_NUMBERS.match(text, at) or _SIGN_IN_DISGUISE.match(text, at):
+    if category[0] in "LN":  # a letter or a number
+        return _ACCENT if _is_latin(char) and unicodedata.normalize("NFD", char) != char else ""
+    if category in ("Mn", "Me"):  # it combines with the character before it
+        if unicodedata.name(char, "").startswith("VARIATION SELECTOR"):
+            return ""
+        return _ACCENT if _is_latin(text[at - 1 : at]) else _SYMBOL
+    if _BETWEEN_NUMBERS.match(text, at) or _MASKING_UNDERSCORE.match(text, at) or _GRADING_DASH.match(text, at):
         return _SYMBOL
-    if char == "&" and text[:at].isascii() and at not in {found.start(1) for found in _BETWEEN_INITIALS.finditer(text)}:
+    if char == "&" and _stands_for_and(text, at):
         return _AND
-    return _SYMBOL * (char in _MEANINGFUL_PUNCTUATION or (category[0] == "S" and char not in _IDLE_SYMBOLS))
+    is_symbol = category[0] == "S" and char not in _IDLE_SYMBOLS
+    return _SYMBOL if is_symbol or char in _MEANINGFUL_PUNCTUATION else ""
+
+
+def _stands_for_and(text: str, at: int) -> bool:
+    """The & of Iron & Steel does. That of A&B is part of a brand."""
+    return text[:at].isascii() and all(found.start(1) != at for found in _BETWEEN_INITIALS.finditer(text))
 
 
 def _as_shown(char: str) -> str:
@@ -100,12 +115,16 @@ def conflicting_marks(marks: str, others: str) -> list[str]:
 
 def only_omitted(marks: str, others: str) -> bool:
     """For two texts that fold alike, whether one is just the other without its accents or an &."""
-    own, other = ([mark for mark in each.split() if not mark.endswith(f":{_AND}&")] for each in (marks, others))
-    bare, other_bare = ([mark for mark in each if f":{_ACCENT}" not in mark] for each in (own, other))
-    return own in (other, other_bare) or bare == other
+    own, other = _without(marks.split(), _AND), _without(others.split(), _AND)
+    return own == other or own == _without(other, _ACCENT) or other == _without(own, _ACCENT)
+
+
+def _without(marks: list[str], kind: str) -> list[str]:
+    return [mark for mark in marks if not mark.partition(":")[2].startswith(kind)]
 
 
 def _shown(marks: str, kind: str) -> list[str]:
+    """How the marks of one kind look, wherever they stand."""
     described = (mark.partition(":")[2] for mark in marks.split())
     return [each[1:] for each in described if each[0] == kind]
 
@@ -115,10 +134,11 @@ def with_marks(hashes: Ints, marks: dict[int, str]) -> Ints:
     if not marks:
         return hashes
     rows, hashes = list(marks), hashes.copy()
-    hashes[rows] += Texts.pack(marks.values()).hashes() * (hashes[rows] != 0)
+    hashes[rows] += np.where(hashes[rows] != 0, Texts.pack(marks.values()).hashes(), 0)
     return hashes
 
 
 def spelling_hashes(texts: Sequence[str], tokens: Names | None = None) -> Ints:
     """Equal for texts that differ only in script, width, case, spacing or punctuation. `tokens` saves tokenising."""
-    return with_marks(fingerprints(tokens or tokenise(texts, default_lexicon()))[0], marks_by_row(texts))
+    names = tokens or tokenise(texts, default_lexicon())
+    return with_marks(fingerprints(names)[TEXT_HASH], marks_by_row(texts))

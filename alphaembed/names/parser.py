@@ -7,27 +7,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from alphaembed.errors import InputError
-from alphaembed.names.fields import COLUMNS, tag_fields
-from alphaembed.names.lexicon import Lexicon
+from alphaembed.names.brands import WORD_TABLE_COLUMNS
+from alphaembed.names.fields import tag_fields
+from alphaembed.names.lexicon import Lexicon, fold
 from alphaembed.names.tokens import (
     AFTER_BREAK,
+    ASCII_END,
     BRAND,
     EXCHANGE,
     FIELD_NAMES,
-    FIELD_SHIFT,
     FULL_FIELD,
     GENERIC,
     LATIN,
     MAX_NAME_LENGTH,
     TRADE,
     Names,
+    fields_of,
+    is_ascii,
     is_letter,
     text_of,
 )
 from alphaembed.names.vocabulary import default_lexicon
-from graphs.kernels import Ints, kernel, offsets, parallel, spans
+from graphs.kernels import Ints, inline, kernel, offsets, parallel, spans
 
-_BANK_FIELD_BYTES = 30
+# Bank statements cut a name off at this many bytes. A Chinese character takes two in GBK, and three in UTF-8.
+_BANK_FIELD_BYTES, _BYTES_PER_CHARACTER = 30, (2, 3)
+_NAMES_PER_TASK = 1 << 15
 _BRACKETS = set("()（）[]【】")
 
 
@@ -46,14 +51,19 @@ def parse(name: str) -> Fields:
     """Split a company name into its parts."""
     check_length(name)
     lexicon = default_lexicon()
-    parts, previous, end = [""] * len(FIELD_NAMES), -1, 0
-    for token, at in zip(tokenise([name], lexicon).tokens.tolist(), origins(name, lexicon), strict=False):
-        if at >= end and not token & EXCHANGE:
-            field = token >> FIELD_SHIFT & 7
-            field = TRADE if field == BRAND and token & GENERIC else field
-            between = name[end:at] if field == previous and not set(name[end:at]) & _BRACKETS else ""
-            parts[field] += between + name[at]
-            previous, end = field, at + 1
+    tokens = tokenise([name], lexicon).tokens
+    parts, previous_field, end = [""] * len(FIELD_NAMES), -1, 0
+    for token, field, at in zip(tokens.tolist(), fields_of(tokens).tolist(), origins(name, lexicon), strict=False):
+        # One character may give several tokens, as ㈱ does, and is written only once.
+        if at < end or token & EXCHANGE:
+            continue
+        if field == BRAND and token & GENERIC:  # it is a trade that stands in for a missing brand
+            field = TRADE
+        punctuation = name[end:at]
+        if field == previous_field and _BRACKETS.isdisjoint(punctuation):
+            parts[field] += punctuation
+        parts[field] += name[at]
+        previous_field, end = field, at + 1
     return Fields(*parts)
 
 
@@ -76,8 +86,8 @@ def normalise(name: str) -> str:
 
 def tokenise(names: Sequence[str], lexicon: Lexicon, threads: int | None = 1) -> Names:
     """A name with no letter, digit or character, or one past MAX_NAME_LENGTH, gets no tokens."""
-    if len(names) > 1 << 15:
-        parts = parallel(lambda rows: tokenise(names[rows], lexicon), spans(len(names), 1 << 15), threads)
+    if len(names) > _NAMES_PER_TASK:
+        parts = parallel(lambda rows: tokenise(names[rows], lexicon), spans(len(names), _NAMES_PER_TASK), threads)
         lengths = np.concatenate([np.diff(part.starts) for part in parts])
         return Names(np.concatenate([part.tokens for part in parts]), offsets(lengths))
     texts = [
@@ -85,41 +95,56 @@ def tokenise(names: Sequence[str], lexicon: Lexicon, threads: int | None = 1) ->
     ]
     tokens = np.frombuffer("\0".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), np.int32).astype(np.int64)
     starts = np.zeros(len(names) + 1, np.int64)
-    size = tokenise_codes(
-        lexicon.folds, lexicon.trie, tokens, starts, np.empty((MAX_NAME_LENGTH + 1, COLUMNS), np.int64)
-    )
+    words = np.empty((MAX_NAME_LENGTH + 1, WORD_TABLE_COLUMNS), np.int64)
+    size = tokenise_codes(lexicon.folds, lexicon.trie, tokens, starts, words)
     return Names(tokens[:size], starts)
 
 
 @kernel
 def tokenise_codes(folds: Ints, trie: Ints, tokens: Ints, starts: Ints, words: Ints) -> int:
-    """Rewrite NUL-terminated code points as tokens, in place."""
-    size = name = narrow = wide = flags = 0
-    letters = chinese = False
-    for position in range(len(tokens)):
-        code = tokens[position]
-        if code:
-            narrow += code < 128
-            wide += code >= 128
-            folded = folds[code] if code < len(folds) else 0
+    """Rewrite NUL-terminated code points as tokens, in place, and return how many there are.
+
+    `starts` is (names + 1,) and begins with 0. `words` is scratch for the word table.
+    """
+    size = position = 0
+    for row in range(len(starts) - 1):
+        narrow = wide = flags = 0
+        has_letter = has_chinese = False
+        while tokens[position]:
+            code = tokens[position]
+            position += 1
+            if code < ASCII_END:
+                narrow += 1
+            else:
+                wide += 1
+            folded = fold(folds, code)
             if folded:
                 tokens[size] = folded | flags
                 size += 1
-                letters, chinese = letters | is_letter(folded), chinese | (folded > 127)
+                has_letter |= is_letter(folded)
+                has_chinese |= not is_ascii(folded)
             flags = 0 if folded else AFTER_BREAK
-            continue
-        begin = starts[name]
-        if size - begin > MAX_NAME_LENGTH:
+        position += 1
+
+        begin = starts[row]
+        if size - begin > MAX_NAME_LENGTH:  # normalising has made it too long
             size = begin
         if size > begin:
-            tokens[begin] |= LATIN * (letters and not chinese)
+            if has_letter and not has_chinese:
+                tokens[begin] |= LATIN
             tag_fields(trie, tokens[begin:size], words)
-            # In GBK and in UTF-8. NFKC has narrowed any full-width brackets, so those count either way.
-            for width in (2, 3):
-                if narrow + width * wide <= _BANK_FIELD_BYTES < width * (narrow + wide + 1):
-                    tokens[begin] |= FULL_FIELD
-        name += 1
-        starts[name] = size
-        narrow = wide = flags = 0
-        letters = chinese = False
+            if _fills_bank_field(narrow, wide):
+                tokens[begin] |= FULL_FIELD
+        starts[row + 1] = size
     return size
+
+
+@inline
+def _fills_bank_field(narrow: int, wide: int) -> bool:
+    """Whether a text of this many ASCII and other characters fits the field, while one more character might not."""
+    for width in _BYTES_PER_CHARACTER:
+        # Normalising has narrowed any full-width brackets, so a narrow character may have been either.
+        least, most = narrow + width * wide, width * (narrow + wide)
+        if least <= _BANK_FIELD_BYTES < most + width:
+            return True
+    return False

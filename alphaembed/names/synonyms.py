@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alphaembed.names.lexicon import INITIAL_PLACE, ROLE_BITS, SLOTS, SYNONYMS, Lexicon, follow
+from alphaembed.names.lexicon import INITIAL_PLACE, ROOT, SYNONYMS, Lexicon, follow, has_role
 from alphaembed.names.tokens import (
     AFTER_BREAK,
     ANNOTATION_SHIFT,
@@ -18,13 +18,18 @@ from alphaembed.names.tokens import (
 )
 from graphs.kernels import Ints, inline
 
-# Columns of a table of synonyms: a word's span, and where its list starts in `Lexicon.synonyms`. A row of 0s ends it.
-BEGIN, END, LIST = range(3)
-_MOST, _LEAST_PART = 48, 3
+# The columns of a table of synonyms: a word's span, and where its list starts in `Lexicon.synonyms`.
+# The first row whose LIST is 0 ends the table.
+_COLUMNS = 3
+BEGIN, END, LIST = range(_COLUMNS)
+_MOST_WORDS = 48
+_SHORTEST_PART_OF_COMPOUND = 3
+# What a reworded name keeps of each token: all that the parser gave it, except that the name is Latin.
+_KEPT_BITS = ((1 << ANNOTATION_SHIFT) - 1) & ~(LATIN | ENGLISH)
 
 
 def new_synonym_table() -> Ints:
-    return np.zeros((_MOST + 1, 3), np.int64)
+    return np.zeros((_MOST_WORDS + 1, _COLUMNS), np.int64)
 
 
 @inline
@@ -32,26 +37,41 @@ def find_synonyms(trie: Ints, name: Ints, table: Ints) -> int:
     """Fill the table from left to right, longer words first, and return how many there are. They may overlap."""
     count = 0
     for begin in range(len(name)):
-        letter, first, slot = is_letter(name[begin]), count, SLOTS
-        starts, compound = name[begin] & (AFTER_BREAK | WORD_START) > 0, not name[begin] & (KNOWN | PLACE)
-        if letter and not (name[0] & ENGLISH and (starts or compound)):
+        is_latin = is_letter(name[begin])
+        if is_latin and not name[0] & ENGLISH:  # pinyin is not translated
             continue
+        first_row, slot = count, ROOT
         for end in range(begin + 1, len(name) + 1):
             slot = follow(trie, slot, name[end - 1])
-            if slot < 0 or count == _MOST:
+            if slot < 0 or count == _MOST_WORDS:
                 break
-            # An unknown English word may begin or end with a known one, as Starpower does.
-            ends = end == len(name) or name[end] & (AFTER_BREAK | WORD_START) > 0
-            whole = not letter or (starts and ends) or (compound and (starts or ends) and end - begin >= _LEAST_PART)
-            misplaced = trie[slot, ROLE_BITS] >> INITIAL_PLACE & 1 and begin and not name[begin - 1] & EXCHANGE
-            if trie[slot, SYNONYMS] and whole and not misplaced:
-                for row in range(count, first, -1):
-                    for column in range(3):
-                        table[row, column] = table[row - 1, column]
-                table[first, BEGIN], table[first, END], table[first, LIST] = begin, end, trie[slot, SYNONYMS]
-                count += 1
+            if not trie[slot, SYNONYMS] or (is_latin and not _is_english_word(name, begin, end)):
+                continue
+            if has_role(trie, slot, INITIAL_PLACE) and begin > 0 and not name[begin - 1] & EXCHANGE:
+                continue
+            # The shorter words that start here move down a row.
+            for row in range(count, first_row, -1):
+                for column in range(_COLUMNS):
+                    table[row, column] = table[row - 1, column]
+            table[first_row, BEGIN], table[first_row, END], table[first_row, LIST] = begin, end, trie[slot, SYNONYMS]
+            count += 1
     table[count, LIST] = 0
     return count
+
+
+@inline
+def _is_english_word(name: Ints, begin: int, end: int) -> bool:
+    """A whole word is, and so is either end of an unknown one: the power of Starpower, but not the art of Startup."""
+    starts_word = name[begin] & (AFTER_BREAK | WORD_START) != 0
+    ends_word = end == len(name) or name[end] & (AFTER_BREAK | WORD_START) != 0
+    if starts_word and ends_word:
+        return True
+    return (starts_word or ends_word) and _is_unknown(name[begin]) and end - begin >= _SHORTEST_PART_OF_COMPOUND
+
+
+@inline
+def _is_unknown(token: int) -> bool:
+    return not token & (KNOWN | PLACE)
 
 
 @inline
@@ -62,25 +82,36 @@ def synonym_end(synonyms: Ints, at: int) -> int:
 
 
 @inline
+def _chosen_synonym(synonyms: Ints, begin: int, choice: int) -> int:
+    """Where that synonym starts in the list at `begin`; or the last one, if the list is too short."""
+    for _ in range(choice):
+        following = synonym_end(synonyms, begin) + 1
+        if synonyms[following]:
+            begin = following
+    return begin
+
+
+@inline
 def reword(lexicon: Lexicon, name: Ints, table: Ints, choice: int, out: Ints) -> int:
-    """Write the name with each word of the table replaced by that one of its synonyms, or its last; return the size."""
+    """Write the name with each word of the table replaced by its synonym number `choice`, and return the size."""
     size = at = row = 0
     while at < len(name) and size < len(out):
         # The first wording leaves an unknown English word alone, since it is more likely pinyin than a compound.
-        kept = choice == 0 and is_letter(name[at]) and not name[at] & (KNOWN | PLACE)
-        while table[row, LIST] and table[row, BEGIN] < at + kept:
+        is_left_alone = choice == 0 and is_letter(name[at]) and _is_unknown(name[at])
+        earliest = at + 1 if is_left_alone else at
+        while table[row, LIST] and table[row, BEGIN] < earliest:
             row += 1
-        token = name[at] & (1 << ANNOTATION_SHIFT) - 1 & ~(LATIN | ENGLISH)
+        token = name[at] & _KEPT_BITS
         if not table[row, LIST] or table[row, BEGIN] > at:
             out[size] = token
             size, at = size + 1, at + 1
             continue
-        begin = table[row, LIST]
-        for _ in range(choice):
-            after = synonym_end(lexicon.synonyms, begin) + 1
-            begin = after if lexicon.synonyms[after] else begin
-        for i in range(min(synonym_end(lexicon.synonyms, begin) - begin, len(out) - size)):
-            out[size] = token & ~(CODE | OPTIONAL | WORD_START * (i > 0)) | lexicon.synonyms[begin + i]
+        begin = _chosen_synonym(lexicon.synonyms, table[row, LIST], choice)
+        end = min(synonym_end(lexicon.synonyms, begin), begin + len(out) - size)
+        flags = token & ~(CODE | OPTIONAL)
+        for i in range(begin, end):
+            out[size] = flags | lexicon.synonyms[i]
+            flags &= ~WORD_START
             size += 1
         at = table[row, END]
     return size

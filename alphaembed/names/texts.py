@@ -18,10 +18,11 @@ class Texts(NamedTuple):
     def pack(cls, cells: Iterable[str], per_row: int = 1) -> "Texts":
         listed = [*cells, ""]
         joined = "\0".join(listed)
-        if joined.count("\0") >= len(listed):
+        if joined.count("\0") >= len(listed):  # some cell has a NUL of its own
             joined = "\0".join([cell.replace("\0", "") for cell in listed])
         data = np.frombuffer(bytearray(joined, "utf-8", "replace"), np.uint8)
-        return cls(data, np.concatenate([[0], np.flatnonzero(data == 0)[per_row - 1 :: per_row] + 1]))
+        cell_ends = np.flatnonzero(data == 0) + 1
+        return cls(data, np.concatenate([[0], cell_ends[per_row - 1 :: per_row]]))
 
     @classmethod
     def join(cls, parts: Sequence["Texts"]) -> "Texts":
@@ -48,11 +49,12 @@ class Texts(NamedTuple):
 @kernel
 def _hash_cells(data: Ints, starts: Ints, cell: int, hashes: Ints) -> None:
     for row in range(len(hashes)):
-        passed = digest = 0
+        current_cell = digest = 0
         for position in range(starts[row], starts[row + 1]):
-            passed += data[position] == 0
-            if passed > cell:
-                break
-            if passed == cell and data[position]:
+            if not data[position]:
+                current_cell += 1
+                if current_cell > cell:
+                    break
+            elif current_cell == cell:
                 digest = mix(digest, data[position])
         hashes[row] = digest

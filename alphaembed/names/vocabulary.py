@@ -11,12 +11,13 @@ import numpy as np
 from alphaembed.names import lexicon as role
 from alphaembed.names import places
 from alphaembed.names.kinds import FIRST_TELLING, KINDS, TELLING_WORDS
-from alphaembed.names.lexicon import SLOTS, Lexicon, first_slot
+from alphaembed.names.lexicon import ROOT, SLOTS, TRIE_COLUMNS, Lexicon, edge_key, first_slot, role_bits
 from alphaembed.names.numbers import ENGLISH_NUMBERS
 from graphs.kernels import Ints
 from graphs.readings import syllables
 
-_DATA = Path(__file__).with_name("data")
+DATA = Path(__file__).with_name("data")
+# The roles of the words in each section of words.txt, and in each part of the table of kinds.
 _SECTIONS = {
     "country": role.NATION,
     "abroad": role.ABROAD,
@@ -39,6 +40,8 @@ _PARTS = {
     "counted": [role.COUNTED_BODY],
     "english": [role.ENGLISH_FORM],
 }
+# An English word shorter than this is as likely a set of initials, unless it is a legal form.
+_SHORTEST_FOREIGN_WORD = 4
 
 
 @dataclass(slots=True)
@@ -50,7 +53,8 @@ class _Word:
 
 
 def sections(file: str) -> dict[str, list[str]]:
-    text = (_DATA / file).read_text("utf-8")
+    """The words under each [title] of a file in `data/`. A comment ends a section."""
+    text = (DATA / file).read_text("utf-8")
     return {section: words.split() for section, words in re.findall(r"^\[(.+)\]\n([^\[#]*)", text, re.M)}
 
 
@@ -62,16 +66,16 @@ def synonyms(section: str) -> list[tuple[str, str]]:
 
 def glossary() -> list[tuple[list[str], list[str]]]:
     """English words, and the Chinese ones that they translate, the most usual first."""
-    rows = (
-        line.split("\t") for line in (_DATA / "glossary.tsv").read_text("utf-8").splitlines() if line[:1] not in "#"
-    )
+    lines = (DATA / "glossary.tsv").read_text("utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if line and not line.startswith("#"))
     return [(english.split("|"), chinese.split()) for english, chinese in rows]
 
 
 @cache
 def default_folds() -> Ints:
     """`Lexicon.folds`, for those who need not wait for the rest to be compiled."""
-    shifts: Ints = np.load(_DATA / "folds.npz")["shifts"]
+    # Most characters fold to themselves, so the file compresses well as differences.
+    shifts: Ints = np.load(DATA / "folds.npz")["shifts"]
     return shifts + np.arange(len(shifts), dtype=np.int32)
 
 
@@ -84,78 +88,90 @@ def default_lexicon() -> Lexicon:
     for number, parts in enumerate(KINDS.values()):
         for part, texts in parts.items():
             for word in texts.split():
-                words[word].roles |= sum(1 << bit for bit in _PARTS[part])
+                words[word].roles |= role_bits(*_PARTS[part])
                 words[word].meaning = number
     for number, word in enumerate(TELLING_WORDS, FIRST_TELLING):
         words[word].meaning = number
-    codes = _add_places(words)
+    place_codes = _add_places(words)
     _add_synonyms(words)
-    trie, other_words = _build_trie(words)
-    return Lexicon(default_folds(), trie, codes, other_words)
+    _add_english(words)
+    trie, synonym_lists = _build_trie(words)
+    return Lexicon(default_folds(), trie, place_codes, synonym_lists)
 
 
 def _add_places(words: dict[str, _Word]) -> Ints:
+    """Return `Lexicon.places`. A place word's meaning is its row there."""
     regions = places.regions(synonyms("place"))
-    stems: dict[str, int] = defaultdict(int)
-    english = {name: [chinese] for name, chinese in synonyms("english")}
+    stem_roles: dict[str, int] = defaultdict(int)
+    stems_by_english = {english: [stem] for english, stem in synonyms("english")}
     for region in regions:
         if stem := region.stem:
-            stems[stem] |= 1 << (role.COUNTY if region.level == places.COUNTY else role.CITY)
+            stem_roles[stem] |= role_bits(role.COUNTY if region.level == places.COUNTY else role.CITY)
             # A county's pinyin is as likely to be a brand.
             if region.pinyin and region.level != places.COUNTY:
-                english.setdefault("".join(region.pinyin[: len(stem)]), []).append(stem)
-    spelled = places.spellings(regions)
-    rows: dict[tuple[int, ...], int] = {(): 0}
-    for spelling, codes in spelled.items():
+                stems_by_english.setdefault("".join(region.pinyin[: len(stem)]), []).append(stem)
+
+    codes_by_spelling = places.spellings(regions)
+    row_by_codes: dict[tuple[int, ...], int] = {(): 0}
+    for spelling, codes in codes_by_spelling.items():
         word = words[spelling]
-        word.roles |= stems.get(spelling, 1 << role.FULL_PLACE)
-        word.provinces = sum({1 << (code // 10_000 - 10) % 63 for code in codes})
-        word.meaning = rows.setdefault(codes, len(rows))
-    for name, chinese in english.items():
-        codes = tuple(code for stem in chinese for code in spelled.get(stem, ()))[: places.NAMESAKES]
-        words[name] = _Word(1 << role.ENGLISH_PLACE, 0, rows.setdefault(codes, len(rows)), chinese)
-    return np.array([[*codes, *[0] * places.NAMESAKES][: places.NAMESAKES] for codes in rows], np.int32)
+        word.roles |= stem_roles.get(spelling, role_bits(role.FULL_PLACE))
+        word.provinces = sum({places.province_bit(code) for code in codes})
+        word.meaning = row_by_codes.setdefault(codes, len(row_by_codes))
+    for english, stems in stems_by_english.items():
+        codes = tuple(code for stem in stems for code in codes_by_spelling.get(stem, ()))[: places.NAMESAKES]
+        row = row_by_codes.setdefault(codes, len(row_by_codes))
+        words[english] = _Word(roles=role_bits(role.ENGLISH_PLACE), meaning=row, synonyms=stems)
+    return np.array([codes + (0,) * (places.NAMESAKES - len(codes)) for codes in row_by_codes], np.int32)
 
 
 def _add_synonyms(words: dict[str, _Word]) -> None:
-    places_by_stem = [
-        (places.Region(a, 0, []).stem or a, places.Region(b, 0, []).stem or b) for a, b in synonyms("place")
-    ]
-    for other, usual in synonyms("short") + places_by_stem:
+    renamed = [(places.stem_of(old) or old, places.stem_of(new) or new) for old, new in synonyms("place")]
+    for other, usual in synonyms("short") + renamed:
         words[other].synonyms.append(usual)
         words[usual].synonyms.append(other)
     for initial, place in synonyms("initial"):
-        words[initial].roles |= 1 << role.INITIAL_PLACE
+        words[initial].roles |= role_bits(role.INITIAL_PLACE)
         words[initial].synonyms.append(place)
-    for english, chinese in glossary():
-        for phrase in english:
+
+
+def _add_english(words: dict[str, _Word]) -> None:
+    for phrases, translations in glossary():
+        for phrase in phrases:
             word = words[re.sub("[^a-z0-9]", "", phrase)]
-            word.roles |= 1 << role.ENGLISH_WORD
-            word.synonyms += chinese
+            word.roles |= role_bits(role.ENGLISH_WORD)
+            word.synonyms += translations
     for text, value in ENGLISH_NUMBERS.items():
-        words[text].roles |= 1 << role.NUMBER_WORD
+        words[text].roles |= role_bits(role.NUMBER_WORD)
         words[text].meaning = value
-    pinyin = re.compile(f"(?:{'|'.join(syllable for syllable in syllables() if set(syllable) & set('aeiouv'))})+")
+
+    with_vowel = (syllable for syllable in syllables() if set(syllable) & set("aeiouv"))
+    pinyin = re.compile(f"(?:{'|'.join(with_vowel)})+")
     for text, word in words.items():
-        is_english = word.roles & (1 << role.ENGLISH_WORD | 1 << role.ENGLISH_FORM)
-        if is_english and (len(text) > 3 or word.roles >> role.ENGLISH_FORM & 1) and not pinyin.fullmatch(text):
-            word.roles |= 1 << role.FOREIGN
+        is_form = word.roles & (1 << role.ENGLISH_FORM)
+        is_long_word = word.roles & (1 << role.ENGLISH_WORD) and len(text) >= _SHORTEST_FOREIGN_WORD
+        if (is_form or is_long_word) and not pinyin.fullmatch(text):
+            word.roles |= role_bits(role.FOREIGN)
 
 
 def _build_trie(words: dict[str, _Word]) -> tuple[Ints, Ints]:
-    rows: dict[int, tuple[int, ...]] = {}
-    slots, nothing = {"": SLOTS}, _Word()
-    lists, size = ["\0"], 1
+    """Return `Lexicon.trie` and `Lexicon.synonyms`."""
+    rows_by_slot: dict[int, tuple[int, ...]] = {}
+    slot_by_prefix, no_word = {"": ROOT}, _Word()
+    # Position 0 stands for no list, so the first list starts after it.
+    lists, lists_end = ["\0"], 1
+    # In sorted order, each prefix comes after its parent.
     for prefix in sorted({word[:end] for word in words for end in range(1, len(word) + 1)}):
-        parent, code, word = slots[prefix[:-1]], ord(prefix[-1]), words.get(prefix, nothing)
+        parent, code, word = slot_by_prefix[prefix[:-1]], ord(prefix[-1]), words.get(prefix, no_word)
         slot = first_slot(parent, code)
-        while slot in rows:
+        while slot in rows_by_slot:
             slot = (slot + 1) % SLOTS
-        slots[prefix] = slot
-        rows[slot] = parent << 21 | code, word.roles, word.provinces, word.meaning, size * bool(word.synonyms)
+        slot_by_prefix[prefix] = slot
+        list_start = 0
         if word.synonyms:
-            lists.append("\0".join([*dict.fromkeys(word.synonyms), "", ""]))
-            size += len(lists[-1])
-    trie = np.zeros((SLOTS, 5), np.int64)
-    trie[list(rows)] = list(rows.values())
+            lists.append("\0".join(dict.fromkeys(word.synonyms)) + "\0\0")
+            list_start, lists_end = lists_end, lists_end + len(lists[-1])
+        rows_by_slot[slot] = edge_key(parent, code), word.roles, word.provinces, word.meaning, list_start
+    trie = np.zeros((SLOTS, TRIE_COLUMNS), np.int64)
+    trie[list(rows_by_slot)] = list(rows_by_slot.values())
     return trie, np.frombuffer(bytearray("".join(lists), "utf-32-le"), np.int32)

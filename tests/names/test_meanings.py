@@ -11,7 +11,7 @@ from alphaembed.names.vocabulary import default_lexicon, synonyms
 def meanings(name, flag):
     starts = flag | tokens.WORD_START
     found = tokenise([name], default_lexicon()).tokens.tolist()
-    return [token >> tokens.MEANING_SHIFT & tokens.MEANINGS - 1 for token in found if token & starts == starts]
+    return [(token >> tokens.MEANING_SHIFT) & (tokens.MEANINGS - 1) for token in found if token & starts == starts]
 
 
 def spelt(value, digits, units):

@@ -1,121 +1,154 @@
-"""Reconsiders each piece of a cell in the light of its neighbours."""
+"""Revises the role of each piece of a cell in the light of its neighbours."""
 
-import re
 from itertools import pairwise
 
-from alphaembed.names.notes.evidence import evidence_in
+from alphaembed.names.notes.evidence import Evidence, evidence_in
 from alphaembed.names.notes.people import may_be_person
 from alphaembed.names.notes.pieces import Piece
-from alphaembed.names.notes.roles import Peeled, Role
+from alphaembed.names.notes.roles import RENAMING_ROLES, Role, Tagged
 from alphaembed.names.notes.sites import may_be_outlet_of
-from alphaembed.names.notes.words import Evidence, any_of
+from alphaembed.names.notes.words import ends_with, pattern_of
 
-_ACCOUNT_NUMBER = re.compile("(?:[0-9] ?){12,}")
-# In a list, a serial number is followed by one of the first three, and a contact is set off by the others.
-_AFTER_A_LEAD = tuple("、.)@|\\")
+_ACCOUNT_NUMBER = pattern_of("account number")
+# A row's number is followed by one of the first three, and a contact is set off by the others.
+_CLEAR_DELIMITERS = tuple("、.)@|\\")
 _SHORTEST_FULL_NAME = 6
 
 
-def reconsider(peeled: list[Peeled]) -> None:
-    """Changes the roles in place."""
-    _set_banks_aside(peeled)
-    _set_contacts_aside(peeled)
-    _keep_another_payee(peeled)
-    _keep_what_tells_outlets_apart(peeled)
-    _keep_what_is_inside_a_name(peeled)
-    _judge_what_leads(peeled)
+def revise(cell: list[Tagged]) -> None:
+    """Change the roles in place. Each rule sees what the rules before it have done."""
+    if banks := _find_banks(cell):
+        if set(banks) == set(_kept(cell)):
+            _keep_holder_of_account(cell, banks)
+        else:
+            _set_banks_aside(cell, banks)
+    _set_contacts_aside(cell)
+    _keep_another_payee(cell)
+    _keep_outlets(cell)
+    _keep_middle_of_name(cell)
+    _keep_first_word_of_name(cell)
 
 
-def _kept(peeled: list[Peeled]) -> list[int]:
-    return [at for at, each in enumerate(peeled) if each.role == Role.KEPT]
+def _kept(cell: list[Tagged]) -> list[int]:
+    return [at for at, each in enumerate(cell) if each.role == Role.KEPT]
 
 
-def _give_role(peeled: list[Peeled], at: int, role: Role) -> None:
-    peeled[at] = peeled[at]._replace(role=role)
+def _find_banks(cell: list[Tagged]) -> list[int]:
+    """The kept pieces that are banks, and then their branches. Where a cell gives two names, a bank is one of them."""
+    if any(each.role in RENAMING_ROLES for each in cell):
+        return []
+    kept = _kept(cell)
+    banks = [at for at in kept if cell[at].piece.is_bank]
+    return banks + [at for at in kept if at - 1 in banks and cell[at].piece.is_branch]
 
 
-def _is_a_party(piece: Piece) -> bool:
-    """Rather than a word or two that qualifies the bank beside it."""
-    is_full = piece.is_closed and (piece.starts_with_place or len(piece.text) >= _SHORTEST_FULL_NAME)
-    is_informal = piece.has_brand and piece.ends_in_trade and not (piece.is_closed or piece.is_bracketed)
-    return is_full or is_informal
+def _keep_holder_of_account(cell: list[Tagged], banks: list[int]) -> None:
+    """With only a person or an account number, a bank is just where somebody has an account.
+
+    So nothing is set aside from 张伟 X银行, which must not match the bank. From X银行 张伟, the contact is.
+    """
+    for at, each in enumerate(cell):
+        is_account = _ACCOUNT_NUMBER.fullmatch(each.piece.text) and not cell[at - 1].piece.is_label
+        if is_account or (at < banks[0] and may_be_person(each.piece.text)):
+            each.role = Role.KEPT
 
 
-def _set_banks_aside(peeled: list[Peeled]) -> None:
-    """A bank after a name, or before a company's, is where that party banks. Before a fund it is the custodian."""
-    kept = _kept(peeled)
-    if any(each.role in (Role.FORMER_NAME, Role.PRESENT_NAME) for each in peeled):
-        return
-    banks = [at for at in kept if peeled[at].piece.is_bank]
-    banks += [at for at in kept if at - 1 in banks and peeled[at].piece.is_branch]
-    others = {at: peeled[at].piece for at in kept if at not in banks}
-    for bank in banks:
-        before = [piece for at, piece in others.items() if at < bank]
-        if before and not _is_a_party(before[-1]):  # X c/o Y银行, or X基金 管理人：Y银行
-            continue
-        # Latin words after a Chinese bank's name may be its subsidiary's: X银行 Singapore Pte. Ltd.
-        companies = (piece for piece in others.values() if piece.text.isascii() == peeled[bank].piece.text.isascii())
-        if before or any(piece.is_limited and piece.has_brand for piece in companies):
-            _give_role(peeled, bank, Role.NOTE)
-    # With a person or an account number, a bank is only where somebody who is not named has an account.
-    if banks and not others:
-        for at, (piece, _) in enumerate(peeled):
-            is_account = _ACCOUNT_NUMBER.fullmatch(piece.text) and not peeled[at - 1].piece.is_label
-            if is_account or (at < banks[0] and may_be_person(piece.text)):
-                _give_role(peeled, at, Role.KEPT)
+def _set_banks_aside(cell: list[Tagged], banks: list[int]) -> None:
+    """A bank after a name, or before a company's, is where that party banks: X有限公司（Y银行）.
+
+    Before a fund it is the custodian, and stays: Y银行－X基金.
+    """
+    others = {at: cell[at].piece for at in _kept(cell) if at not in banks}
+    for at in banks:
+        before = [piece for other, piece in others.items() if other < at]
+        if before:
+            is_note = _is_party(before[-1])
+        else:
+            is_note = any(_is_customer(piece, cell[at].piece) for piece in others.values())
+        if is_note:
+            cell[at].role = Role.NOTE
 
 
-def _set_contacts_aside(peeled: list[Peeled]) -> None:
-    """After the name, even an unusual personal name is a contact's if a telephone number follows it."""
-    for at in _kept(peeled)[1:]:
-        if at + 1 < len(peeled) and may_be_person(peeled[at].piece.text):
-            number, role = peeled[at + 1]
-            if role == Role.NOTE and number.text[0].isdigit() and evidence_in(number.text):
-                _give_role(peeled, at, Role.NOTE)
+def _is_party(piece: Piece) -> bool:
+    """青砚机械有限公司 and 青砚包装 are parties. The c/o of X c/o Y银行 only qualifies the bank."""
+    if piece.is_complete:
+        return piece.starts_with_place or len(piece.text) >= _SHORTEST_FULL_NAME
+    return piece.has_brand and piece.ends_in_trade and not piece.is_bracketed
 
 
-def _keep_another_payee(peeled: list[Peeled]) -> None:
-    """In X有限公司 收款人：张伟, the money is for somebody else."""
-    for at, ((label, _), (value, role)) in enumerate(pairwise(peeled), 1):
-        if role == Role.NOTE and label.text.endswith(any_of("payee")) and may_be_person(value.text):
-            _give_role(peeled, at, Role.KEPT)
+def _is_customer(piece: Piece, bank: Piece) -> bool:
+    """The company in Y银行 青砚有限公司 is. In Y银行 Singapore Pte. Ltd., the Latin words may name a subsidiary."""
+    return piece.text.isascii() == bank.text.isascii() and piece.is_limited and piece.has_brand
 
 
-def _keep_what_tells_outlets_apart(peeled: list[Peeled]) -> None:
-    """The 20481 of 全家便利店（20481）. A label before it would have said what it is."""
+def _set_contacts_aside(cell: list[Tagged]) -> None:
+    """After the name, even an unusual personal name is a contact's if a telephone number follows it.
+
+    The 牛犇 of X 牛犇 13800138000 is set aside; that of X 牛犇 is not.
+    """
+    for at in _kept(cell)[1:]:
+        if _number_follows(cell, at) and may_be_person(cell[at].piece.text):
+            number = cell[at + 1]
+            if number.role == Role.NOTE and evidence_in(number.piece.text) != Evidence.UNKNOWN:
+                cell[at].role = Role.NOTE
+
+
+def _number_follows(cell: list[Tagged], at: int) -> bool:
+    return at + 1 < len(cell) and cell[at + 1].piece.text[0].isdigit()
+
+
+def _keep_another_payee(cell: list[Tagged]) -> None:
+    """In X有限公司 收款人：张伟 the money is for somebody else. In X有限公司 联系人：张伟 it is not."""
+    for label, value in pairwise(cell):
+        if value.role == Role.NOTE and ends_with(label.piece.text, "payee") and may_be_person(value.piece.text):
+            value.role = Role.KEPT
+
+
+def _keep_outlets(cell: list[Tagged]) -> None:
+    """The number in X便利店（20481） tells outlets apart. In X便利店 编号：20481, a label says what it is."""
     name = None
-    for at, (piece, role) in enumerate(peeled):
-        if role == Role.KEPT:
-            name = piece
-        elif role == Role.NOTE and name and not peeled[at - 1].piece.is_label:
-            has_number = any(following.text[0].isdigit() for following, _ in peeled[at + 1 : at + 2])
-            if may_be_outlet_of(name, piece, stands_alone=peeled[at - 1].role == Role.KEPT and not has_number):
-                _give_role(peeled, at, Role.KEPT)
+    for at, each in enumerate(cell):
+        if each.role == Role.KEPT:
+            name = each.piece
+        elif each.role == Role.NOTE and name and not cell[at - 1].piece.is_label:
+            stands_alone = cell[at - 1].role == Role.KEPT and not _number_follows(cell, at)
+            if may_be_outlet_of(name, each.piece, stands_alone):
+                each.role = Role.KEPT
 
 
-def _keep_what_is_inside_a_name(peeled: list[Peeled]) -> None:
-    """The 财务 of 中国 电力 财务 有限公司 is no note, since the name goes on after it."""
-    kept = _kept(peeled)
-    for first, second in pairwise(kept):
-        between = range(first + 1, second)
-        if all(peeled[at].role == Role.NOTE for at in between):
-            rest = peeled[second].piece
-            is_weak = any(evidence_in(peeled[at].piece.text) == Evidence.WEAK for at in between)
-            if is_weak or not peeled[first].piece.is_closed or (rest.is_limited and not rest.has_brand):
-                for at in between:
-                    _give_role(peeled, at, Role.KEPT)
+def _keep_middle_of_name(cell: list[Tagged]) -> None:
+    """The 财务 of 中国 青砚 财务 有限公司 is no note, since the name goes on.
+
+    The 停用 of X有限公司 停用 上海分公司 is one.
+    """
+    for left, right in pairwise(_kept(cell)):
+        between, rest = cell[left + 1 : right], cell[right].piece
+        if not between or any(each.role != Role.NOTE for each in between):
+            continue
+        is_weak = any(evidence_in(each.piece.text) == Evidence.WEAK for each in between)
+        goes_on = not cell[left].piece.is_complete or (rest.is_limited and not rest.has_brand)
+        if is_weak or goes_on:
+            for each in between:
+                each.role = Role.KEPT
 
 
-def _judge_what_leads(peeled: list[Peeled]) -> None:
-    """A word just before the name may be its first: 李宁 体育用品有限公司, 58 同城."""
-    first = next(iter(_kept(peeled)), 0)
-    if not first or peeled[first - 1].role != Role.NOTE:
+def _keep_first_word_of_name(cell: list[Tagged]) -> None:
+    """A note just before the name may be its first word.
+
+    In 张伟 体育用品有限公司 it is; in 张伟 上海青砚有限公司 it is not.
+    """
+    kept = _kept(cell)
+    if not kept or kept[0] == 0:
         return
-    lead, name = peeled[first - 1].piece, peeled[first].piece
-    if lead.is_bracketed or lead.is_label or lead.is_bank or not lead.after:
+    previous, name = cell[kept[0] - 1], cell[kept[0]].piece
+    word = previous.piece
+    if previous.role != Role.NOTE or word.is_bracketed or word.is_label or not word.after or word.is_bank:
         return
-    is_weak = evidence_in(lead.text) < Evidence.STRONG
-    if not (name.has_brand or name.starts_with_place or name.is_place) or (is_weak and not name.is_closed):
-        _give_role(peeled, first - 1, Role.KEPT if is_weak else Role.POSSIBLE_NOTE)
-    elif is_weak and not name.starts_with_place:
-        _give_role(peeled, first - 1, Role.POSSIBLE_NOTE if lead.after.strip().startswith(_AFTER_A_LEAD) else Role.KEPT)
+    lacks_start = not (name.has_brand or name.starts_with_place or name.is_place)
+    if evidence_in(word.text) == Evidence.STRONG:
+        if lacks_start:
+            previous.role = Role.POSSIBLE_NOTE
+    elif lacks_start or not name.is_complete:
+        previous.role = Role.KEPT
+    elif not name.starts_with_place:
+        previous.role = Role.POSSIBLE_NOTE if word.after.strip().startswith(_CLEAR_DELIMITERS) else Role.KEPT

@@ -1,91 +1,111 @@
-"""Finds a note that runs into a name with no punctuation between them: 收X有限公司退款."""
+"""Finds a memo: a note that runs into a name with no punctuation between them, as in 收X有限公司退款."""
 
-import re
+from collections.abc import Iterator
 from functools import cache
 
-from alphaembed.names.notes.evidence import FORMS, evidence_in
+from alphaembed.names.notes.evidence import FORMAT, Evidence, evidence_in, known_words
 from alphaembed.names.notes.people import may_be_person
 from alphaembed.names.notes.pieces import Piece
 from alphaembed.names.notes.sites import is_section_of, may_be_site
-from alphaembed.names.notes.words import LONGEST_WORD, Evidence, any_of, is_department, vocabulary, words_of
+from alphaembed.names.notes.words import (
+    LONGEST_WORD,
+    chinese_words_of,
+    ends_with,
+    is_department,
+    pattern_of,
+    starts_with,
+    words_of,
+)
 
-# After a name has ended, a section or a series of it may end too.
-_END_OF_PART = re.compile("部|[0-9一二三四五六七八九十][期号]")
-_SERIAL_NUMBER = re.compile("0[0-9]+(?![0-9])")
-# The verbs that seldom open a brand. Others often do, as in 汇通达 and 转运通.
-_PLAIN_VERBS = "收付退缴还"
+_END_OF_PART, _SERIAL_NUMBER = pattern_of("end of a part"), pattern_of("serial number")
+_LONGEST_ROW_NUMBER = 2
 
 
 def memo_after(piece: Piece) -> Piece | None:
-    """The 货款 of X厂货款, but not the 幼儿园 of X公司幼儿园."""
-    companies, endings = piece.company_endings(), piece.endings()
-    parts = (found.end() for found in _END_OF_PART.finditer(piece.text, endings[0])) if endings else ()
-    for end in sorted({*endings, *parts} - {len(piece.text)}):
-        name, tail = piece.cut(0, end), piece.cut(end)
-        if not tail.text or _is_somebody_else(tail) or is_section_of(name, tail) or may_be_site(tail):
+    """The 货款 of X厂货款 is one; the 幼儿园 of X公司幼儿园 is not."""
+    for end in _possible_ends_of_name(piece):
+        name, rest = piece.cut(0, end), piece.cut(end)
+        if not rest.text or _is_somebody_else(rest) or is_section_of(name, rest) or may_be_site(rest):
             continue
-        # A legal form surely ends the name. Any other ending might be in the middle of one.
-        least = Evidence.WEAK if end in companies else Evidence.STRONG
-        percent = "%" if tail.after.startswith("%") else ""
-        if evidence_in(tail.text + percent) >= least or (end in companies and opens_with_label(tail)):
-            return tail
+        # A percent sign is punctuation, so it is not in the piece, but it makes a number a rate.
+        evidence = evidence_in(rest.text + "%" if rest.after.startswith("%") else rest.text)
+        if evidence == Evidence.STRONG:
+            return rest
+        # Only a legal form surely ends the name. Any other ending might be in the middle of one.
+        if end in piece.company_endings() and (evidence == Evidence.WEAK or opens_with_label(rest)):
+            return rest
     return None
 
 
-def _is_somebody_else(tail: Piece) -> bool:
-    """X的供应商 and X经销商 are somebody else, and so is whatever ends as an organisation does."""
-    if tail.is_closed and tail.text not in vocabulary():
+def _possible_ends_of_name(piece: Piece) -> list[int]:
+    """In order, and short of the end of the piece."""
+    endings = piece.endings()
+    if not endings:
+        return []
+    ends_of_parts = (found.end() for found in _END_OF_PART.finditer(piece.text, endings[0]))
+    return sorted({*endings, *ends_of_parts} - {len(piece.text)})
+
+
+def _is_somebody_else(rest: Piece) -> bool:
+    """What follows the name in X的供应商, X经销商 and X幼儿园 is another party. In X货款 it is not."""
+    if rest.is_complete and rest.text not in known_words():
         return True
-    return tail.text.startswith("的") or (tail.text.endswith("商") and not (tail.before or tail.is_label))
+    runs_on = not (rest.before or rest.is_label)
+    return starts_with(rest.text, "possessive") or (runs_on and ends_with(rest.text, "dealer ending"))
 
 
 def opens_with_label(piece: Piece) -> bool:
-    """联系人张伟 does, with no colon. 手机城 does not: a telephone's label is followed by a number."""
-    if not piece.text.startswith(any_of("detail")) or piece.is_closed:
+    """联系人张伟 does, with no colon. 手机城 does not, because a telephone's label is followed by a number."""
+    if not starts_with(piece.text, "detail") or piece.is_complete:
         return False
-    label = max((word for word in any_of("detail") if piece.text.startswith(word)), key=len)
-    return label.endswith(("人", "址", "行", "员", "称")) or piece.text[len(label) :].isascii()
+    label = next(word for word in chinese_words_of("detail") if piece.text.startswith(word))
+    return ends_with(label, "label of words") or piece.text[len(label) :].isascii()
 
 
-def memo_before(piece: Piece, has_tail: bool) -> Piece | None:
-    """The 网银转账 of 网银转账X有限公司. `has_tail` says that a memo follows the name as well."""
-    ends = memo_ends(piece.text)
-    ends += [
-        place for place in piece.place_starts()[:1] if place and _is_memo_before_place(piece.text[:place], has_tail)
-    ]
+def memo_before(piece: Piece, has_memo_after: bool) -> Piece | None:
+    """The 网银转账 of 网银转账X有限公司 is one; the 收 of 收藏品有限公司 is not."""
+    ends, place = _ends_of_opening_memo(piece.text), piece.first_place()
+    if place > 0 and _is_memo_before_place(piece.text[:place], has_memo_after):
+        ends.append(place)
+    # A place is the likeliest start of a name, so the memos that end at one are tried first.
     for end in sorted(ends, key=lambda end: not piece.cut(end).starts_with_place):
         splits_a_number = piece.text[end - 1 : end + 1].isdigit()
-        if not splits_a_number and _is_left_a_name(piece.cut(end), piece.text[:end], has_tail):
+        if not splits_a_number and _leaves_a_name(piece.text[:end], piece.cut(end), has_memo_after):
             return piece.cut(0, end)
     return None
 
 
-def _is_memo_before_place(lead: str, has_tail: bool) -> bool:
-    """Where a place shows the start of the name, a memo may have any known words: 计提上海X公司仓储费, ②上海X公司."""
-    if lead.isdigit():
-        return len(lead) <= 2
-    if is_department(lead) or may_be_person(lead):  # 化工部湖南X厂 is one name
+def _is_memo_before_place(memo: str, has_memo_after: bool) -> bool:
+    """Where a place shows the start of the name, a memo may have any known words.
+
+    计提上海X公司仓储费 and ②上海X公司 open with one. 化工部湖南X厂 is all one name.
+    """
+    if memo.isdigit():
+        return len(memo) <= _LONGEST_ROW_NUMBER
+    if is_department(memo) or may_be_person(memo):
         return False
-    if has_tail:
-        return evidence_in(lead) >= Evidence.WEAK
-    return lead.endswith((*any_of("bookkeeping"), *any_of("verb"))) and evidence_in(lead) == Evidence.STRONG
+    if has_memo_after:
+        return evidence_in(memo) >= Evidence.WEAK
+    return (ends_with(memo, "bookkeeping") or ends_with(memo, "verb")) and evidence_in(memo) == Evidence.STRONG
 
 
-def _is_left_a_name(name: Piece, lead: str, has_tail: bool) -> bool:
-    """Whether what follows the lead is a name in its own right."""
-    if name.is_bracketed:
+def _leaves_a_name(memo: str, rest: Piece, has_memo_after: bool) -> bool:
+    """Whether the rest is a name in its own right. In 转账上海青砚有限公司 it is; in 转账上海有限公司 it is not."""
+    if rest.is_bracketed:
         return False
-    if name.starts_with_place:
-        return name.has_own_words and (name.is_closed or has_tail or (len(lead) > 1 and name.has_brand))
+    is_whole_word = len(memo) > 1
+    if rest.starts_with_place:
+        return rest.has_own_words and (rest.is_complete or has_memo_after or (is_whole_word and rest.has_brand))
     # One character before a place is the end of a brand, not the start of a name.
-    has_brand = name.has_brand and 1 not in name.place_starts()
-    return has_brand and (len(lead) > 1 or (has_tail and lead in _PLAIN_VERBS))
+    if not rest.has_brand or rest.has_place_at(1):
+        return False
+    return is_whole_word or (has_memo_after and memo in words_of("plain verb"))
 
 
-def memo_ends(text: str) -> list[int]:
-    """Where a memo that opens this text could end, the furthest first: 网银转账, 收, 31571.
+def _ends_of_opening_memo(text: str) -> list[int]:
+    """Where a memo that opens this text could end, the furthest first: after 网银转账, 收 or 31571.
 
-    With no punctuation to go by, only words of bookkeeping count. The 收 of 爱回收 and the 转 of 转转 are in brands.
+    With no punctuation to go by, only codes and words of bookkeeping count.
     """
     if text[:1] not in _memo_initials() and not text[:1].isascii():
         return []
@@ -93,24 +113,33 @@ def memo_ends(text: str) -> list[int]:
     pending = [(0, False)]
     while pending:
         at, after_verb = pending.pop()
-        if at >= len(text):
-            continue
-        form = FORMS.match(text, at) or _SERIAL_NUMBER.match(text, at)
-        steps = [(form.end(), False)] if form else []
-        if at and not text[at].isalnum():
-            steps.append((at + 1, after_verb))
-        for end in range(at + 1, min(at + LONGEST_WORD, len(text)) + 1):
-            word = text[at:end]
-            if word in words_of("verb"):
-                steps += [] if after_verb else [(end, True)]
-            elif not word.isascii() and (vocabulary().get(word) == Evidence.STRONG or word in words_of("auxiliary")):
-                steps.append((end, False))
-        pending += [step for step in steps if step[0] not in ends]
-        ends.update(end for end, _ in steps)
+        if at < len(text):
+            steps = list(_memo_words_at(text, at, after_verb))
+            pending += [(end, is_verb) for end, is_verb in steps if end not in ends]
+            ends.update(end for end, _ in steps)
     return sorted(ends, reverse=True)
+
+
+def _memo_words_at(text: str, at: int, after_verb: bool) -> Iterator[tuple[int, bool]]:
+    """Where each ends, and whether the last word is then a verb.
+
+    No verb follows a verb: in 付转运通, 转 is the brand's.
+    """
+    if code := FORMAT.match(text, at) or _SERIAL_NUMBER.match(text, at):
+        yield code.end(), False
+    if at and not text[at].isalnum():
+        yield at + 1, after_verb
+    verbs, auxiliaries, known = words_of("verb"), words_of("auxiliary"), known_words()
+    for end in range(at + 1, min(at + LONGEST_WORD, len(text)) + 1):
+        word = text[at:end]
+        if word in verbs:
+            if not after_verb:
+                yield end, True
+        elif not word.isascii() and (word in auxiliaries or known.get(word) == Evidence.STRONG):
+            yield end, False
 
 
 @cache
 def _memo_initials() -> frozenset[str]:
-    sections = ("verb", "auxiliary", "bookkeeping", "detail", "comment")
-    return frozenset(word[0] for section in sections for word in words_of(section))
+    titles = ("verb", "auxiliary", "bookkeeping", "detail", "comment")
+    return frozenset(word[0] for title in titles for word in words_of(title))

@@ -1,25 +1,25 @@
 """The ways to read a cell: its name without the notes, any former name, and the parts of what is not recognised."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.marks import marks_of
-from alphaembed.names.notes.outline import Outline, outlines
-from alphaembed.names.notes.peeling import peel
-from alphaembed.names.notes.pieces import Piece, pieces_of
-from alphaembed.names.notes.plain import is_pinyin_like, unplain_rows
-from alphaembed.names.notes.roles import Peeled, Role
+from alphaembed.names.notes.characters import Cell, prepare
+from alphaembed.names.notes.parts import possible_names
+from alphaembed.names.notes.pieces import Piece
+from alphaembed.names.notes.roles import RENAMING_ROLES, Role, Tagged
+from alphaembed.names.notes.screening import is_bare_latin, rows_to_read
+from alphaembed.names.notes.splitting import split
+from alphaembed.names.notes.tagging import tag_pieces
 from alphaembed.names.tokens import Names
 
-# What stands for a character that was masked or lost, and what else may end a brand, as in A+ and C#.
+# These stand for a character that was masked or lost. A few more symbols may belong to a brand, as in A+ and C#.
 _MASKS = "*?□×○\ufffd"
-_MASKS_BEFORE, _MASKS_AFTER = re.compile(f"[{_MASKS}+]*$"), re.compile(f"[{_MASKS}+#%°]*")
-_MARK = re.compile("[a-z]{1,3}")
-_LAST_NUMBER = re.compile(r"(?<=[a-z.])[ #_-]+[0-9]+$")
+_SYMBOLS_BEFORE, _SYMBOLS_AFTER = re.compile(f"[{_MASKS}+]*$"), re.compile(f"[{_MASKS}+#%°]*")
 
 
 class Trust(IntEnum):
@@ -44,120 +44,91 @@ def find_readings(
 ) -> dict[int, list[Reading]]:
     """The readings of each cell that holds more than one plain name, by row.
 
-    `names` and `marks` are the tokens and marks of `texts`. They pass over nearly every clean name, whose text is
+    `names` and `marks` are the tokens and marks of `texts`. They screen out nearly every clean name, whose text is
     never fetched. Nothing is tokenised here.
     """
-    rows = unplain_rows(names, lexicon, marks).tolist()
+    rows = rows_to_read(names, marks, lexicon).tolist()
     read = read_cells([texts[row] for row in rows], lexicon)
     return {row: readings for row, readings in zip(rows, read, strict=True) if readings}
 
 
-def read_cells(cells: Sequence[str], lexicon: Lexicon) -> list[list[Reading]]:
-    """The readings of each cell; none if it is one name and nothing else."""
-    unclear = [cell for cell in dict.fromkeys(cells) if not is_pinyin_like(cell)]
-    drawn = outlines(unclear, lexicon) if unclear else []
-    read = {cell: _read(outline) for cell, outline in zip(unclear, drawn, strict=True)}
-    return [read.get(cell, []) for cell in cells]
+def read_cells(texts: Sequence[str], lexicon: Lexicon) -> list[list[Reading]]:
+    """The readings of each cell, without screening; none if it is one name and nothing else."""
+    distinct = [text for text in dict.fromkeys(texts) if not is_bare_latin(text)]
+    # A list of clean names need not wait for the kernel that prepares cells to compile.
+    cells = prepare(distinct, lexicon) if distinct else []
+    read = {text: _read(cell) for text, cell in zip(distinct, cells, strict=True)}
+    return [read.get(text, []) for text in texts]
 
 
-def _read(outline: Outline) -> list[Reading]:
-    peeled = peel(pieces_of(outline))
+def _read(cell: Cell) -> list[Reading]:
+    tagged = tag_pieces(split(cell))
+
+    def reading(pieces: list[Piece], number: int, trust: Trust) -> Reading:
+        text = _join(cell, pieces)
+        notes = [each.piece for each in tagged if each.piece not in pieces]
+        return Reading(text, number, trust, _as_written(cell, notes) or _other_than_words(cell, text))
+
     readings = []
-    for number, name in enumerate(_names(peeled)):
+    for number, name in enumerate(_group_by_name(tagged)):
         kept = [each.piece for each in name if each.role == Role.KEPT]
         if len(kept) < len(name):
-            readings.append(_reading(outline, peeled, kept, number, Trust.IF_LISTED))
-        readings.append(_reading(outline, peeled, [each.piece for each in name], number, Trust.SURE))
-        readings += _parts(outline, kept, number)
-    return readings if len(readings) > 1 or (readings and readings[0].aside) else []
+            readings.append(reading(kept, number, Trust.IF_LISTED))
+        readings.append(reading([each.piece for each in name], number, Trust.SURE))
+        for part, rest in possible_names(kept):
+            readings.append(Reading(_join(cell, [part]), number, Trust.PART, _as_written(cell, rest)))
+    is_plain_name = len(readings) == 1 and not readings[0].aside
+    return [] if is_plain_name else readings
 
 
-def _names(peeled: list[Peeled]) -> list[list[Peeled]]:
-    """The pieces of each name. In X（原名Y）上海分公司, the branch belongs to both."""
-    names: list[list[Peeled]] = [[]]
-    growing, in_brackets = names[:], False
-    for each in peeled:
-        if each.role in (Role.FORMER_NAME, Role.PRESENT_NAME):
-            growing, in_brackets = [[]], each.piece.is_bracketed
-            names.insert(0 if each.role == Role.PRESENT_NAME else len(names), growing[0])
+def _group_by_name(tagged: list[Tagged]) -> list[list[Tagged]]:
+    """The pieces of each name, the present name first. In X（原名Y）上海分公司, the branch belongs to both."""
+    names: list[list[Tagged]] = [[]]
+    # The names that the next piece belongs to.
+    current, in_brackets = names.copy(), False
+    for each in tagged:
+        if each.role in RENAMING_ROLES:
+            other_name: list[Tagged] = []
+            names.insert(0 if each.role == Role.BEFORE_PRESENT_NAME else len(names), other_name)
+            current, in_brackets = [other_name], each.piece.is_bracketed
         elif each.role != Role.NOTE:
-            for name in growing:
+            for name in current:
                 name.append(each)
         if in_brackets and each.piece.closes_bracket:
-            growing, in_brackets = names[:], False
+            current, in_brackets = names.copy(), False
     return [name for name in names if any(each.role == Role.KEPT for each in name)]
 
 
-def _reading(outline: Outline, peeled: list[Peeled], kept: list[Piece], number: int, trust: Trust) -> Reading:
-    text = _text(outline, kept)
-    aside = " ".join(outline.text[piece.begin : piece.end] for piece, _ in peeled if piece not in kept)
-    if not aside and outline.had_markup:
-        aside = "markup"
-    elif not aside and marks_of(text) != marks_of(outline.text):
-        aside = "".join(outline.text.replace(text, "").split())
-    return Reading(text, number, trust, aside)
+def _as_written(cell: Cell, pieces: Iterable[Piece]) -> str:
+    return " ".join(cell.written[piece.begin : piece.end] for piece in pieces)
 
 
-def _text(outline: Outline, kept: list[Piece]) -> str:
+def _other_than_words(cell: Cell, name: str) -> str:
+    """What was set aside from a cell that has no note in words: markup, or symbols such as the ★ of ★X有限公司."""
+    if cell.had_markup:
+        return "markup"
+    if name != cell.written and marks_of(name) != marks_of(cell.written):
+        return "".join(cell.written.replace(name, "").split())
+    return ""
+
+
+def _join(cell: Cell, pieces: list[Piece]) -> str:
     """These pieces as they were written, with the punctuation between them and any symbol that is part of the name."""
-    first, last = kept[0], kept[-1]
-    masks = _MASKS_BEFORE.search(first.before)
-    text = masks[0] if masks and not first.starts_with_place else ""
-    text += outline.text[first.begin : first.end]
-    for previous, piece in pairwise(kept):
+    first, last = pieces[0], pieces[-1]
+    text = cell.written[first.begin : first.end]
+    for previous, piece in pairwise(pieces):
         is_adjacent = previous.end + len(previous.after) == piece.begin
-        text += (outline.text[previous.end : piece.begin] if is_adjacent else " ") + outline.text[
-            piece.begin : piece.end
-        ]
-    masks = _MASKS_AFTER.match(last.after)
-    text += masks[0] if masks and not last.is_closed else ""
-    is_open = sum(map(text.count, "(（")) > sum(map(text.count, ")）"))
-    return text + outline.text[last.end : last.end + (is_open and last.after.startswith(")"))]
+        text += cell.written[previous.end : piece.begin] if is_adjacent else " "
+        text += cell.written[piece.begin : piece.end]
+    # Before a place or after an ending, a symbol is decoration. Anywhere else it may stand for part of the brand.
+    if first.before and not first.starts_with_place and (symbols := _SYMBOLS_BEFORE.search(first.before)):
+        text = symbols[0] + text
+    if last.after and not last.is_complete and (symbols := _SYMBOLS_AFTER.match(last.after)):
+        text += symbols[0]
+    if last.after.startswith(")") and _has_open_bracket(text):
+        text += cell.written[last.end]
+    return text
 
 
-def _parts(outline: Outline, kept: list[Piece], number: int) -> Iterator[Reading]:
-    """The stretches of a name that could be whole names themselves. A branch has none: it is not its head office."""
-    if (kept[-1].is_branch and not kept[-1].is_limited) or (len(kept) == 1 and _is_one_name(kept[0])):
-        return
-    stretches = [stretch for piece in kept for stretch in _stretches(piece)]
-    first, last = stretches[0], stretches[-1]
-    # A letter or two after a short name may be a stock exchange's mark, which the ranker knows.
-    may_be_mark = _MARK.fullmatch(last.text) and not (first.is_limited or first.text.isascii() or last.is_bracketed)
-    # A unit that runs on from a name, and ends as an organisation does, is plainly one of its own.
-    is_unit = last.is_closed and not (last.before or last.is_limited or last.starts_with_place)
-    if first is last or may_be_mark or is_unit:
-        return
-    for stretch in stretches:
-        if stretch is first:
-            is_name = stretch.is_closed or last.is_bracketed or not last.is_closed
-        else:
-            is_name = stretch.is_limited or (stretch.is_closed and stretch.starts_with_place)
-        others = [other for other in stretches if other is not stretch]
-        if is_name and (stretch.has_brand or stretch.starts_with_place) and not stretch.is_place:
-            # A place before a name, or a legal form after it, is for the ranker to judge.
-            if not all(other.is_form or (other.is_place and other.begin < stretch.begin) for other in others):
-                rest = " ".join(outline.text[other.begin : other.end] for other in others)
-                yield Reading(_text(outline, [stretch]), number, Trust.PART, rest)
-
-
-def _is_one_name(piece: Piece) -> bool:
-    """Nearly every name is: it ends only once, and any place in it comes first."""
-    ends_once = piece.is_closed and piece.company_endings() in ([], [len(piece.text)])
-    return ends_once and (piece.starts_with_place or not piece.place_starts())
-
-
-def _stretches(piece: Piece) -> Iterator[Piece]:
-    """Cut where a name ends and no branch follows, before a place that starts a name, and before a last number."""
-    closings = piece.company_endings()[-1:] if piece.text.isascii() else piece.company_endings()
-    following = pairwise([*closings, len(piece.text)])
-    cuts = {0, len(piece.text), *(at for at, end in following if not piece.cut(at, end).is_branch)}
-    cuts.update(() if piece.is_closed or closings else piece.endings()[-1:])
-    cuts.update(found.start() for found in _LAST_NUMBER.finditer(piece.text))
-    for begin, end in pairwise(sorted(cuts)):
-        stretch = piece.cut(begin, end)
-        inner = next(iter(stretch.place_starts()), 0)
-        company = stretch.cut(inner)
-        if inner and company.is_closed and not company.is_branch and company.has_brand and not company.is_bracketed:
-            yield from (stretch.cut(0, inner), company)
-        elif stretch.text:
-            yield stretch
+def _has_open_bracket(text: str) -> bool:
+    return text.count("(") + text.count("（") > text.count(")") + text.count("）")

@@ -1,60 +1,100 @@
-"""The words of notes: the grammar in `data/notes.txt`, and the learnt classes in `data/language.txt`."""
+"""The words and patterns of notes, each found by the title of its section in `names/data/`.
 
-from collections.abc import Iterator
-from enum import IntEnum
+`notes.txt` lists words, `note_patterns.tsv` has wordings and formats, and `language.txt` has the learnt classes.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 
 from alphaembed.names.kinds import KINDS
-from alphaembed.names.vocabulary import sections
+from alphaembed.names.vocabulary import DATA, sections
 
+# No listed word has more characters than this, unless it is English.
 LONGEST_WORD = 8
 
+_TITLE = re.compile(r"\[([a-z ]+)\]")
+_REFERENCE = re.compile("<(?<!P<)([a-z ]+)>")  # <title>, but not the (?P<name> of a group
+_written = cache(sections)
 
-class Evidence(IntEnum):
-    """How sure it is that a text is a note."""
 
-    # Some of it is not recognised.
-    UNKNOWN = 0
-    # Every word is known, but a name could be made of the same words.
-    ORDINARY = 1
-    # It looks like a person, a remark or a verb.
-    WEAK = 2
-    # It has a word of bookkeeping, a department, a code or a date.
-    STRONG = 3
+def _listed(title: str) -> list[str]:
+    # The learnt classes are large, and are not read until a cell needs them.
+    return _written("notes.txt").get(title) or _written("language.txt")[title]
 
 
 @cache
-def _sections() -> dict[str, list[str]]:
-    return sections("notes.txt") | sections("language.txt")
+def words_of(title: str) -> frozenset[str]:
+    return frozenset(_listed(title))
 
 
 @cache
-def words_of(section: str) -> frozenset[str]:
-    return frozenset(_sections()[section])
+def chinese_words_of(title: str) -> tuple[str, ...]:
+    """Longest first. English words are left out, because the start or end of a text may be only part of a word."""
+    return tuple(sorted((word for word in _listed(title) if not word.isascii()), key=len, reverse=True))
+
+
+def starts_with(text: str, title: str) -> bool:
+    return text.startswith(chinese_words_of(title))
+
+
+def ends_with(text: str, title: str) -> bool:
+    return text.endswith(chinese_words_of(title))
+
+
+def words_at(text: str, at: int, title: str) -> list[str]:
+    """The words of a section that start at this position."""
+    words = _by_initial(title).get(text[at : at + 1])
+    return [word for word in words if text.startswith(word, at)] if words else []
 
 
 @cache
-def any_of(section: str) -> tuple[str, ...]:
-    """A section's Chinese words, as `str.startswith` and `str.endswith` take them."""
-    return tuple(word for word in _sections()[section] if not word.isascii())
+def _by_initial(title: str) -> dict[str, list[str]]:
+    words = defaultdict(list)
+    for word in _listed(title):
+        words[word[0]].append(word)
+    return dict(words)
 
 
-def starting(text: str, at: int, section: str) -> Iterator[str]:
-    return (word for word in words_of(section) if text.startswith(word, at))
+def any_word(words: Iterable[str]) -> str:
+    """A regular expression for the longest of these words that fits."""
+    ordered = sorted(set(words), key=lambda word: (-len(word), word))
+    return f"(?:{'|'.join(map(re.escape, ordered))})"
+
+
+def pattern_of(title: str) -> re.Pattern[str]:
+    return re.compile(expand(f"<{title}>"))
+
+
+def expand(pattern: str) -> str:
+    """Replace each <title> by the patterns or the words of that section."""
+
+    def section(reference: re.Match[str]) -> str:
+        if lines := patterns().get(reference[1]):
+            return f"(?:{'|'.join(expand(line) for line in lines.values())})"
+        return any_word(_listed(reference[1]))
+
+    return _REFERENCE.sub(section, pattern)
 
 
 @cache
-def vocabulary() -> dict[str, Evidence]:
-    """Later sections overrule earlier ones."""
-    by_evidence = {
-        Evidence.ORDINARY: ("ordinary", "particle", "title"),
-        Evidence.WEAK: ("remark", "verb", "auxiliary", "office"),
-        Evidence.STRONG: ("bookkeeping", "detail", "comment"),
-    }
-    ordinary = dict.fromkeys(trades() - units(), Evidence.ORDINARY)
-    listed = {word: kind for kind, titles in by_evidence.items() for title in titles for word in words_of(title)}
-    # 财务 may go on a name, but 总经办 is plainly an office.
-    return ordinary | listed | {word: Evidence.STRONG for word in words_of("office") if len(word) > 2}
+def patterns() -> dict[str, dict[str, str]]:
+    """By section, each example and its pattern."""
+    found: dict[str, dict[str, str]] = {}
+    for line in (DATA / "note_patterns.tsv").read_text("utf-8").splitlines():
+        if title := _TITLE.fullmatch(line):
+            section = found[title[1]] = {}
+        elif line and not line.startswith("#"):
+            example, pattern = line.split("\t")
+            section[example] = pattern
+    return found
+
+
+def kind_words(*parts: str) -> set[str]:
+    """The words in the table of kinds that play one of these parts in a name; all of them, if no part is given."""
+    lists = (words for kind in KINDS.values() for part, words in kind.items() if part in parts or not parts)
+    return {word for words in lists for word in words.split()}
 
 
 @cache
@@ -65,14 +105,10 @@ def trades() -> frozenset[str]:
 @cache
 def units() -> frozenset[str]:
     """The words for an organisation or a registered part of one."""
-    kinds = {word for parts in KINDS.values() for words in parts.values() for word in words.split()}
-    sites = {word for word in trades() if word.endswith(tuple("店所站场馆院社行矿厂厦楼城房地市"))}
-    return frozenset((kinds | sites | words_of("outlet")) - words_of("office"))
+    sites = {word for word in trades() if ends_with(word, "site ending")}
+    return frozenset((kind_words() | sites | words_of("outlet")) - words_of("office"))
 
 
 def is_department(text: str) -> bool:
-    return text.endswith(any_of("department ending")) or text in words_of("office")
-
-
-def has_office_word(text: str) -> bool:
-    return text.startswith(any_of("office"))
+    """品管课 and 财务 are; 食堂 is not."""
+    return ends_with(text, "department ending") or text in words_of("office")
