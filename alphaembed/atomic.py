@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -15,8 +16,14 @@ from typing import TypeVar
 from alphaembed.errors import InputError
 
 Result = TypeVar("Result")
-_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0)
+# What `replacing` calls its scratch files, by which those that a killed process left can be known.
+SCRATCH_NAME = re.compile(r"\.[0-9a-f]{12}\.partial")
+_RANDOM_BYTES = 6
+# These end a Python process with no clean-up, unlike Ctrl-C. Windows has no SIGHUP.
+_TERMINATING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+# A shell reports the end of a process by a signal as the signal's number above this.
+_SIGNAL_EXIT_BASE = 128
+_RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
 @contextmanager
@@ -29,8 +36,8 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{secrets.token_hex(6)}.partial")
-    with unwinding():
+    scratch = target.with_name(f".{secrets.token_hex(_RANDOM_BYTES)}.partial")
+    with cleaning_up_on_signals():
         try:
             yield scratch
             with scratch.open("r+b") as file:
@@ -40,20 +47,21 @@ def replacing(path: Path) -> Iterator[Path]:
             patiently(lambda: scratch.replace(target))
             sync_folder(target.parent)
         except OSError as error:
-            if error.filename in (None, scratch, str(scratch)):
-                raise blamed(error, path) from error
+            is_about_scratch = error.filename in (None, scratch, str(scratch))
+            if is_about_scratch:
+                raise with_filename(error, path) from error
             raise
         finally:
             scratch.unlink(missing_ok=True)
 
 
-def blamed(error: OSError, path: Path) -> OSError:
-    """The same failure, about the path that the user gave."""
+def with_filename(error: OSError, path: Path) -> OSError:
+    """The same failure, but naming the path that the user gave rather than a file that they have never heard of."""
     return OSError(error.errno, error.strerror or str(error), str(path))
 
 
 def sync_folder(path: Path) -> None:
-    """Make the folder's list of files durable. Windows and drop boxes cannot be opened for that."""
+    """Make the folder's list of files durable. That is skipped on Windows and in a folder that may not be read."""
     with suppress(PermissionError):
         descriptor = os.open(path, os.O_RDONLY)
         try:
@@ -67,7 +75,7 @@ def sync_folder(path: Path) -> None:
 
 def patiently(action: Callable[[], Result]) -> Result:
     """Windows refuses to replace a file that is being read, or to read one that is being replaced, so try again."""
-    for pause in _PAUSES:
+    for pause in _RETRY_SECONDS:
         try:
             return action()
         except PermissionError:
@@ -76,20 +84,23 @@ def patiently(action: Callable[[], Result]) -> Result:
 
 
 @contextmanager
-def unwinding() -> Iterator[None]:
-    """Let a signal that would end the process run the block's clean-up first."""
+def cleaning_up_on_signals() -> Iterator[None]:
+    """Let a signal that would end the process run the block's clean-up first, and end the process only then.
+
+    A signal that the program handles or ignores is left alone. Only the main thread may set handlers.
+    """
     received: list[int] = []
 
-    def unwind(number: int, frame: object) -> None:
+    def exit_block(number: int, frame: object) -> None:
         received.append(number)
-        if len(received) == 1:
-            raise SystemExit(128 + number)
+        if len(received) == 1:  # a second signal must not interrupt the clean-up
+            raise SystemExit(_SIGNAL_EXIT_BASE + number)
 
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    unhandled = [number for number in _ENDINGS if on_main_thread and signal.getsignal(number) == signal.SIG_DFL]
+    signals = _TERMINATING_SIGNALS if threading.current_thread() is threading.main_thread() else []
+    unhandled = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
     try:
         for number in unhandled:
-            signal.signal(number, unwind)
+            signal.signal(number, exit_block)
         yield
     finally:
         for number in unhandled:

@@ -8,9 +8,12 @@ import numpy as np
 from alphaembed.names.texts import Texts
 from graphs.kernels import Ints, kernel, prefetch
 
-# Joins the items of a cell that holds several.
+# Joins the items of a cell that holds several: a record's aliases, or its kept cells.
 SEPARATOR = "\x1f"
-_USUAL_BYTES = 64
+# A first guess at the room that a cell needs. If it is too small, the cells are copied into a buffer of the right size.
+_USUAL_CELL_BYTES = 64
+# Rows lie far apart in memory, so each starts to load this many rows before its turn.
+_PREFETCH_DISTANCE = 8
 
 
 class Record(NamedTuple):
@@ -36,25 +39,35 @@ class Records(NamedTuple):
     @classmethod
     def pack(cls, **columns: Sequence[str]) -> "Records":
         """Columns that are not given are blank."""
-        given = (columns.get(field, ()) for field in cls._fields)
-        return cls._make(Texts.pack(cells if any(cells) else ()) for cells in given)
+        return cls._make(pack_column(columns.get(field, ())) for field in cls._fields)
 
     @classmethod
     def join(cls, parts: Sequence["Records"]) -> "Records":
-        def joined(columns: Sequence[Texts]) -> Texts:
-            if not any(len(column.data) for column in columns):
-                return Texts.pack(())
-            sized = zip(columns, parts, strict=True)
-            return Texts.join([column if len(column.data) else Texts.pack([""] * part.size) for column, part in sized])
-
-        return cls._make(map(joined, zip(*parts, strict=True)))
+        sizes = [part.size for part in parts]
+        return cls._make(_join_column([getattr(part, field) for part in parts], sizes) for field in cls._fields)
 
     @property
     def size(self) -> int:
         return len(self.name.starts) - 1
 
     def take(self, rows: Ints) -> "Records":
-        return Records._make(column.take(rows) if len(column.data) else Texts.pack(()) for column in self)
+        return Records._make(Texts.pack(()) if is_blank(column) else column.take(rows) for column in self)
+
+
+def pack_column(cells: Sequence[str]) -> Texts:
+    return Texts.pack(cells if any(cells) else ())
+
+
+def is_blank(column: Texts) -> bool:
+    return not len(column.data)
+
+
+def _join_column(pieces: Sequence[Texts], sizes: Sequence[int]) -> Texts:
+    """If any piece has text, the blank ones get their empty rows, so that the rows stay in line with other columns."""
+    if all(map(is_blank, pieces)):
+        return Texts.pack(())
+    sized = zip(pieces, sizes, strict=True)
+    return Texts.join([Texts.pack([""] * size) if is_blank(piece) else piece for piece, size in sized])
 
 
 def join_items(items: Iterable[str]) -> str:
@@ -62,24 +75,29 @@ def join_items(items: Iterable[str]) -> str:
 
 
 def cells_at(column: Texts, rows: Ints) -> list[str]:
-    """Decoded in one piece, which is several times quicker than a cell at a time."""
-    if not len(column.data):
+    """The cells in these rows. They are decoded in one piece, which is several times quicker than one at a time."""
+    if is_blank(column):
         return [""] * len(rows)
-    packed = np.empty(_USUAL_BYTES * len(rows), np.uint8)
-    while (size := _copy_rows(*column, rows, packed)) > len(packed):
-        packed = np.empty(size, np.uint8)
-    return str(packed.data[:size], "utf-8").split("\0")[:-1]
+    buffer = np.empty(_USUAL_CELL_BYTES * len(rows), np.uint8)
+    while (size := _copy_rows(column.data, column.starts, rows, buffer)) > len(buffer):
+        buffer = np.empty(size, np.uint8)
+    return str(buffer.data[:size], "utf-8").split("\0")[:-1]
 
 
 @kernel
-def _copy_rows(data: Ints, starts: Ints, rows: Ints, packed: Ints) -> int:
-    """Returns the bytes needed, and copies nothing unless they fit."""
-    needed = size = 0
+def _copy_rows(data: Ints, starts: Ints, rows: Ints, buffer: Ints) -> int:
+    """Copy rows of a `Texts` end to end into `buffer`, if they all fit. Either way, return how many bytes they take."""
+    needed = 0
     for row in rows:
         needed += starts[row + 1] - starts[row]
-    for at in range(len(rows) * (needed <= len(packed))):
-        prefetch(data, starts[rows[min(at + 8, len(rows) - 1)]])
-        for position in range(starts[rows[at]], starts[rows[at] + 1]):
-            packed[np.uint64(size)] = data[np.uint64(position)]
-            size += 1
+    if needed > len(buffer):
+        return needed
+
+    copied = 0
+    for at, row in enumerate(rows):
+        prefetch(data, starts[rows[min(at + _PREFETCH_DISTANCE, len(rows) - 1)]])
+        for position in range(starts[row], starts[row + 1]):
+            # Unsigned indices spare numba its test for negative ones.
+            buffer[np.uint64(copied)] = data[np.uint64(position)]
+            copied += 1
     return needed

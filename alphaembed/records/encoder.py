@@ -15,6 +15,7 @@ from alphaembed.atomic import replacing
 from alphaembed.embedding.encoder import DIMENSIONS, Encoding, encode, make_encoding
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError
+from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.parser import tokenise
 from alphaembed.records.arrays import by_file, read_arrays
 from alphaembed.records.rows import Column, as_texts
@@ -23,10 +24,14 @@ from graphs.kernels import parallel, spans
 Dtype = Literal["float32", "float16", "int8"]
 # One scale for all vectors, so that their inner products stay comparable. It clips at 0.4, six times a usual value.
 INT8_SCALE = 320
+_INT8_LIMIT = 127
 FORMAT, VERSION = "alphaembed-encoder", 1
-_ABOUT = "encoder.json"
+_DESCRIPTION = "encoder.json"
 _NAMES_PER_TASK = 2048
-# A file carries their vectors, so a release that would encode otherwise refuses it rather than disagree with an export.
+# Processors round differently, so vectors that differ by no more than this count as the same.
+_PROBE_TOLERANCE = 1e-4
+# A file carries the vectors of these names. A release that would encode them otherwise refuses the file, rather than
+# give vectors that disagree with an export.
 PROBES = (
     "深圳市腾讯计算机系统有限公司",
     "中國工商銀行股份有限公司北京朝阳支行",
@@ -35,6 +40,25 @@ PROBES = (
     "tengxun keji",
     "Hangzhou Hengxin Technology Co., Ltd.",
 )
+
+
+@dataclass(frozen=True, eq=False)
+class MigratedModel(Model):
+    """A model that searches with a later vocabulary than it was built with.
+
+    It goes on encoding with the lexicon that it had, so that its id still names the same vectors. The encoder does not
+    read the numbers of kinds, so that lexicon stays usable when they change.
+    """
+
+    encoder_lexicon: Lexicon
+
+    @classmethod
+    def of(cls, model: Model, encoder_lexicon: Lexicon) -> "MigratedModel":
+        return cls(model.id, model.tables, model.tuning, model.training, encoder_lexicon)
+
+
+def encoder_lexicon_of(model: Model) -> Lexicon:
+    return model.encoder_lexicon if isinstance(model, MigratedModel) else model.tables.lexicon
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,8 +71,8 @@ class Encoder:
 
     @classmethod
     def of(cls, model: Model) -> "Encoder":
-        tables = model.tables
-        return cls(model.id, make_encoding(tables.lexicon, tables.alphabet, tables.statistics, tables.weighting))
+        tables, lexicon = model.tables, encoder_lexicon_of(model)
+        return cls(model.id, make_encoding(lexicon, tables.alphabet, tables.statistics, tables.weighting))
 
     def __repr__(self) -> str:
         return f"<alphaembed.Encoder {self.id}>"
@@ -60,20 +84,23 @@ class Encoder:
         vectors = np.empty((len(texts), DIMENSIONS), dtype)
 
         def fill(rows: slice) -> None:
-            exact = vectors[rows] if dtype == "float32" else np.empty(vectors[rows].shape, np.float32)
-            encode(self.encoding, tokenise(texts[rows], self.encoding.basis.lexicon), exact)
-            if dtype != "float32":
-                vectors[rows] = np.rint(exact * INT8_SCALE).clip(-127, 127) if dtype == "int8" else exact
+            tokens = tokenise(texts[rows], self.encoding.basis.lexicon)
+            if dtype == "float32":
+                encode(self.encoding, tokens, vectors[rows])
+                return
+            exact = np.empty(vectors[rows].shape, np.float32)
+            encode(self.encoding, tokens, exact)
+            vectors[rows] = np.rint(exact * INT8_SCALE).clip(-_INT8_LIMIT, _INT8_LIMIT) if dtype == "int8" else exact
 
         parallel(fill, spans(len(texts), _NAMES_PER_TASK), threads)
         return vectors
 
     def save(self, path: str | PathLike[str]) -> None:
-        """A zip archive of .npy files. It holds no names."""
+        """Write a zip archive of .npy files, for `load_encoder`. It holds none of the list's names."""
         probes = dict(zip(PROBES, self.encode(PROBES).tolist(), strict=True))
-        about = {"format": FORMAT, "version": VERSION, "model": self.id, "probes": probes}
+        description = {"format": FORMAT, "version": VERSION, "model": self.id, "probes": probes}
         with replacing(Path(path)) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(_ABOUT, json.dumps(about))
+            archive.writestr(_DESCRIPTION, json.dumps(description))
             for name, array in by_file(self.encoding).items():
                 with archive.open(name, "w") as member:
                     np.save(member, array)
@@ -89,17 +116,22 @@ def load_encoder(path: str | PathLike[str]) -> Encoder:
     if Path(path).is_dir():
         raise InputError(f"{path} is a folder, not an encoder file")
     content = Path(path).read_bytes()
-    damaged = InputError(f"{path} is damaged or not an alphaembed encoder")
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-        about = json.loads(archive.read(_ABOUT))
-        readable = (about["format"], about["version"]) == (FORMAT, VERSION)
-        # Reading a member whole checks its CRC. Kernels check no bounds, so that comes first.
-        encoding = read_arrays(Encoding, lambda file: np.load(io.BytesIO(archive.read(file)))) if readable else None
+        description = json.loads(archive.read(_DESCRIPTION))
+        has_this_format = (description["format"], description["version"]) == (FORMAT, VERSION)
+        encoder = Encoder(description["model"], _read_encoding(archive)) if has_this_format else None
     except Exception as error:  # a damaged archive can raise almost anything
-        raise damaged from error
-    if encoding:
-        encoder = Encoder(about["model"], encoding)
-        if np.allclose(encoder.encode(about["probes"].keys()), list(about["probes"].values()), atol=1e-4):
-            return encoder
+        raise InputError(f"{path} is damaged or not an alphaembed encoder") from error
+    if encoder and _reproduces(encoder, description["probes"]):
+        return encoder
     raise InputError(f"{path} is from a release that encodes differently: use that one, or export everything again")
+
+
+def _read_encoding(archive: zipfile.ZipFile) -> Encoding:
+    """Each member is read whole, which checks its CRC. Kernels check no bounds, so no damaged array may reach one."""
+    return read_arrays(Encoding, lambda file: np.load(io.BytesIO(archive.read(file))))
+
+
+def _reproduces(encoder: Encoder, probes: dict[str, list[float]]) -> bool:
+    return np.allclose(encoder.encode(probes.keys()), list(probes.values()), atol=_PROBE_TOLERANCE)

@@ -1,6 +1,6 @@
 """Takes the text of removed records out of a segment, without indexing it again.
 
-Records and entries keep their numbers, so the inverted lists stay as they are. An array that holds nothing of the
+Records and entries keep their numbers, so the posting lists stay as they are. An array that holds nothing of the
 removed records is returned as the same object, which is how a save knows not to write it again.
 """
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from alphaembed.names.texts import Texts
 from alphaembed.names.tokens import Names
-from alphaembed.records.columns import Records
+from alphaembed.records.columns import Records, is_blank
 from alphaembed.records.segment import Lookup, Segment
 from alphaembed.retrieval.prefix import without_entries
 from graphs.kernels import Ints, offsets
@@ -32,21 +32,24 @@ def erase(segment: Segment, removed: Ints, hidden: Ints) -> Segment:
 
 
 def _blank_texts(texts: Texts, flags: Ints) -> Texts:
-    """With the flagged rows cut down to the NUL that ends them."""
+    """The texts with each flagged row cut down to the NUL that ends it."""
     lengths = np.diff(texts.starts)
-    if not len(lengths) or not (lengths[flags] > 1).any():
+    has_text = lengths > 1
+    if is_blank(texts) or not has_text[flags].any():
         return texts
     staying = np.repeat(~flags, lengths)
-    staying[texts.starts[1:][flags] - 1] = True
+    last_bytes = texts.starts[1:] - 1
+    staying[last_bytes[flags]] = True
     return Texts(texts.data[staying], offsets(np.where(flags, 1, lengths)))
 
 
 def _blank_tokens(names: Names, flags: Ints) -> Names:
-    """Zeroed rather than cut out, because kernels count on every entry having a token."""
+    """The tokens are zeroed rather than cut out, because kernels count on every entry having a token."""
     return names._replace(tokens=_zeroed(names.tokens, np.repeat(flags, np.diff(names.starts))))
 
 
 def _zeroed(values: Ints, flags: Ints) -> Ints:
+    """`values` has a row for each flag, or none at all, as the sites of a list without places do."""
     if not len(values) or not values[flags].any():
         return values
     zeroed = values.copy()

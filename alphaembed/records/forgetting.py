@@ -16,33 +16,35 @@ from alphaembed.records.listing import Listing
 from graphs.edges import MAX_WORD_LENGTH, Kind
 from graphs.kernels import Ints, offsets, spans
 
-# The list is searched in pieces. Common words turn up in the first, and the rest are searched for the rare ones only.
+# The list is searched in pieces. Common words turn up in the first, so the others are searched only for rare ones.
 _NAMES_AT_ONCE = 1 << 16
-# Of a polynomial hash over code points, so larger than any of them.
+# The base of a polynomial hash over code points. It is larger than any that a token can hold.
 _HASH_BASE = 1_000_003
 
 
 def forget(model: Model, names: Sequence[str], alias_cells: Sequence[str], remaining: Listing) -> Model:
-    """Without the words that occur in these names and aliases of removed records, and in none of `remaining`."""
+    """The model without the words that occur in these names and aliases of removed records, and not in `remaining`."""
     nodes = model.tables.nodes
     aliases = [alias for cell in alias_cells for alias in cell.split(SEPARATOR)]
     words = np.flatnonzero(nodes.kinds == Kind.WORD)
     labels = np.array(cells_at(nodes.labels, words), f"U{MAX_WORD_LENGTH}")
     spellings = labels.view(np.uint32).reshape(-1, MAX_WORD_LENGTH)
 
-    # Rows of `spellings`: the words of the removed records that have not been seen elsewhere so far.
+    # These rows of `spellings` are the words of the removed records that no remaining name has been seen to have.
     unseen = np.flatnonzero(_occur(spellings, tokenise([*names, *aliases], model.tables.lexicon)))
     for part in remaining.parts:
         tokens, starts = part.segment.entries.names
         for rows in spans(len(starts) - 1, _NAMES_AT_ONCE):
-            unseen = unseen[~_occur(spellings[unseen], Names(tokens, starts[rows.start : rows.stop + 1]))]
+            piece = Names(tokens, starts[rows.start : rows.stop + 1])
+            unseen = unseen[~_occur(spellings[unseen], piece)]
     if not len(unseen):
         return model
-    return replace(model, tables=model.tables._replace(nodes=_subgraph(nodes, _staying(nodes, words[unseen]))))
+    staying = _nodes_without(nodes, words[unseen])
+    return replace(model, tables=model.tables._replace(nodes=_subgraph(nodes, staying)))
 
 
 def _occur(spellings: Ints, names: Names) -> Ints:
-    """Flags the words that are somewhere within a name. `spellings` is (words, code points), padded with zeros.
+    """A flag for each word, set if it is somewhere in a name. `spellings` is (words, code points), padded with zeros.
 
     It does not matter how the name is parsed, which a later release may do otherwise. Words and positions in the names
     are extended a character at a time, and each is dropped once nothing on the other side begins as it does.
@@ -53,43 +55,51 @@ def _occur(spellings: Ints, names: Names) -> Ints:
     first, lengths = names.starts[0], np.count_nonzero(spellings, axis=1)
     # A zero ends each name, so that no word is found across two.
     codes = np.insert(names.tokens[first : names.starts[-1]] & CODE, names.starts[1:] - first, 0)
-    words, positions = np.arange(len(spellings)), np.flatnonzero(np.isin(codes, spellings[:, 0]))
+    words = np.arange(len(spellings))
+    positions = np.flatnonzero(np.isin(codes, spellings[:, 0]))
     word_hashes, name_hashes = np.zeros_like(words), np.zeros_like(positions)
     for depth in range(MAX_WORD_LENGTH):
         word_hashes = word_hashes * _HASH_BASE + spellings[words, depth]
         name_hashes = name_hashes * _HASH_BASE + codes[positions + depth]
-        reached, whole = np.isin(word_hashes, name_hashes), lengths[words] == depth + 1
-        found[words[reached & whole]] = True
-        words, word_hashes = words[reached & ~whole], word_hashes[reached & ~whole]
-        promising = np.isin(name_hashes, word_hashes)
-        positions, name_hashes = positions[promising], name_hashes[promising]
+        occurs_so_far, ends_here = np.isin(word_hashes, name_hashes), lengths[words] == depth + 1
+        found[words[occurs_so_far & ends_here]] = True
+        is_undecided = occurs_so_far & ~ends_here
+        words, word_hashes = words[is_undecided], word_hashes[is_undecided]
+        begins_a_word = np.isin(name_hashes, word_hashes)
+        positions, name_hashes = positions[begins_a_word], name_hashes[begins_a_word]
     return found
 
 
-def _staying(nodes: Nodes, words: Ints) -> Ints:
+def _nodes_without(nodes: Nodes, words: Ints) -> Ints:
     """A flag for each node: false for these words, and for the subwords and spelt-out pinyin of no other word."""
     staying = np.ones(len(nodes.kinds), bool)
     staying[words] = False
     pinyin = np.flatnonzero(nodes.kinds == Kind.PINYIN)
-    several_syllables = pinyin[np.array(["'" in label for label in cells_at(nodes.labels, pinyin)], bool)]
-    # Subwords hang from words, and pinyin such as teng'xun from words and subwords.
-    for kind, dependants in (Kind.SUBWORD, nodes.kinds == Kind.SUBWORD), (Kind.PINYIN, several_syllables):
-        holders = staying & (nodes.kinds > kind) & (nodes.kinds <= Kind.WORD)
-        held = np.zeros_like(staying)
-        held[nodes.indices[np.repeat(holders, np.diff(nodes.indptr))]] = True
-        staying[dependants] = held[dependants]
+    spelt_out = pinyin[np.array(["'" in label for label in cells_at(nodes.labels, pinyin)], bool)]
+    is_word, is_subword = nodes.kinds == Kind.WORD, nodes.kinds == Kind.SUBWORD
+    staying[is_subword] = _neighbours_of(nodes, staying & is_word)[is_subword]
+    # Pinyin of several syllables, such as heng'run, is linked only to the words and subwords that it spells.
+    staying[spelt_out] = _neighbours_of(nodes, staying & (is_word | is_subword))[spelt_out]
     return staying
 
 
+def _neighbours_of(nodes: Nodes, chosen: Ints) -> Ints:
+    """A flag for each node, set if it has an edge from one that is flagged in `chosen`."""
+    is_neighbour = np.zeros_like(chosen)
+    is_neighbour[nodes.indices[np.repeat(chosen, np.diff(nodes.indptr))]] = True
+    return is_neighbour
+
+
 def _subgraph(nodes: Nodes, staying: Ints) -> Nodes:
-    """The nodes go whole, because their edges and vectors point to their characters."""
+    """A node is taken out whole, not just its label, because its edges and its vector point to its characters."""
     rows, renumbered = np.flatnonzero(staying), offsets(staying).astype(nodes.indices.dtype)
-    edges = np.repeat(staying, np.diff(nodes.indptr)) & staying[nodes.indices]
+    staying_edges = np.repeat(staying, np.diff(nodes.indptr)) & staying[nodes.indices]
+    old_indptr = nodes.indptr[np.append(rows, len(staying))]
     return Nodes(
-        nodes.labels.take(rows),
-        nodes.kinds[rows],
-        offsets(edges)[nodes.indptr[np.append(rows, len(staying))]],
-        renumbered[nodes.indices[edges]],
-        nodes.weights[edges],
-        nodes.vectors[rows],
+        labels=nodes.labels.take(rows),
+        kinds=nodes.kinds[rows],
+        indptr=offsets(staying_edges)[old_indptr],
+        indices=renumbered[nodes.indices[staying_edges]],
+        weights=nodes.weights[staying_edges],
+        vectors=nodes.vectors[rows],
     )

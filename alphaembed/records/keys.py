@@ -1,6 +1,7 @@
-"""Keys: credit codes (GB 32100), the older tax and organisation codes (GB 11714), or a company's own ids.
+"""Keys: the national codes of `check_digits`, or a company's own ids for its customers and suppliers.
 
-A cell is judged by its form, and a list's keys also by how many unrelated names share them.
+A cell is judged by its form, and a list's keys also by how many unrelated names share them. A key is sound unless it
+is blank, masked, or a credit code that fails its check.
 """
 
 import re
@@ -9,34 +10,68 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from alphaembed.names.parser import normalise, parse
 from alphaembed.names.tokens import MAX_NAME_LENGTH
 from alphaembed.progress import log
-from graphs.kernels import Ints
-
-_CREDIT, _TAX, _ORGANISATION = 18, 15, 9
-_CREDIT_CHARACTERS = "0123456789ABCDEFGHJKLMNPQRTUWXY"
-_MISREAD = str.maketrans("OIZSV", "0125U")
-# A registering authority and a kind of body, then a region; with room for a character too few or too many.
-_CREDIT_LIKE = re.compile(r"[1359NY][1239]\w{15,17}")
-# What a spreadsheet leaves of a long number or a failed formula, and what a database writes for nothing.
-_SPOILT = re.compile(r"\d+(\.\d+E[+-]?|E[+-])\d+|#.*[!?]|\\N|-1")
-_FILLER = re.compile(
-    r"0+|(.)\1{7,}|0?123456789[0-9]*|[1-9][1-59]\d{13}000|.{8}(.)\2{8}.|NULL|NONE|NAN?|NIL|TB[ACD]|UNKNOWN|X{2,}|[^A-Z0-9]+"
+from alphaembed.records.check_digits import (
+    CREDIT_LENGTH,
+    ORGANISATION_LENGTH,
+    TAX_LENGTH,
+    is_identity_number,
+    is_registration_number,
+    organisation_codes,
 )
-_KEPT_DIGITS = 15
+
+# The schemes whose keys have a check character. One registration number in eleven also passes as a tax number.
+NATIONAL, _REGISTRATION, _TAX_OR_REGISTRATION = "organisation code", "registration", "tax or registration"
+_CHECKED_SCHEMES = {NATIONAL, _REGISTRATION, _TAX_OR_REGISTRATION}
+# Serial numbers grow, but a long number such as an account has a fixed length. From these lengths on, own ids of
+# different lengths are therefore of different schemes.
+_FIXED_LENGTH_FROM = {"number": 9, "code": 15, "word": 15}
+# A spreadsheet keeps this many digits of a number, and writes zeros for the rest.
+_SPREADSHEET_DIGITS = 15
+# Two keys that differ in more characters than this are not one key mistyped. A key that is not sound is given leeway.
+_MOST_TYPOS, _MOST_TYPOS_IF_UNSOUND = 1, 2
+
+# Letters that credit codes never have, and what they were misread from.
+_MISREAD = str.maketrans("OIZSV", "0125U")
+# A registering authority and a kind of body, and then the rest, with room for a character too few or too many.
+_LIKE_CREDIT_CODE = re.compile(r"[1359NY][1239]\w{15,17}")
+_SPOILT = re.compile(
+    r"""
+    \d+ (\.\d+E[+-]? | E[+-]) \d+   # what a spreadsheet leaves of a long number: 9.14403E+17
+    | \#.*[!?]                      # a formula that failed: #REF!
+    | \\N | -1                      # what a database writes for nothing
+    """,
+    re.VERBOSE,
+)
+_FILLER = re.compile(
+    r"""
+    0+ | (.)\1{7,} | X{2,}          # one character over and over
+    | 0?123456789[0-9]*             # a run along the keyboard
+    | [1-9][1-59]\d{13}000          # a credit code that a spreadsheet has rounded
+    | .{8} (.)\2{8} .               # a credit code whose organisation code is one character over and over
+    | NULL | NONE | NAN? | NIL | TB[ACD] | UNKNOWN
+    | [^A-Z0-9]+                    # a remark such as 待补充
+    """,
+    re.VERBOSE,
+)
 _MASK = re.compile(r"[*×•●?]+|(?<=\d)X{4,}")
+_WHOLE_NUMBER_AS_FLOAT = re.compile(r"^(\d+)\.0$")
 # Punctuation between two digits or two letters. Between a letter and a digit it changes nothing: V-001 is V001.
 _SEPARATOR = re.compile(r"(?<=\d)(?:[^\w*]|_)+(?=\d)|(?<=[A-Z])(?:[^\w*]|_)+(?=[A-Z])")
-_ORGANISATION_CODE = re.compile(r"\w{8}\W\w")
-NATIONAL, _REGISTRATION, _TAX_OR_REGISTRATION = "organisation code", "registration", "tax or registration"
-# A company may have been renamed, so a few unrelated names may share a key; more, if it passes a check.
-_MOST_SHARING, _MOST_SHARING_CHECKED = 2, 4
-_NAMES_EXAMINED = 200
-# Among national codes, a shorter number is not even a foreign company's.
+# An organisation code is printed with a dash before its check character, which separates nothing: 19220382-1.
+_PRINTED_ORGANISATION_CODE = re.compile(r"\w{8}\W\w")
+
+# A company may have been renamed, so a key may be shared by a few unrelated names: more if it passes a check, and only
+# one if it is unlike the list's other keys.
+_MOST_SHARING, _MOST_SHARING_IF_CHECKED, _MOST_SHARING_IF_ODD = 2, 4, 1
+_SHARING_NAMES_EXAMINED = 200
+# With this many keys that are words, as tickers are, a word is not odd in the list.
+_USUAL_WORDS_FROM = 3
+# Among national codes, a shorter number is not even a foreign company's tax number.
 _SHORTEST_TAX_NUMBER = 7
+_KEYS_REPORTED, _REPORTED_LENGTH = 5, 40
 
 
 class Key(NamedTuple):
@@ -57,187 +92,188 @@ class Key(NamedTuple):
     @property
     def is_mistyped(self) -> bool:
         """It looks like a credit code and fails the check, as some issued codes also do."""
-        return not self.body and bool(_CREDIT_LIKE.fullmatch(self.text)) and not _is_identity_number(self.text)
+        return not self.body and bool(_LIKE_CREDIT_CODE.fullmatch(self.text)) and not is_identity_number(self.text)
 
     @property
     def scheme(self) -> str:
-        """Who issued it, as far as its form shows. Empty if it is not sound."""
+        """Who issued it, as far as its form shows, such as "identity" or "number of 12". Empty unless it is sound."""
         if not self.text or self.is_masked or self.is_mistyped:
             return ""
-        if _is_registration_number(self.text):
-            # One in eleven also passes the check of a tax number.
+        if is_registration_number(self.text):
             return _TAX_OR_REGISTRATION if self.body else _REGISTRATION
         if self.body:
             return NATIONAL
-        if _is_identity_number(self.text):
+        if is_identity_number(self.text):
             return "identity"
-        # Serial numbers grow, but a long number such as an account has a fixed length.
-        kind, size = "word" if self.core.isalpha() else "number" if self.core.isdigit() else "code", len(self.core)
-        return f"{kind} of {size}" if size >= (_ORGANISATION if kind == "number" else _TAX) else kind
+        return _scheme_of_own_id(self.core)
 
     def same_as(self, other: "Key") -> bool:
-        if self.text == other.text or self.core != other.core:
-            return self.text == other.text
+        """A credit code is the same as the tax number that it replaced, and 1-23 is the same as 123 but not as 12-3."""
+        if self.text == other.text:
+            return True
+        if self.core != other.core:
+            return False
         if self.body:
             # Own ids can pass a check by chance, so two codes of one length must agree throughout.
             return len(self.text) != len(other.text)
-        # Separators may be left out, but 1-23 is not 12-3.
         return "-" not in self.text or "-" not in other.text
 
     def vetoes(self, other: "Key") -> bool:
-        """Both are sound, of one scheme, and different."""
+        """Whether both are sound, of one scheme, and different. V001 vetoes V002, but not a credit code."""
         schemes = {self.scheme, other.scheme}
-        if "" in schemes or self.same_as(other) or _spoilt_from(self.text, other.text):
+        if "" in schemes or self._may_be(other):
             return False
-        if len(schemes) == 1 or schemes == {NATIONAL, _REGISTRATION}:
-            return len(schemes) == 1
-        # Own ids pass the shorter codes' checks by chance, so only a near miss is taken for a slip.
-        passes_a_check = schemes & {NATIONAL, _REGISTRATION, _TAX_OR_REGISTRATION}
-        return bool(passes_a_check) and len(self.text) == len(other.text) != _CREDIT and self._slips(other) > 1
+        if len(schemes) == 1:
+            return True
+        if schemes == {NATIONAL, _REGISTRATION}:  # a company has one of each
+            return False
+        # Own ids pass the shorter codes' checks by chance. So two keys of one length, of which one passes, are taken
+        # for ids of one scheme, unless they are so close that the other is the code mistyped.
+        may_pass_by_chance = bool(schemes & _CHECKED_SCHEMES) and len(self.text) == len(other.text) != CREDIT_LENGTH
+        return may_pass_by_chance and self._differing_characters(other) > _MOST_TYPOS
 
     def differs_from(self, other: "Key") -> bool:
-        """Even if one is not sound, no slip explains the difference."""
-        alike = len(self.text) == len(other.text) and not (self.same_as(other) or _spoilt_from(self.text, other.text))
-        return self.vetoes(other) or (alike and not (self.scheme and other.scheme) and self._slips(other) > 2)
+        """Like `vetoes`, but also if one is not sound and no typo explains the difference: 1234**** and 9876****."""
+        if self.vetoes(other):
+            return True
+        if len(self.text) != len(other.text) or self._may_be(other) or (self.scheme and other.scheme):
+            return False
+        return self._differing_characters(other) > _MOST_TYPOS_IF_UNSOUND
 
-    def _slips(self, other: "Key") -> int:
-        return sum(own != its and "*" not in (own, its) for own, its in zip(self.text, other.text, strict=True))
+    def _may_be(self, other: "Key") -> bool:
+        return self.same_as(other) or _are_equal_in_a_spreadsheet(self.text, other.text)
+
+    def _differing_characters(self, other: "Key") -> int:
+        """For two keys of one length. A masked character differs from none."""
+        pairs = zip(self.text, other.text, strict=True)
+        return sum(char != other_char and "*" not in (char, other_char) for char, other_char in pairs)
 
 
 NO_KEY = Key("", "")
 
 
-def _spoilt_from(text: str, other: str) -> bool:
-    """Whether a spreadsheet could have made one of the other, by dropping leading zeros or keeping only 15 digits."""
+def as_keys(texts: Sequence[str]) -> list[Key]:
+    """The key for each text that `clean_keys` gave."""
+    return list(map(Key, texts, organisation_codes(texts)))
+
+
+def _scheme_of_own_id(core: str) -> str:
+    if core.isalpha():
+        form = "word"
+    elif core.isdigit():
+        form = "number"
+    else:
+        form = "code"
+    return f"{form} of {len(core)}" if len(core) >= _FIXED_LENGTH_FROM[form] else form
+
+
+def _are_equal_in_a_spreadsheet(text: str, other: str) -> bool:
+    """Whether dropping leading zeros or rounding could have made one of the other. 007 may be 7, but is never 70."""
     if not (text.isdigit() and other.isdigit()):
         return False
-    is_rounded = len(text) == len(other) > _KEPT_DIGITS and not (int(text[_KEPT_DIGITS:]) and int(other[_KEPT_DIGITS:]))
-    return text.lstrip("0") == other.lstrip("0") or (
-        is_rounded and text[: _KEPT_DIGITS - 1] == other[: _KEPT_DIGITS - 1]
-    )
+    if text.lstrip("0") == other.lstrip("0"):
+        return True
+    if not len(text) == len(other) > _SPREADSHEET_DIGITS:
+        return False
+    one_ends_in_zeros = int(text[_SPREADSHEET_DIGITS:]) == 0 or int(other[_SPREADSHEET_DIGITS:]) == 0
+    # The last digit that is kept may have been rounded up.
+    return one_ends_in_zeros and text[: _SPREADSHEET_DIGITS - 1] == other[: _SPREADSHEET_DIGITS - 1]
 
 
 def clean_keys(cells: Sequence[str]) -> list[str]:
-    """As `Key.text`, with O for 0 and the like put right. Empty if it is no key."""
-    is_bare = (cell.isascii() and cell.isalnum() and "XXXX" not in cell.upper() for cell in cells)
-    texts = [cell.upper() if bare else _without_punctuation(cell) for cell, bare in zip(cells, is_bare, strict=True)]
+    """Each cell as a `Key.text`, or "" if it is no key."""
+    texts = [cell.upper() if _is_bare(cell) else _without_punctuation(cell) for cell in cells]
     texts = ["" if _FILLER.fullmatch(text.replace("-", "")) else text for text in texts]
-    rows = [row for row, text in enumerate(texts) if len(text) >= _TAX and not text.isdigit()]
-    joined = {row: texts[row].replace("-", "") for row in rows}
-    repaired = [text.translate(_MISREAD) if len(text) == _CREDIT else text for text in joined.values()]
-    for row, text, body in zip(rows, repaired, bodies_of(repaired), strict=True):
+
+    # National codes lose their separators, and a credit code has O for 0 and the like put right if it then passes.
+    rows = [row for row, text in enumerate(texts) if len(text) >= TAX_LENGTH and not text.isdigit()]
+    joined = [texts[row].replace("-", "") for row in rows]
+    repaired = [text.translate(_MISREAD) if len(text) == CREDIT_LENGTH else text for text in joined]
+    for row, joined_text, repaired_text, body in zip(rows, joined, repaired, organisation_codes(repaired), strict=True):
         if body:
-            texts[row] = text
-        elif _CREDIT_LIKE.fullmatch(joined[row]) or _is_registration_number(joined[row]):
-            texts[row] = joined[row]
+            texts[row] = repaired_text
+        elif _LIKE_CREDIT_CODE.fullmatch(joined_text) or is_registration_number(joined_text):
+            texts[row] = joined_text
     return texts
 
 
+def _is_bare(cell: str) -> bool:
+    """Nearly every cell has only letters and digits and no mask, and so can skip the slow cleaning."""
+    return cell.isascii() and cell.isalnum() and "XXXX" not in cell.upper()
+
+
 def _without_punctuation(cell: str) -> str:
+    """Only letters, digits, a star for each masked character and a hyphen for each separator."""
     cell = unicodedata.normalize("NFKC", cell).replace("\0", "").strip().upper()
     if _SPOILT.fullmatch(cell):
         return ""
-    cell = _MASK.sub(lambda found: "*" * len(found[0]), re.sub(r"^(\d+)\.0$", r"\1", cell))
-    if sum(map(str.isalnum, cell)) >= _ORGANISATION:  # long numbers are spaced only for ease of reading
+    cell = _WHOLE_NUMBER_AS_FLOAT.sub(r"\1", cell)
+    cell = _MASK.sub(lambda mask: "*" * len(mask[0]), cell)
+    if sum(map(str.isalnum, cell)) >= ORGANISATION_LENGTH:  # long numbers are spaced only for ease of reading
         cell = "".join(cell.split())
-    separated = cell if _ORGANISATION_CODE.fullmatch(cell) else _SEPARATOR.sub("\0", cell)
-    return "".join(char for char in separated if char.isalnum() or char in "*\0").replace("\0", "-")
-
-
-def bodies_of(texts: Sequence[str]) -> list[str]:
-    """`Key.body` for each cleaned key."""
-    bodies, lengths = [""] * len(texts), np.fromiter(map(len, texts), np.int64, len(texts))
-    for length, body in ((_CREDIT, slice(8, 17)), (_TAX, slice(6, 15)), (_ORGANISATION, slice(9))):
-        rows = np.flatnonzero(lengths == length)
-        if len(rows):
-            codes = [texts[row] for row in rows.tolist()]
-            for row in rows[(_are_credit_codes if length == _CREDIT else _end_in_organisation_codes)(codes)].tolist():
-                bodies[row] = "" if _is_identity_number(texts[row]) else texts[row][body]
-    return bodies
-
-
-def as_keys(texts: Sequence[str]) -> list[Key]:
-    return list(map(Key, texts, bodies_of(texts)))
-
-
-def _values(codes: Sequence[str], length: int, alphabet: str) -> Ints:
-    """(codes, length) of each character's place in the alphabet, or -1."""
-    places = np.full(128, -1, np.int8)
-    places[list(alphabet.encode())] = np.arange(len(alphabet))
-    return places[np.frombuffer("".join(codes).encode("ascii", "replace"), np.uint8)].reshape(-1, length)
-
-
-def _are_credit_codes(codes: Sequence[str]) -> Ints:
-    values = _values(codes, _CREDIT, _CREDIT_CHARACTERS)
-    weights = np.array([3**place % 31 for place in range(_CREDIT - 1)] + [1], np.int16)
-    # Identity numbers and own ids are as long, but mostly begin otherwise.
-    issued = np.isin(values[:, 1], (1, 2, 3, 4, 5, 9)) & (values[:, 0] > 0) & (values[:, 2:4] < 10).all(axis=1)
-    return np.asarray(issued & (values >= 0).all(axis=1) & (values @ weights % 31 == 0))
-
-
-def _end_in_organisation_codes(codes: Sequence[str]) -> Ints:
-    values = _values(codes, len(codes[0]), "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-    check = -(values[:, -9:-1] @ np.array([3, 7, 9, 10, 5, 8, 4, 2], np.int16)) % 11
-    written = np.where(check == 10, ord("X") - ord("A") + 10, check)
-    return np.asarray((values >= 0).all(axis=1) & (values[:, :-9] < 10).all(axis=1) & (values[:, -1] == written))
-
-
-def _is_registration_number(text: str) -> bool:
-    """The 工商注册号 that came before credit codes, checked by ISO 7064 MOD 11,10."""
-    if len(text) != _TAX or not (text.isascii() and text.isdigit()):
-        return False
-    product = 10
-    for digit in text[:-1]:
-        product = 2 * ((product + int(digit)) % 10 or 10) % 11
-    return (product + int(text[-1])) % 10 == 1
-
-
-def _is_identity_number(text: str) -> bool:
-    """Sole traders are often listed by their owner's (GB 11643)."""
-    if text[6:8] not in ("19", "20") or not re.fullmatch(r"[0-9]{17}[0-9X]", text):
-        return False
-    return sum(int(digit.replace("X", "10")) << place for place, digit in enumerate(reversed(text))) % 11 == 1
+    # A NUL stands for each separator until the other punctuation, hyphens included, has gone.
+    if not _PRINTED_ORGANISATION_CODE.fullmatch(cell):
+        cell = _SEPARATOR.sub("\0", cell)
+    return "".join(char for char in cell if char.isalnum() or char in "*\0").replace("\0", "-")
 
 
 def placeholders(names: Sequence[str], texts: Sequence[str]) -> set[str]:
-    """The cleaned keys that only stand in for one, being unlike the list's others or shared by unrelated names."""
+    """The cleaned keys that only stand in for one, being unlike the list's others or shared by unrelated names.
+
+    PENDING among numbers is one, and so is 123456 among credit codes. TCEHY among other tickers is not.
+    """
     counts = Counter(filter(None, texts))
     words = {text for text in counts if text.replace("-", "").isalpha()}
-    numbers = [text for text in counts if text not in words]
-    codes = sum(map(bool, bodies_of(numbers)))
-    national = 2 * codes >= len(numbers) > 0
-    found = set(words) if codes or len(numbers) >= len(words) else set()
-    if national:
-        found.update(text for text in numbers if len(text) < _SHORTEST_TAX_NUMBER and text.isdigit())
+    numbered = [text for text in counts if text not in words]
+    national_codes = sum(map(bool, organisation_codes(numbered)))
+    is_mostly_national = national_codes > 0 and 2 * national_codes >= len(numbered)
 
-    holders: dict[str, set[str]] = defaultdict(set)
+    found: set[str] = set()
+    if national_codes or len(numbered) >= len(words):
+        found.update(words)
+    if is_mostly_national:
+        found.update(text for text in numbered if len(text) < _SHORTEST_TAX_NUMBER and text.isdigit())
+
+    names_sharing: dict[str, set[str]] = defaultdict(set)
     for name, text in zip(names, texts, strict=True):
         if counts[text] > 1:
-            holders[text].add(name)
-    for key in as_keys(list(holders)):
-        odd_one_out = len(words) < 3 if key.text in words else national and not key.is_mistyped
-        most = _MOST_SHARING_CHECKED if key.body else 1 if odd_one_out else _MOST_SHARING
-        if len(holders[key.text]) > most and _more_unrelated_than(most, sorted(holders[key.text])[:_NAMES_EXAMINED]):
+            names_sharing[text].add(name)
+    for key in as_keys(list(names_sharing)):
+        is_odd = len(words) < _USUAL_WORDS_FROM if key.text in words else is_mostly_national and not key.is_mistyped
+        if _has_more_unrelated_names_than(_most_sharing(key, is_odd), names_sharing[key.text]):
             found.add(key.text)
     return found
 
 
-def _more_unrelated_than(most: int, names: Sequence[str]) -> bool:
-    """Names are related if their brands have half of the shorter one's characters in common."""
-    brands: list[set[str]] = []
-    for name in names:
+def _most_sharing(key: Key, is_odd: bool) -> int:
+    if key.body:
+        return _MOST_SHARING_IF_CHECKED
+    return _MOST_SHARING_IF_ODD if is_odd else _MOST_SHARING
+
+
+def _has_more_unrelated_names_than(most: int, names: set[str]) -> bool:
+    if len(names) <= most:
+        return False
+    unrelated_brands: list[set[str]] = []
+    for name in sorted(names)[:_SHARING_NAMES_EXAMINED]:
         name = name[:MAX_NAME_LENGTH]
         brand = set(normalise(parse(name).brand or name))
-        if brand and not any(2 * len(brand & other) >= min(len(brand), len(other)) for other in brands):
-            brands.append(brand)
-            if len(brands) > most:
+        if brand and not any(_are_related(brand, other) for other in unrelated_brands):
+            unrelated_brands.append(brand)
+            if len(unrelated_brands) > most:
                 return True
     return False
+
+
+def _are_related(brand: set[str], other: set[str]) -> bool:
+    """Whether two brands have half of the shorter one's characters in common, as 恒润 and 恒泰 do."""
+    return 2 * len(brand & other) >= min(len(brand), len(other))
 
 
 def report_ignored(cells: Sequence[str], texts: Sequence[str]) -> None:
     """Warn of the cells that hold something, but gave no key."""
     ignored = Counter(cell.strip() for cell, text in zip(cells, texts, strict=True) if not text and cell.strip())
     if ignored:
-        shown = ", ".join(f"{cell[:40]!r} ({count:,})" for cell, count in ignored.most_common(5))
+        commonest = ignored.most_common(_KEYS_REPORTED)
+        shown = ", ".join(f"{cell[:_REPORTED_LENGTH]!r} ({count:,})" for cell, count in commonest)
         log.warning(f"{ignored.total():,} key(s) ignored, being placeholders or spoilt numbers: {shown}")

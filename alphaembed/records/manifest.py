@@ -4,11 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-import xxhash
-
 from alphaembed.atomic import patiently, replacing
 from alphaembed.errors import InputError
-from alphaembed.records.arrays import verify
+from alphaembed.records.arrays import verify_files
+from alphaembed.records.fingerprint import UNRECORDED, Fingerprint, digest
 
 FORMAT, VERSION = "alphaembed-model", 3
 MANIFEST = "model.json"
@@ -16,7 +15,7 @@ Manifest = dict[str, Any]
 
 
 def read_manifest(path: Path) -> Manifest:
-    """Of any version, and not yet checked for damage."""
+    """The manifest of the model folder at `path`. It may have any version, and is not yet checked for damage."""
     if not (path / MANIFEST).is_file():
         raise InputError(
             f"{path} is not an alphaembed model: " + (f"it has no {MANIFEST}" if path.exists() else "it does not exist")
@@ -31,12 +30,24 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def write_manifest(path: Path, fields: Manifest) -> Manifest:
-    """Returns it as a reader will see it."""
+    """Replace the manifest in one step, and return it as a reader will see it, with lists in place of tuples."""
     manifest: Manifest = json.loads(json.dumps({"format": FORMAT, "version": VERSION, **fields}))
     manifest["checksum"] = checksum_of(manifest)
     with replacing(path / MANIFEST) as scratch:
         scratch.write_text(json.dumps(manifest, indent=1), "utf-8")
     return manifest
+
+
+def fingerprint_of(manifest: Manifest) -> Fingerprint:
+    """A digest that another release did not record counts as different, and one that it added is passed over."""
+    if "fingerprint" not in manifest:
+        return UNRECORDED
+    stored = dict(manifest["fingerprint"])
+    return Fingerprint._make(stored.get(field, "") for field in Fingerprint._fields)
+
+
+def checksum_of(manifest: Manifest) -> str:
+    return digest({name: value for name, value in manifest.items() if name != "checksum"})
 
 
 def is_intact(manifest: Manifest) -> bool:
@@ -47,9 +58,4 @@ def verify_folder(path: Path, manifest: Manifest) -> None:
     """Raise ValueError if the manifest, or a file that it lists, is not as it was written."""
     if not is_intact(manifest):
         raise ValueError(f"{MANIFEST} is altered")
-    verify(path, manifest["folders"])
-
-
-def checksum_of(manifest: Manifest) -> str:
-    fields = {name: value for name, value in manifest.items() if name != "checksum"}
-    return xxhash.xxh3_64_hexdigest(json.dumps(fields, sort_keys=True).encode())
+    verify_files(path, manifest["folders"])

@@ -1,24 +1,16 @@
 import json
 import shutil
-import tarfile
 
 import numpy as np
 import pytest
-from conftest import ROOT, TENCENT, run, write
+from conftest import TENCENT, run, write
+from records.saved_models import RELEASED, amend, manifest_of, stamps, unpack
 
 import alphaembed
-from alphaembed.records.manifest import VERSION, write_manifest
+from alphaembed.records.manifest import VERSION
 from scripts.fixtures.model import make
 
-# Today's format gets its fixture just before it is released.
-RELEASED = range(2, VERSION + (ROOT / f"tests/data/model-v{VERSION}.tar.xz").exists())
 TUNING = {"habit": 0.25}
-
-
-def unpack(version, folder):
-    with tarfile.open(ROOT / f"tests/data/model-v{version}.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    return folder / "model"
 
 
 @pytest.fixture(scope="module")
@@ -29,10 +21,6 @@ def unpacked(tmp_path_factory):
 @pytest.fixture
 def old(unpacked, tmp_path):
     return shutil.copytree(unpacked, tmp_path / "model")
-
-
-def stamps(folder):
-    return {item: item.stat().st_mtime_ns for item in [folder, *folder.rglob("*")]}
 
 
 def check_answers(index, folder):
@@ -83,7 +71,7 @@ def test_damage_to_format_1_is_an_error(old, name):
         alphaembed.load(old)
 
 
-@pytest.mark.parametrize("version", ["today's", *RELEASED])
+@pytest.mark.parametrize("version", ["today's", *RELEASED[1:]])
 def test_format_2_and_later_open_whole(version, tmp_path):
     make(tmp_path) if version == "today's" else unpack(version, tmp_path)
     index = alphaembed.load(tmp_path / "model")
@@ -98,14 +86,6 @@ def test_format_2_and_later_open_whole(version, tmp_path):
 @pytest.fixture
 def format_2(tmp_path):
     return unpack(2, tmp_path)
-
-
-def manifest_of(folder):
-    return json.loads((folder / "model.json").read_text())
-
-
-def amend(folder, **fields):
-    write_manifest(folder, manifest_of(folder) | fields)
 
 
 def test_format_2_is_indexed_anew_from_a_read_only_folder_and_keeps_its_tables(format_2):
