@@ -3,16 +3,24 @@
 import importlib
 from types import ModuleType
 
+from alphaembed.messages import Problem
+
 MAX_K = 1000
 
 
 class InputError(ValueError):
     """A file, name or setting that cannot be used; the message says why."""
 
+    @property
+    def message(self) -> str:
+        """As `str(error)`, but with its code and values."""
+        message: str = self.args[0]
+        return message
+
 
 def check_k(k: int) -> None:
     if not 1 <= k <= MAX_K:
-        raise InputError(f"k must be between 1 and {MAX_K:,}, not {k:,}")
+        raise InputError(Problem.K_OUT_OF_RANGE(limit=MAX_K, k=k))
 
 
 def require(module: str, extra: str) -> ModuleType:
@@ -20,4 +28,4 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        raise InputError(f"this needs {module}: install alphaembed with its '{extra}' extra") from error
+        raise InputError(Problem.EXTRA_MISSING(module=module, extra=extra)) from error

@@ -13,6 +13,7 @@ from alphaembed.matching.decisions import Decisions
 from alphaembed.matching.questions import as_table, has_column
 from alphaembed.matching.references import is_stamped, stamps
 from alphaembed.matching.results import MIN_CONFIDENCE, Match
+from alphaembed.messages import Problem
 from alphaembed.progress import log
 from alphaembed.records.listing import Listing
 from alphaembed.records.rows import Column, as_texts, beside
@@ -41,21 +42,28 @@ def match_frame(
         table = Table(frame)
         columns = {header: table.texts(header) for header in decisions.context_headers if has_column(table, header)}
         verdicts = decisions.apply(texts, keys, places, verdicts, columns)
-    stamped = _stamps_by_id(index.listing, verdicts) if is_stamped(index.listing) else None
-    return match_table(frame, texts, verdicts, index.model if explain else None, index.kept_columns, stamped)
+    return match_table(
+        frame,
+        texts,
+        verdicts,
+        explainer=index.model if explain else None,
+        kept=index.kept_columns,
+        stamps=_stamps_by_id(index.listing, verdicts) if is_stamped(index.listing) else None,
+    )
 
 
 def _stamps_by_id(listing: Listing, verdicts: list[list[Match]]) -> dict[str, str]:
+    """Stamps are needed only where ids are row numbers, so each id has one record."""
     ids = list({hit.id for ranks in verdicts for match in ranks for hit in match.shown})
     return dict(zip(ids, stamps(listing, [numbers[0] for numbers in listing.with_ids(ids)]), strict=True))
 
 
 def decision_tables(sources: Any, column: str | None) -> list[Table]:
-    """From one or several files or frames, each of which must have a `decision` column."""
+    """From one or several files or frames, each of which must have a `decision` column. `column` has the names."""
     tables = list(map(as_table, sources if isinstance(sources, list | tuple) else [sources]))
     for table in tables:
         if not has_column(table, "decision"):
-            raise InputError(f"{table.source} has no `decision` column: give a file of results that was reviewed")
+            raise InputError(Problem.NO_DECISION_COLUMN(source=table.source))
     return [replace(table, column=column) for table in tables]
 
 

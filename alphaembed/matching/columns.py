@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.references import write_stamps
+from alphaembed.matching.references import label, write_stamps
 from alphaembed.matching.results import Hit, Match
+from alphaembed.messages import joined
 from alphaembed.scoring.explanation import describe, explain
 from alphaembed.tables.table import with_columns
 
+_DECIMALS = 4
 _COLUMNS = {
     "rank": pl.Int64,
     "match": pl.String,
@@ -26,7 +28,7 @@ _COLUMNS = {
 
 
 def result_schema(kept: Sequence[str] = (), stamped: bool = False) -> pl.Schema:
-    """A kept column that is headed `id` becomes `match_id_kept`."""
+    """A kept column becomes `match_<header>`. If that is taken, as it is for `id`, it gets the suffix `_kept`."""
     schema = pl.Schema(_COLUMNS)
     for header in kept:
         name = f"match_{header}"
@@ -36,11 +38,6 @@ def result_schema(kept: Sequence[str] = (), stamped: bool = False) -> pl.Schema:
     if stamped:
         schema["stamp"] = pl.String
     return schema
-
-
-def label(hit: Hit) -> str:
-    """A record in one cell, in a form that a decision may quote."""
-    return f"{hit.name} [{hit.id}]"
 
 
 def match_table(
@@ -58,31 +55,39 @@ def match_table(
     rows = [row for row, ranks in enumerate(verdicts) for _ in ranks]
     matches = [match for ranks in verdicts for match in ranks]
     hits = [match.match or match.nearest for match in matches]
+    rank_numbers = [rank for ranks in verdicts for rank in range(1, len(ranks) + 1)]
     why = [match.reason for match in matches]
     if explainer:
         differences = explain(explainer, [queries[row] for row in rows], [hit.name if hit else "" for hit in hits])
         why = [
-            "; ".join(filter(None, (reason, hit and describe(found))))
+            joined(reason, describe(found)) if hit else reason
             for reason, hit, found in zip(why, hits, differences, strict=True)
         ]
-    columns = [
-        [rank if match.match or match.nearest else None for ranks in verdicts for rank, match in enumerate(ranks, 1)],
-        [match.match and match.match.name for match in matches],
-        [match.match and match.match.id for match in matches],
-        [hit and hit.score for hit in hits],
-        [hit and hit.confidence for hit in hits],
-        [match.status for match in matches],
-        [match.nearest and match.nearest.name for match in matches],
-        [match.nearest and match.nearest.id for match in matches],
-        ["; ".join(map(label, match.rivals)) if match.rivals else None for match in matches],
-        [reason or None for reason in why],
-        [match.decision or None for match in matches],
-        *([(match.kept or {}).get(header) or None for match in matches] for header in kept),
-    ]
+    results: dict[str, Sequence[object]] = {
+        "rank": [rank if hit else None for rank, hit in zip(rank_numbers, hits, strict=True)],
+        "match": [match.match and match.match.name for match in matches],
+        "match_id": [match.match and match.match.id for match in matches],
+        "score": [hit and hit.score for hit in hits],
+        "confidence": [hit and hit.confidence for hit in hits],
+        "status": [match.status for match in matches],
+        "nearest": [match.nearest and match.nearest.name for match in matches],
+        "nearest_id": [match.nearest and match.nearest.id for match in matches],
+        "rivals": [_labels(match.rivals) if match.rivals else None for match in matches],
+        "why": [reason or None for reason in why],
+        "decision": [match.decision or None for match in matches],
+    }
+    columns = [results[name] for name in _COLUMNS]
+    for header in kept:
+        columns.append([(match.kept or {}).get(header) or None for match in matches])
     if stamps is not None:
         columns.append([write_stamps((hit.id, stamps[hit.id]) for hit in match.shown) or None for match in matches])
-    added = pl.DataFrame(columns, result_schema(kept, stamps is not None), orient="col")
-    added = added.with_columns(pl.col(pl.Float64).round(4))
+    added = pl.DataFrame(columns, result_schema(kept, stamped=stamps is not None), orient="col")
+    added = added.with_columns(pl.col(pl.Float64).round(_DECIMALS))
     if not inputs.width:
         return added
-    return with_columns(inputs if len(rows) == len(verdicts) else inputs[rows], added)
+    has_one_verdict_a_row = len(rows) == len(verdicts)
+    return with_columns(inputs if has_one_verdict_a_row else inputs[rows], added)
+
+
+def _labels(hits: Sequence[Hit]) -> str:
+    return "; ".join(label(hit.name, hit.id) for hit in hits)

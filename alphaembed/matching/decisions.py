@@ -9,22 +9,22 @@ from dataclasses import replace
 from typing import Any, Protocol
 
 from alphaembed.embedding.model import Model
+from alphaembed.matching.column_roles import holds_places, key_headers, own_headers, place_headers
 from alphaembed.matching.columns import result_schema
 from alphaembed.matching.questions import (
     Question,
+    Spelling,
     as_table,
     bare_names,
     has_column,
-    holds_places,
-    key_headers,
-    own_headers,
-    place_headers,
     questions,
     texts_or_blank,
 )
 from alphaembed.matching.references import Reference, Resolver
 from alphaembed.matching.results import Hit, Match
-from alphaembed.matching.reviews import DECIDED, REOPENED, UNREAD_COLUMN, Decision, Review, with_revision
+from alphaembed.matching.reviews import Decision, Review
+from alphaembed.matching.why import decided_in, reopened_because
+from alphaembed.messages import Message, Notice, Reason, all_of, joined
 from alphaembed.records.keys import as_keys
 from alphaembed.records.listing import Listing
 from alphaembed.scoring.searcher import compare
@@ -32,7 +32,7 @@ from alphaembed.tables import Table
 
 
 class Listed(Protocol):
-    """An `Index`."""
+    """What is needed of an `Index`, which this layer may not import."""
 
     model: Model
     listing: Listing
@@ -44,77 +44,86 @@ class Decisions:
     def __init__(self, index: Listed) -> None:
         self._model, self._listing = index.model, index.listing
         self._decided: dict[Question, list[Decision]] = defaultdict(list)
-        # By bare name: each question that was decided, and all that its file asked about that name.
-        self._by_name: dict[int | str, dict[Question, set[Question]]] = defaultdict(dict)
-        self._notes: list[str] = []
+        # By bare name, each question that was decided, and the questions about that name that stood beside it in every
+        # file that decided it. Those are known to be other rows, and not the decided row written in a new way.
+        self._neighbours: dict[Spelling, dict[Question, set[Question]]] = defaultdict(dict)
+        self._missing_columns: list[Message] = []
 
     def __len__(self) -> int:
         return len(self._decided)
-
-    questions = staticmethod(questions)
-
-    def records(self, references: Sequence[Reference]) -> list[int | None]:
-        """The number in `index.listing` of each record that earlier results showed, if it is surely still there."""
-        resolver = Resolver(self._model, self._listing, references, ())
-        return [next(iter(resolver.resolve(each).numbers), None) for each in references]
 
     def read(self, table: Any, key_column: str | None = None, place_columns: Sequence[str] = ()) -> "Decisions":
         """Take in a results file or data frame, if it has a `decision` column. Name the columns that `match` used."""
         table = as_table(table)
         review = Review(table)
-        if not review.rows:
+        if not review.decided_rows:
             return self
         given = [header for header in (key_column, *place_columns) if header]
-        used = [header for header in given if has_column(table, header)]
-        self._notes += [
-            f"{table.source} has no column {header!r}, so it decides only rows where that is blank"
+        present = [header for header in given if has_column(table, header)]
+        self._missing_columns += [
+            Notice.DECISIONS_LACK_COLUMN(source=table.source, header=header)
             for header in given
-            if header not in used
+            if header not in present
         ]
         if table.column and not has_column(table, table.column):
             table = replace(table, column=None)
-        header = table.names_besides(*used)
-        texts = table.texts(header)
-        asked = questions(texts, texts_or_blank(table, key_column), texts_or_blank(table, *place_columns))
-        names, in_file = bare_names(texts), defaultdict(set)
-        for name, question in zip(names, asked, strict=True):
-            in_file[name].add(question)
-        unread = [*([] if key_column else key_headers(table)), *([] if place_columns else _places_in(table, header))]
-        for row, decision in zip(
-            review.rows, review.decisions(self._model, self._listing, texts, asked, unread), strict=True
-        ):
-            self._decided[asked[row]].append(decision)
-            if names[row]:
-                earlier, beside = self._by_name[names[row]].get(asked[row]), in_file[names[row]]
-                self._by_name[names[row]][asked[row]] = beside if earlier in (None, beside) else beside & earlier
+        name_header = table.names_besides(*present)
+        queries = table.texts(name_header)
+        row_questions = questions(queries, texts_or_blank(table, key_column), texts_or_blank(table, *place_columns))
+        unread_keys = [] if key_column else key_headers(table)
+        unread_places = [] if place_columns else _place_columns(table, name_header)
+
+        decisions = review.decisions(self._model, self._listing, queries, row_questions, unread_keys + unread_places)
+        for row, decision in zip(review.decided_rows, decisions, strict=True):
+            self._decided[row_questions[row]].append(decision)
+        self._note_neighbours(bare_names(queries), row_questions, review.decided_rows)
         return self
+
+    def _note_neighbours(self, names: list[Spelling], row_questions: list[Question], decided_rows: list[int]) -> None:
+        in_file: dict[Spelling, set[Question]] = defaultdict(set)
+        for name, question in zip(names, row_questions, strict=True):
+            in_file[name].add(question)
+        for name, question in dict.fromkeys((names[row], row_questions[row]) for row in decided_rows if names[row]):
+            here = in_file[name]
+            earlier = self._neighbours[name].get(question, here)
+            # A name may have thousands of questions, so they share one set wherever they can.
+            self._neighbours[name][question] = here if earlier is here or earlier == here else earlier & here
+
+    def records(self, references: Sequence[Reference]) -> list[int | None]:
+        """The number in `index.listing` of each record that earlier results showed, if it is surely still there."""
+        resolver = Resolver(self._model, self._listing, shown=references, wanted=())
+        return [next(iter(resolver.resolve(each).numbers), None) for each in references]
 
     @property
     def context_headers(self) -> set[str]:
         """The columns of today's table that `apply` would compare, if it is given them."""
         return {header for decisions in self._decided.values() for each in decisions for header, _ in each.context}
 
-    def _groups(self) -> Iterator[list[Decision]]:
-        """The standing decisions on each question, apart for each context."""
-        for decisions in self._decided.values():
-            for context in dict.fromkeys(each.context for each in decisions):
-                yield _standing([each for each in decisions if each.context == context])
-
     @property
-    def problems(self) -> list[str]:
+    def problems(self) -> list[Message]:
         """A line for each row that cannot be followed. Its query goes back for review."""
-        lines = list(self._notes)
-        for decisions in self._groups():
-            lines += [f"{each.source}: {each.trouble}" for each in decisions if each.trouble and not each.is_pending]
-            if clash := _clash(decisions):
-                lines.append(f"{clash[0].source}: contradicts {' and '.join(each.source for each in clash[1:])}")
+        lines = list(self._missing_columns)
+        for decisions in self._standing_groups():
+            for each in decisions:
+                if each.trouble and not each.is_pending:
+                    lines.append(Notice.DECISION_NOT_FOLLOWED(where=each.source, cause=each.trouble))
+            if contradictory := _contradictory(decisions):
+                first, *others = (each.source for each in contradictory)
+                cause = Reason.CONTRADICTS(others=all_of(others))
+                lines.append(Notice.DECISION_NOT_FOLLOWED(where=first, cause=cause))
         return lines
 
     def pairs(self) -> tuple[list[str], list[str]]:
         """Queries and their answers, for `evaluate` and `tune`. After a "no" alone, nothing should match."""
-        settled = [each for each in map(_outcome, self._groups()) if each]
+        settled = [each for each in map(_settling, self._standing_groups()) if each]
         names = iter(self._listing.cells("name", [each.numbers[0] for each in settled if each.accepted]))
         return [each.query for each in settled], [next(names) if each.accepted else "" for each in settled]
+
+    def _standing_groups(self) -> Iterator[list[Decision]]:
+        """The standing decisions on each question, apart for each context."""
+        for decisions in self._decided.values():
+            for context in dict.fromkeys(each.context for each in decisions):
+                yield _standing([each for each in decisions if each.context == context])
 
     def apply(
         self,
@@ -128,96 +137,133 @@ class Decisions:
 
         `columns` has the cells of those of `context_headers` that the table has.
         """
-        result, accepted, names = list(verdicts), {}, bare_names(queries)
+        result = list(verdicts)
+        undecided: dict[int, Question] = {}
+        accepted: dict[int, Decision] = {}
         for row, question in enumerate(questions(queries, keys, places)):
             if question not in self._decided:
-                if self._was_decided_otherwise(names[row], question, verdicts[row][0]):
-                    result[row] = _reopened(verdicts[row], "it was made for another spelling, key or place", 0)
+                undecided[row] = question
                 continue
-            fitting = [each for each in self._decided[question] if _fits(each, columns or {}, row)]
+            fitting = [each for each in self._decided[question] if _has_same_context(each, columns or {}, row)]
             if not fitting:
-                result[row] = _reopened(verdicts[row], UNREAD_COLUMN, 0)
+                result[row] = _reopened(verdicts[row], Reason.DEPENDS_ON_UNREAD_COLUMN())
                 continue
             decisions = _standing(fitting)
-            outcome = _outcome(decisions)
-            if not outcome:
-                trouble = next(
-                    (each.trouble for each in decisions if each.trouble), "the decisions contradict each other"
-                )
+            settling = _settling(decisions)
+            if not settling:
+                trouble = next((each.trouble for each in decisions if each.trouble), Reason.DECISIONS_CONTRADICT())
                 result[row] = _reopened(verdicts[row], trouble, decisions[0].revision)
-            elif outcome.accepted:
-                accepted[row] = outcome
+            elif settling.accepted:
+                accepted[row] = settling
             else:
                 result[row] = self._rejected(decisions, verdicts[row])
-        for row, match in zip(
-            accepted, self._accepted([queries[row] for row in accepted], list(accepted.values())), strict=True
-        ):
+
+        matches = self._accepted([queries[row] for row in accepted], list(accepted.values()))
+        for row, match in zip(accepted, matches, strict=True):
             result[row] = [match]
+        if undecided and self._neighbours:
+            # The decided rows are read too, since they may be all that shows where another row's name ends.
+            names = bare_names(queries)
+            for row, question in undecided.items():
+                if self._was_decided_otherwise(names[row], question, verdicts[row][0]):
+                    result[row] = _reopened(verdicts[row], Reason.DECIDED_FOR_OTHER_ROW())
         return result
 
-    def _was_decided_otherwise(self, name: int | str, question: Question, verdict: Match) -> bool:
+    def _was_decided_otherwise(self, name: Spelling, question: Question, verdict: Match) -> bool:
         """Whether a row of this name, but written otherwise, was decided against today's verdict.
 
         It may be this very row, with a new note or address, or a key that a spreadsheet spoilt.
         """
-        for other, beside in self._by_name.get(name, {}).items():
-            if question in beside:
+        for other, neighbours in self._neighbours.get(name, {}).items():
+            if question in neighbours:
                 continue
-            decisions, (key, other_key) = _standing(self._decided[other]), as_keys([question.key, other.key])
-            outcome, is_about_match = _outcome(decisions), self._is_about(decisions, verdict.match)
-            if outcome and is_about_match:
-                if not outcome.accepted:
+            decisions = _standing(self._decided[other])
+            settling = _settling(decisions)
+            if settling and self._are_about(decisions, verdict.match):
+                if not settling.accepted:
                     return True
-            elif not key.vetoes(other_key):
+                continue  # the person chose the record that this row matches anyway
+            key, other_key = as_keys([question.key, other.key])
+            if not key.vetoes(other_key):
                 return True
         return False
 
-    def _is_about(self, decisions: list[Decision], hit: Hit | None) -> bool:
-        return bool(hit and hit.id in self._listing.cells("id", [n for each in decisions for n in each.numbers]))
+    def _are_about(self, decisions: list[Decision], hit: Hit | None) -> bool:
+        numbers = [number for each in decisions for number in each.numbers]
+        return hit is not None and hit.id in self._listing.cells("id", numbers)
 
     def _accepted(self, queries: list[str], decisions: list[Decision]) -> list[Match]:
         listing = self._listing
         records = listing.records([decision.numbers[0] for decision in decisions])
         scores = compare(self._model, queries, [record.name for record in records])
-        matches = []
-        for decision, record, score in zip(decisions, records, scores, strict=True):
-            kept = _cells_in_common(listing.kept(decision.numbers)) if listing.headers else None
-            hit, reason = Hit(record.name, record.id, score, 1.0), _decided_in(decision)
-            matches.append(Match("exact" if score == 1 else "matched", hit, None, reason, kept=kept, decision="yes"))
-        return matches
+        return [
+            Match(
+                status="exact" if score == 1 else "matched",
+                match=Hit(record.name, record.id, score, confidence=1.0),
+                nearest=None,
+                reason=decided_in(decision.source, decision.revision),
+                kept=_cells_in_common(listing.kept(decision.numbers)) if listing.headers else None,
+                decision="yes",
+            )
+            for decision, record, score in zip(decisions, records, scores, strict=True)
+        ]
 
     def _rejected(self, decisions: list[Decision], ranks: list[Match]) -> list[Match]:
         """A "no" is to one record. If another fits now, such as one added for this row, a person should see it."""
-        first = ranks[0]
-        candidate = first.match or first.nearest
-        is_refused = self._is_about(decisions, candidate)
-        if not is_refused and all(each.is_to_runner_up and each.numbers for each in decisions):
-            return ranks
-        if first.status != "none" and not is_refused:
-            return _reopened(ranks, "it was a no, and perhaps not to this record", decisions[0].revision)
-        return [Match("none", None, candidate, _decided_in(decisions[0]), decision="no")]
+        best, decision = ranks[0], decisions[0]
+        candidate = best.match or best.nearest
+        if not self._are_about(decisions, candidate):
+            if all(each.is_to_runner_up and each.numbers for each in decisions):
+                return ranks
+            if best.status != "none":
+                return _reopened(ranks, Reason.REFUSED_ANOTHER_RECORD(), decision.revision)
+        reason = decided_in(decision.source, decision.revision)
+        return [Match("none", match=None, nearest=candidate, reason=reason, decision="no")]
 
 
-def _places_in(table: Table, name_header: str) -> list[str]:
+def _place_columns(table: Table, name_header: str) -> list[str]:
     """The user's own columns that hold places, by their header or by their cells."""
-    others, by_header = {name_header, *result_schema()}, place_headers(table)
-    own = [each for each in own_headers(table) if each not in others]
-    return [each for each in own if each in by_header or holds_places(table, each)]
+    not_places, by_header = {name_header, *result_schema()}, place_headers(table)
+    possible = [header for header in own_headers(table) if header not in not_places]
+    return [header for header in possible if header in by_header or holds_places(table, header)]
 
 
-def _fits(decision: Decision, columns: Mapping[str, Sequence[str]], row: int) -> bool:
+def _has_same_context(decision: Decision, columns: Mapping[str, Sequence[str]], row: int) -> bool:
     return all(header in columns and columns[header][row].strip() == cell for header, cell in decision.context)
 
 
 def _standing(decisions: list[Decision]) -> list[Decision]:
-    """Those that no later one has replaced."""
-    decisions = [each for each in decisions if not each.is_pending] or decisions
-    latest = max(each.revision for each in decisions)
-    return [each for each in decisions if each.revision == latest]
+    """Those that no later one has replaced. Any answer replaces a row that still waits for one."""
+    answered = [each for each in decisions if not each.is_pending] or decisions
+    latest = max(each.revision for each in answered)
+    return [each for each in answered if each.revision == latest]
 
 
-def _decided_in(decision: Decision) -> str:
-    return with_revision(f"{DECIDED} in {decision.source}", decision.revision)
+def _contradictory(decisions: list[Decision]) -> list[Decision]:
+    """The decisions that cannot all hold: a yes to two records, or a yes and a no to one. A no to another is fine."""
+    followable = [each for each in decisions if not each.trouble]
+    chosen = {each.numbers for each in followable if each.accepted}
+    about_chosen = [each for each in followable if each.numbers in chosen]
+    is_also_refused = any(not each.accepted for each in about_chosen)
+    return about_chosen if len(chosen) > 1 or is_also_refused else []
+
+
+def _settling(decisions: list[Decision]) -> Decision | None:
+    """The decision that settles the question, if any does."""
+    if _contradictory(decisions):
+        return None
+    # A yes that cannot be followed still outweighs a no to some other record.
+    is_accepted = any(each.accepted for each in decisions)
+    return next((each for each in decisions if each.accepted == is_accepted and not each.trouble), None)
+
+
+def _reopened(ranks: list[Match], cause: Message, revision: int = 0) -> list[Match]:
+    """Somebody had a view on this row, so the spelling alone must not settle it."""
+    best, *others = ranks
+    reason = reopened_because(cause, revision)
+    if best.match:
+        return [Match("ambiguous", match=None, nearest=best.match, reason=reason)]
+    return [best._replace(reason=joined(best.reason, reason)), *others]
 
 
 def _cells_in_common(records: list[dict[str, str]]) -> dict[str, str]:
@@ -225,29 +271,3 @@ def _cells_in_common(records: list[dict[str, str]]) -> dict[str, str]:
     return {
         header: cell if all(each[header] == cell for each in records) else "" for header, cell in records[0].items()
     }
-
-
-def _clash(decisions: list[Decision]) -> list[Decision]:
-    """The decisions that cannot all hold: a yes to two records, or a yes and a no to one."""
-    sound = [each for each in decisions if not each.trouble]
-    chosen = {each.numbers for each in sound if each.accepted}
-    about = [each for each in sound if each.numbers in chosen]
-    return about if len(chosen) > 1 or not all(each.accepted for each in about) else []
-
-
-def _outcome(decisions: list[Decision]) -> Decision | None:
-    """The decision that settles the question, if any does."""
-    sound = [each for each in decisions if not each.trouble]
-    if _clash(decisions) or not sound:
-        return None
-    # A yes that cannot be followed still outweighs a no to some other record.
-    is_accepted = any(each.accepted for each in decisions)
-    return next((each for each in sound if each.accepted == is_accepted), None)
-
-
-def _reopened(ranks: list[Match], cause: str, revision: int) -> list[Match]:
-    """Somebody had a view on this row, so the spelling alone must not settle it."""
-    first, reason = ranks[0], with_revision(f"{REOPENED}: {cause}", revision)
-    if first.match:
-        return [Match("ambiguous", None, first.match, reason)]
-    return [first._replace(reason="; ".join(filter(None, (first.reason, reason)))), *ranks[1:]]

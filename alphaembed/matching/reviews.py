@@ -1,196 +1,221 @@
 """Reads what a person decided about each row of a results file."""
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from alphaembed.embedding.model import Model
 from alphaembed.matching.agreement import names_agree
-from alphaembed.matching.questions import (
-    Question,
-    spellings,
-    texts_or_blank,
-    where,
-    yes_or_no,
-)
-from alphaembed.matching.references import Reference, Resolved, Resolver, read_labels, read_stamps
+from alphaembed.matching.questions import Question, row_label, spellings, texts_or_blank, yes_or_no
+from alphaembed.matching.references import Reference, Resolved, Resolver, read_labels, read_stamps, unresolved
+from alphaembed.matching.why import read_history
+from alphaembed.messages import Message, Reason
 from alphaembed.records.listing import Listing
 from alphaembed.tables import Table
 
-# Results say these in `why`, and later runs read them back.
-DECIDED, REOPENED = "decided", "its decision cannot be followed"
-UNREAD_COLUMN = "it may depend on a key or place that this run does not read"
-_REVISION = re.compile(r"\(revision (\d+)\)")
+# A row's cells in columns of keys and places that the run does not read, each after its header.
+Context = tuple[tuple[str, str], ...]
 
 
 class Decision(NamedTuple):
     query: str
+    # False only for a no. Naming a record accepts it.
     accepted: bool
     # The record that was accepted or refused. It has no number if a no was to nothing in particular.
     numbers: tuple[int, ...]
-    source: str
+    # The file and row.
+    source: Message
     # Why it cannot be followed.
-    trouble: str
+    trouble: Message | None
     # How often a person changed an answer that the row had inherited. The highest revision stands.
     revision: int
     # True if nobody has answered since an earlier decision was sent back for review.
     is_pending: bool = False
-    # If it chose among namesakes: the row's keys and places that the run does not read, each with its header.
-    context: tuple[tuple[str, str], ...] = ()
+    # A decision that chose among namesakes may rest on these cells, so it holds only for rows that have them too.
+    context: Context = ()
     # True for a no to one of a row's further candidates, which says nothing about its first.
     is_to_runner_up: bool = False
 
 
-def with_revision(reason: str, revision: int) -> str:
-    return f"{reason} (revision {revision})" if revision else reason
+class _Row(NamedTuple):
+    """A row of results, as the person left it."""
 
-
-def revision_in(why: str) -> int | None:
-    """None unless the row was decided before, or sent back."""
-    if not (why.startswith(DECIDED) or REOPENED in why):
-        return None
-    found = _REVISION.search(why)
-    return int(found[1]) if found else 0
+    # Its `decision` cell.
+    answer: str
+    why: str
+    # Whether the run that wrote it accepted its candidate.
+    is_match: bool
+    # Whether it has a query's best candidate. A run with `k` above 1 writes a row for each of the others too.
+    is_first: bool
+    # Its candidate, and then the rivals.
+    offered: list[Reference]
 
 
 class Review:
     """A results file, with the records that each of its rows offered."""
 
     def __init__(self, table: Table) -> None:
-        self.table = table
-        self._cells, self._why = texts_or_blank(table, "decision"), texts_or_blank(table, "why")
-        self._is_match = [
-            any(cells) for cells in zip(*(texts_or_blank(table, h) for h in ("match", "match_id")), strict=True)
+        self._table, self._rows = table, _read_rows(table)
+        self._shown_by_id = {each.id: each for row in self._rows for each in row.offered if each.name and each.id}
+        # The positions of the rows that have a decision, or that still wait for a new one.
+        self.decided_rows = [
+            position for position, row in enumerate(self._rows) if row.answer or read_history(row.why).was_reopened
         ]
-        self._offered, self._ranks = _offered(table), texts_or_blank(table, "rank")
-        self._by_id = {each.id: each for offered in self._offered for each in offered if each.name and each.id}
-        # The rows that have a decision, or that still wait for a new one.
-        self.rows = [row for row, cell in enumerate(self._cells) if cell or REOPENED in self._why[row]]
-        self._meant = {row: self._meanings(row) for row in self.rows}
+        self._meanings = {position: self._meanings_of(self._rows[position]) for position in self.decided_rows}
 
     def references(self) -> tuple[list[Reference], list[Reference]]:
-        """The records that the file shows, and every way in which its decisions may ask for one."""
-        return list(self._by_id.values()), list({each for row in self.rows for each in self._meant[row]})
+        """The records that the file shows, and every record that its answers could mean."""
+        meant = {each for meanings in self._meanings.values() for each in meanings}
+        return list(self._shown_by_id.values()), list(meant)
 
     def decisions(
-        self, model: Model, listing: Listing, texts: Sequence[str], asked: Sequence[Question], unread: Sequence[str]
+        self,
+        model: Model,
+        listing: Listing,
+        queries: Sequence[str],
+        questions: Sequence[Question],
+        unread_headers: Sequence[str],
     ) -> list[Decision]:
-        """One for each of `rows`. `asked` has every row's question; the columns `unread` may hold more of it."""
-        resolver, unlike = Resolver(model, listing, *self.references()), self._asked_unlike(asked)
-        resolved = {each: resolver.resolve(each) for row in self.rows for each in self._meant[row]}
-        columns = {header: self.table.texts(header) for header in unread}
-        decisions = []
-        for row in self.rows:
-            cell, inherited = self._cells[row], revision_in(self._why[row])
-            decision = Decision(
-                texts[row], yes_or_no(cell) is not False, (), where(self.table, row), "", inherited or 0
-            )
-            if not cell:
-                decisions.append(decision._replace(trouble="it has not been made again", is_pending=True))
-                continue
-            numbers, trouble = self._subject(row, resolved)
-            if not decision.accepted:
-                trouble = ""
-            elif not (asked[row].name or asked[row].key):
-                trouble = "the row has no name or key to know it by"
-            elif numbers and self._is_unverified_row_number(row, model, listing, texts[row], numbers):
-                trouble = f"row numbers change with a rebuild, so {cell} is unclear: write the name"
-            has_namesakes = asked[row] in unlike or any(resolver.namesakes(each)[1:] for each in self._meant[row])
-            context = tuple((header, cells[row]) for header, cells in columns.items() if has_namesakes)
-            if asked[row] in unlike and not context:
-                trouble = trouble or UNREAD_COLUMN
-            decisions.append(
-                decision._replace(
-                    numbers=tuple(numbers),
-                    trouble=trouble,
-                    revision=decision.revision + (inherited is not None and self._was_changed(row)),
-                    context=context * any(cell for _, cell in context),
-                    is_to_runner_up=not decision.accepted and self._ranks[row] not in ("", "1"),
-                )
-            )
-        return decisions
+        """A decision for each of `decided_rows`.
 
-    def _is_unverified_row_number(
-        self, row: int, model: Model, listing: Listing, query: str, numbers: list[int]
-    ) -> bool:
-        """A bare row number that the file does not show counts only while its record resembles the row."""
-        cell = self._cells[row]
-        if listing.own_ids or not cell.isdigit() or cell in self._by_id:
-            return False
-        return not names_agree(model, [query], listing.cells("name", numbers[:1]))[0]
+        `queries` and `questions` have an item for every row. `unread_headers` are the file's columns of keys and
+        places that are not part of those questions.
+        """
+        shown, meant = self.references()
+        resolver = Resolver(model, listing, shown, meant)
+        resolved = {reference: resolver.resolve(reference) for reference in meant}
+        incomplete = self._incomplete_questions(questions)
+        unread = {header: self._table.texts(header) for header in unread_headers}
 
-    def _meanings(self, row: int) -> list[Reference]:
-        cell, offered = self._cells[row], self._offered[row]
-        if not cell:
+        def decision_at(position: int) -> Decision:
+            row, meanings = self._rows[position], self._meanings[position]
+            query, question, source = queries[position], questions[position], row_label(self._table, position)
+            accepted, revision = yes_or_no(row.answer) is not False, _revision(row, meanings)
+            if not row.answer:
+                return Decision(query, accepted, (), source, Reason.NOT_DECIDED_AGAIN(), revision, is_pending=True)
+
+            numbers, trouble = _subject(row, meanings, resolved)
+            if not accepted:
+                trouble = None  # a no holds even if its record is gone
+            elif not (question.name or question.key):
+                trouble = Reason.ROW_IS_BLANK()
+            elif numbers and self._is_unverified_row_number(row, model, listing, query, numbers[0]):
+                trouble = Reason.BARE_ROW_NUMBER(cell=row.answer)
+            if question in incomplete and not unread:
+                trouble = trouble or Reason.DEPENDS_ON_UNREAD_COLUMN()
+
+            chose_among_namesakes = question in incomplete or any(map(resolver.has_namesakes, meanings))
+            return Decision(
+                query,
+                accepted,
+                tuple(numbers),
+                source,
+                trouble,
+                revision,
+                context=_context(unread, position) if chose_among_namesakes else (),
+                is_to_runner_up=not accepted and not row.is_first,
+            )
+
+        return list(map(decision_at, self.decided_rows))
+
+    def _meanings_of(self, row: _Row) -> list[Reference]:
+        """Every record that the row's answer could mean. It is yes or no, `name [id]`, an id or a name."""
+        if not row.answer:
             return []
-        if yes_or_no(cell) is not None:
-            return offered[:1]
-        if labels := read_labels(cell):
-            shown = ((each, self._shown_as(each.id, row)) for each in labels)
-            return [*(known if known.name == each.name else each for each, known in shown), Reference(cell, "")]
-        by_id = self._shown_as(cell, row)
-        names = spellings([cell, *(each.name for each in offered)])
-        by_name = [each for each, name in zip(offered, names[1:], strict=True) if name == names[0]]
-        return [by_id, *(by_name or [Reference(cell, "")])]
+        if yes_or_no(row.answer) is not None:
+            return row.offered[:1]
+        as_name = Reference(name=row.answer, id="")
+        if labels := read_labels(row.answer):  # a name may end in square brackets too
+            return [*(self._with_shown_stamp(each, row) for each in labels), as_name]
+        answer, *names = spellings([row.answer, *(each.name for each in row.offered)])
+        offered_by_name = [each for each, name in zip(row.offered, names, strict=True) if name == answer]
+        return [self._shown_with_id(row.answer, row), *(offered_by_name or [as_name])]
 
-    def _shown_as(self, label: str, row: int) -> Reference:
+    def _shown_with_id(self, record_id: str, row: _Row) -> Reference:
         """What this row, or else the file, says about the record with this id."""
-        known = self._by_id.get(label, Reference("", label))
-        return next((each for each in self._offered[row] if each.id == label), known)
+        elsewhere = self._shown_by_id.get(record_id, Reference(name="", id=record_id))
+        return next((each for each in row.offered if each.id == record_id), elsewhere)
 
-    def _subject(self, row: int, resolved: dict[Reference, Resolved]) -> Resolved:
-        """The record that the row's decision is about."""
-        cell, meanings, offered = self._cells[row], self._meant[row], self._offered[row]
-        if not meanings:
-            return Resolved([], "there is no candidate to say yes to")
-        # People also write these for yes and no. Only if 1 is the row's own candidate do both meanings agree.
-        if cell == "0" or (cell == "1" and not (offered and offered[0].id == cell)):
-            return Resolved([], f"{cell} could be an id, or mean {'yes' if int(cell) else 'no'}: write it out")
-        found = {tuple(resolved[each].numbers) for each in meanings if resolved[each].numbers}
-        if len(found) > 1 or sum(each in offered for each in set(meanings)) > 1:
-            return Resolved([], f"{cell} could be several records: write it as name [id]")
-        if found:
-            return Resolved(list(found.pop()))
-        troubles = [resolved[each].trouble for each in meanings]
-        return Resolved([], next((each for each in troubles if "is not yes, no" not in each), troubles[0]))
+    def _with_shown_stamp(self, written: Reference, row: _Row) -> Reference:
+        """A person writes only a name and an id. If the file shows that record, it also has its stamp."""
+        shown = self._shown_with_id(written.id, row)
+        return shown if shown.name == written.name else written
 
-    def _was_changed(self, row: int) -> bool:
-        """Whether a row that was decided before, or sent back, now says something else than the run wrote."""
-        if REOPENED in self._why[row]:
-            return True
-        if yes_or_no(self._cells[row]) is False:
-            return self._is_match[row]
-        return not (self._is_match[row] and self._offered[row][0] in self._meant[row])
+    def _is_unverified_row_number(self, row: _Row, model: Model, listing: Listing, query: str, number: int) -> bool:
+        """A bare row number that the file does not show counts only while its record resembles the row."""
+        if listing.own_ids or not row.answer.isdigit() or row.answer in self._shown_by_id:
+            return False
+        return not names_agree(model, [query], listing.cells("name", [number]))[0]
 
-    def _asked_unlike(self, asked: Sequence[Question]) -> set[Question]:
-        """The questions whose rows were offered different records, so the run that wrote them knew more."""
-        firsts: dict[Question, set[tuple[str, str]]] = defaultdict(set)
-        for question, rank, offered in zip(asked, self._ranks, self._offered, strict=True):
-            if offered and rank in ("", "1"):
-                firsts[question].add((offered[0].name, offered[0].id))
-        return {question for question, records in firsts.items() if len(records) > 1}
+    def _incomplete_questions(self, questions: Sequence[Question]) -> set[Question]:
+        """The questions whose rows were offered different records, so the run that wrote them read more columns."""
+        best: dict[Question, set[tuple[str, str]]] = defaultdict(set)
+        for question, row in zip(questions, self._rows, strict=True):
+            if row.offered and row.is_first:
+                candidate = row.offered[0]
+                best[question].add((candidate.name, candidate.id))
+        return {question for question, records in best.items() if len(records) > 1}
 
 
-def _offered(table: Table) -> list[list[Reference]]:
-    """For each row, its candidate and then its rivals."""
-    matches, nearest = (
-        map(Reference, texts_or_blank(table, header), texts_or_blank(table, f"{header}_id"))
-        for header in ("match", "nearest")
-    )
+def _subject(row: _Row, meanings: list[Reference], resolved: Mapping[Reference, Resolved]) -> Resolved:
+    """The record that the row's answer is about."""
+    if not meanings:
+        return unresolved(Reason.NO_CANDIDATE())
+    # People also write 1 and 0 for yes and no. Only if 1 is the id of the row's own candidate do both meanings agree.
+    if row.answer == "0":
+        return unresolved(Reason.ID_OR_NO())
+    if row.answer == "1" and not (row.offered and row.offered[0].id == "1"):
+        return unresolved(Reason.ID_OR_YES())
+    found = {tuple(resolved[each].numbers) for each in meanings if resolved[each].numbers}
+    means_several_offered = len(set(meanings).intersection(row.offered)) > 1
+    if len(found) > 1 or means_several_offered:
+        return unresolved(Reason.COULD_BE_SEVERAL(cell=row.answer))
+    if found:
+        return Resolved(list(found.pop()))
+    # An answer is tried as an id and as a name, so one attempt is always not understood. The other says more.
+    troubles = [trouble for each in meanings if (trouble := resolved[each].trouble)]
+    return unresolved(next((each for each in troubles if each.code is not Reason.NOT_UNDERSTOOD), troubles[0]))
+
+
+def _revision(row: _Row, meanings: list[Reference]) -> int:
+    """The revision that the row inherited, or the next if the person has given another answer since."""
+    history = read_history(row.why)
+    if not (history.was_decided and row.answer):
+        return history.revision
+    if yes_or_no(row.answer) is False:
+        repeats_verdict = not row.is_match
+    else:
+        repeats_verdict = row.is_match and row.offered[0] in meanings
+    return history.revision if repeats_verdict and not history.was_reopened else history.revision + 1
+
+
+def _context(unread: Mapping[str, Sequence[str]], position: int) -> Context:
+    """Empty if all the cells are blank, since the decision then rests on none of them."""
+    context = tuple((header, cells[position]) for header, cells in unread.items())
+    return context if any(cell for _, cell in context) else ()
+
+
+def _read_rows(table: Table) -> list[_Row]:
+    """A person may have deleted any of the result columns."""
+
+    def column(header: str) -> list[str]:
+        return texts_or_blank(table, header)
+
     rows = []
-    for match, near, rivals, cell in zip(
-        matches, nearest, texts_or_blank(table, "rivals"), texts_or_blank(table, "stamp"), strict=True
-    ):
-        stamp_of = read_stamps(cell)
-        shown = [
-            each for each in (match if match.name or match.id else near, *read_labels(rivals)) if each.name or each.id
-        ]
-        looks = [(each.name, stamp_of.get(each.id, "")) for each in shown]
-        rows.append(
-            [
-                Reference(each.name, each.id, look[1], looks.count(look) > 1)
-                for each, look in zip(shown, looks, strict=True)
-            ]
-        )
+    matches = map(Reference, column("match"), column("match_id"))
+    nearest = map(Reference, column("nearest"), column("nearest_id"))
+    others = map(column, ("rivals", "stamp", "decision", "why", "rank"))
+    for match, near, rivals, stamps, answer, why, rank in zip(matches, nearest, *others, strict=True):
+        is_match = bool(match.name or match.id)
+        shown = [each for each in (match if is_match else near, *read_labels(rivals)) if each.name or each.id]
+        rows.append(_Row(answer, why, is_match, rank in ("", "1"), _with_stamps(shown, read_stamps(stamps))))
     return rows
+
+
+def _with_stamps(shown: list[Reference], stamp_by_id: Mapping[str, str]) -> list[Reference]:
+    """Gives each of a row's records its stamp, and marks those that only an id tells apart."""
+    looks = [(each.name, stamp_by_id.get(each.id, "")) for each in shown]
+    return [
+        Reference(name, each.id, stamp, has_twin=looks.count((name, stamp)) > 1)
+        for each, (name, stamp) in zip(shown, looks, strict=True)
+    ]

@@ -25,3 +25,11 @@ class Message(str):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Message, (self.code, self.values)
+
+
+def reworded(text: str, wordings: Mapping[Code, str]) -> str:
+    """A message in other wordings, with the messages among its values. What has no other wording stays as it is."""
+    if not isinstance(text, Message):
+        return text
+    values = {field: reworded(value, wordings) for field, value in text.values.items()}
+    return wordings.get(text.code, text.code.value).format_map(values)

@@ -13,12 +13,13 @@ from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from alphaembed.messages import Notice
 from alphaembed.progress import log
 from alphaembed.server.api import add_api
 from alphaembed.server.guard import Guard, is_loopback
 from alphaembed.server.live import LiveIndex
-from alphaembed.server.responses import add_refusals
-from alphaembed.server.review import add_review
+from alphaembed.server.page_routes import add_page_routes
+from alphaembed.server.refusals import add_refusals
 from alphaembed.server.workers import Workers
 
 _PAGE = Path(__file__).with_name("page")
@@ -50,7 +51,7 @@ def create_app(model: str | Path, local_only: bool = True) -> FastAPI:
     app.add_middleware(Guard, local_only=local_only)
     add_refusals(app)
     add_api(app, live, workers)
-    add_review(app, live, workers)
+    add_page_routes(app, live, workers)
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
@@ -61,7 +62,7 @@ def create_app(model: str | Path, local_only: bool = True) -> FastAPI:
 
 
 def run(model: Path, host: str, port: int) -> None:
-    app = create_app(model, is_loopback(host))
+    app = create_app(model, local_only=is_loopback(host))
     if not is_loopback(host):
-        log.warning(f"Anyone who can reach {host} can search this list: there is no login")
+        log.warning(Notice.NO_LOGIN(host=host))
     uvicorn.run(app, host=host, port=port, access_log=False, proxy_headers=False)

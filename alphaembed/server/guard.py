@@ -2,33 +2,42 @@
 
 import ipaddress
 from functools import lru_cache
+from http import HTTPStatus
 
-from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MAX_BODY_BYTES = 4 << 20
+from alphaembed.messages import Problem
+from alphaembed.server.refusals import Refusal
+
+MAX_BODY_BYTES = 4 * 2**20
 # The page's requests carry whole files.
-MAX_REVIEW_BYTES = 128 << 20
+MAX_REVIEW_BYTES = 128 * 2**20
 
 
-@lru_cache(64)
+@lru_cache(maxsize=64)
 def is_loopback(host: str) -> bool:
-    """For a bare address or name, or a Host header with its port."""
-    name = (
-        host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0] if host.count(":") == 1 else host
-    )
+    """True for `localhost:8000`, `::1` or `[::1]:80`, and False for `127.0.0.1.example.com`."""
+    name = _without_port(host)
     try:
         return ipaddress.ip_address(name).is_loopback
     except ValueError:
         return name.lower() == "localhost"
 
 
-def _too_large(limit: int) -> str:
-    return f"a request body may have at most {limit:,} bytes"
+def _without_port(host: str) -> str:
+    """An IPv6 address has several colons of its own, so it is in brackets if a port follows."""
+    if host.startswith("["):
+        return host[1:].partition("]")[0]
+    return host.partition(":")[0] if host.count(":") == 1 else host
+
+
+def _too_large(limit: int) -> Refusal:
+    return Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, Problem.REQUEST_TOO_LARGE(limit=limit))
 
 
 class Guard:
+    """An ASGI middleware."""
+
     def __init__(self, app: ASGIApp, local_only: bool) -> None:
         self._app, self._local_only = app, local_only
 
@@ -38,20 +47,19 @@ class Guard:
         headers = dict(scope["headers"])
         # Otherwise a web page could read the list by pointing its own domain name at this machine.
         if self._local_only and not is_loopback(headers.get(b"host", b"").decode("latin-1")):
-            return await JSONResponse({"detail": "the Host header must name a loopback address"}, 400)(
-                scope, receive, send
-            )
+            return await Refusal(HTTPStatus.BAD_REQUEST, Problem.FOREIGN_HOST()).response()(scope, receive, send)
         limit = MAX_REVIEW_BYTES if scope["path"].startswith("/review/") else MAX_BODY_BYTES
         if int(headers.get(b"content-length", 0)) > limit:
-            return await JSONResponse({"detail": _too_large(limit)}, 413)(scope, receive, send)
+            return await _too_large(limit).response()(scope, receive, send)
         size = 0
 
-        async def counted() -> Message:
+        async def receive_within_limit() -> Message:
+            """A chunked body states no length, so it is counted as it arrives."""
             nonlocal size
             message = await receive()
             size += len(message.get("body", b""))
-            if size > limit:  # a chunked body states no length
-                raise HTTPException(413, _too_large(limit))
+            if size > limit:
+                raise _too_large(limit)
             return message
 
-        await self._app(scope, counted, send)
+        await self._app(scope, receive_within_limit, send)

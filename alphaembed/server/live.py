@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from alphaembed.errors import InputError
 from alphaembed.index import Index, load
+from alphaembed.messages import Notice
 from alphaembed.progress import log
 from alphaembed.records.store import MANIFEST
 
@@ -16,6 +17,7 @@ _LONGEST_RETRY_SECONDS = 60
 
 
 class Served(NamedTuple):
+    # It cannot be called `index`, which is a method of every tuple.
     source: Index
     # Unlike the model's id, this changes with every `add`, `remove` and `tune`. A restart keeps it.
     revision: str
@@ -46,14 +48,18 @@ class LiveIndex:
         return Served(index, revision)
 
     async def follow(self) -> None:
-        """A model that failed is tried again, ever more seldom, since it may be repaired under the same manifest."""
+        """Watch the folder until cancelled.
+
+        A model that failed is tried again, ever more seldom, since it may be repaired under the same manifest.
+        """
         tried, pause, retry_at = self.current.revision, _POLL_SECONDS, 0.0
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             revision = self._read_revision()
+            is_retry_due = self.trouble and time.monotonic() >= retry_at
             if revision != tried:
                 tried, pause, self.trouble = revision, _POLL_SECONDS, None
-            elif not self.trouble or time.monotonic() < retry_at:
+            elif not is_retry_due:
                 continue
             await self._reload(revision)
             pause = min(2 * pause, _LONGEST_RETRY_SECONDS)
@@ -63,10 +69,10 @@ class LiveIndex:
         try:
             self.current = await asyncio.to_thread(self._open, revision)
         except Exception as error:  # whatever is wrong with this model, the next one must still be loaded
-            expected = isinstance(error, InputError | OSError)
-            trouble = str(error) if expected else repr(error)
+            is_expected = isinstance(error, InputError | OSError)
+            trouble = str(error) if is_expected else repr(error)
             if trouble != self.trouble:
-                log.warning(f"Still serving the previous model: {trouble}", exc_info=not expected)
+                log.warning(Notice.STILL_SERVING(cause=trouble), exc_info=not is_expected)
             self.trouble = trouble
         else:
             self.trouble = None

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from alphaembed.messages import Message
 from alphaembed.progress import log
 
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 
 @contextmanager
-def noticing() -> Iterator[list[str]]:
+def collecting_notices() -> Iterator[list[str]]:
     """The warnings that this thread gives within the block. Nothing of the block reaches the log."""
     notices: list[str] = []
     token = _collected.set(notices)
@@ -22,9 +23,10 @@ def noticing() -> Iterator[list[str]]:
 
 
 def _divert(record: logging.LogRecord) -> bool:
+    """A logging filter, so it returns whether the record goes on to the log."""
     notices = _collected.get()
     if notices is not None and record.levelno >= logging.WARNING:
-        notices.append(record.getMessage())
+        notices.append(record.msg if isinstance(record.msg, Message) else record.getMessage())
     return notices is None
 
 

@@ -17,12 +17,11 @@ Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
 
 def as_parameters(model: type[BaseModel]) -> dict[str, Any]:
     """The OpenAPI description of a model's fields as query parameters."""
-    fields = model.model_json_schema()["properties"].items()
-    return {
-        "parameters": [
-            {"name": name, "in": "query", "required": "default" not in kind, "schema": kind} for name, kind in fields
-        ]
-    }
+    parameters = [
+        {"name": name, "in": "query", "required": "default" not in schema, "schema": schema}
+        for name, schema in model.model_json_schema()["properties"].items()
+    ]
+    return {"parameters": parameters}
 
 
 class SearchRequest(BaseModel):
@@ -47,6 +46,17 @@ class EncodeRequest(BaseModel):
     names: list[Name] = Field(max_length=MAX_ENCODE_BATCH)
 
 
+class Text(BaseModel):
+    """The same words in English and in Chinese, as the page shows them."""
+
+    en: str
+    zh: str
+
+
+class Message(Text):
+    code: str | None = Field(description="What kind of message it is, such as `SAME_KEY`.")
+
+
 class Difference(BaseModel):
     field: str
     reason: str
@@ -54,6 +64,7 @@ class Difference(BaseModel):
     listed: str
     query_span: tuple[int, int] = Field(description="In code points, end excluded.")
     name_span: tuple[int, int]
+    text: Text
 
 
 class Hit(BaseModel):
@@ -72,7 +83,8 @@ class Verdict(BaseModel):
     status: Status
     decision: str
     reason: str
-    why: str
+    reasons: list[Message] = Field(description="Each part of `reason`.")
+    why: str = Field(description="The reason, and then how the names differ.")
     candidates: list[Hit] = Field(description="The match; or else the nearest record, and then any rivals.")
 
 
@@ -82,6 +94,7 @@ class Hits(BaseModel):
 
 
 def _match_model() -> type[BaseModel]:
+    """Made from the result columns, so that the description cannot fall behind them."""
     schema = {"query": str, **result_schema().to_python()}
     fields: dict[str, Any] = {name: (kind | None, ...) for name, kind in schema.items()}
     fields |= {"query": (str, ...), "status": (Status, ...)}

@@ -7,14 +7,19 @@ import polars as pl
 from pydantic import Base64Bytes, BaseModel, Field
 
 from alphaembed.errors import InputError
+from alphaembed.matching.column_roles import key_headers, place_headers
 from alphaembed.matching.columns import result_schema
-from alphaembed.matching.questions import has_column, key_headers, place_headers
-from alphaembed.server.notices import noticing
+from alphaembed.matching.questions import has_column
+from alphaembed.messages import Problem
+from alphaembed.server.notices import collecting_notices
+from alphaembed.server.translation import translated
 from alphaembed.tables import Limits, Table, UnclearSheet, parse_table
 from alphaembed.tables.cells import as_text
 
-MAX_FILE_BYTES = 32 << 20
-LIMITS = Limits(bytes=512 << 20, rows=200_000, columns=500, cells=8_000_000)
+MAX_FILE_MIB = 32
+_MIB = 2**20
+# These apply to what a file holds once it is unpacked.
+LIMITS = Limits(bytes=512 * _MIB, rows=200_000, columns=500, cells=8_000_000)
 _PREVIEW_ROWS = 8
 _SHOWN_CHARACTERS = 300
 _RESULT_HEADERS = {"status", "match_id", "nearest_id", "decision"}
@@ -28,8 +33,8 @@ class Upload(BaseModel):
     column: str | None = None
 
     def read(self) -> Table:
-        if len(self.data) > MAX_FILE_BYTES:
-            raise InputError(f"{self.name}: the contents pass the limit of {MAX_FILE_BYTES >> 20} MiB; split the file")
+        if len(self.data) > MAX_FILE_MIB * _MIB:
+            raise InputError(Problem.IN_FILE(source=self.name, problem=Problem.TOO_MANY_BYTES(mebibytes=MAX_FILE_MIB)))
         table = parse_table(self.data, self.name, sheet=self.sheet, text_column="query", limits=LIMITS)
         # Given to the parser, the column could move the header away from where the person saw it.
         return replace(table, column=self.column)
@@ -44,28 +49,29 @@ def without_results(table: Table) -> Table:
     """The person's own columns: in a file of results, those are followed by the result columns and the kept ones."""
     if not is_result(table):
         return table
-    headers, added = table.frame.columns, result_schema(stamped=True)
-    kept = {header for header in headers[headers.index("decision") :] if header.startswith("match_")}
-    return replace(table, frame=table.frame[[name for name in headers if name not in added and name not in kept]])
+    headers = table.frame.columns
+    kept = [header for header in headers[headers.index("decision") :] if header.startswith("match_")]
+    added = {*result_schema(stamped=True), *kept}
+    return replace(table, frame=table.frame[[header for header in headers if header not in added]])
 
 
 def shown_cells(frame: pl.DataFrame) -> list[list[str]]:
     """Each column as text, cut to what a screen can show."""
-    texts = (as_text(cells.alias("cells")) for cells in frame)
+    texts = (as_text(cells.alias("cells")) for cells in frame)  # polars takes some headers for patterns
     return [cells.fill_null("").str.slice(0, _SHOWN_CHARACTERS).to_list() for cells in texts]
 
 
 def preview(upload: Upload) -> dict[str, Any]:
     """What a person needs to confirm the sheet and the columns. `headers` is None until a sheet is chosen."""
-    with noticing() as notices:
+    with collecting_notices() as notices:
         try:
-            whole = upload.read()
+            uploaded = upload.read()
         except UnclearSheet as unclear:
             return {"sheet": None, "sheets": unclear.sheets, "headers": None}
-    table = without_results(whole)
+    table = without_results(uploaded)
     headers = table.frame.columns
     if not (table.frame.height and headers):
-        raise InputError(f"{upload.name}: the table has no rows")
+        raise InputError(Problem.IN_FILE(source=upload.name, problem=Problem.NO_ROWS()))
     return {
         "sheet": table.sheet,
         "sheets": table.sheets,
@@ -75,7 +81,8 @@ def preview(upload: Upload) -> dict[str, Any]:
         "names": table.name_candidates(),
         "keys": key_headers(table),
         "places": place_headers(table),
-        "decided": sum(map(bool, whole.texts("decision"))) if has_column(whole, "decision") else None,
-        "resumed": is_result(whole),
-        "notices": notices,
+        # How many rows have a decision. None says that the file is not a review.
+        "decided": sum(map(bool, uploaded.texts("decision"))) if has_column(uploaded, "decision") else None,
+        "resumed": is_result(uploaded),
+        "notices": list(map(translated, notices)),
     }

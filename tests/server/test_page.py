@@ -82,7 +82,7 @@ def match(page):
 
 def go_to(page, name):
     page.locator("#rows .row", has=page.locator(".query", has_text=name)).first.click()
-    expect(page.locator("#asked")).to_have_text(name)
+    expect(page.locator("#row-query")).to_have_text(name)
 
 
 def download(page, folder, button="#download"):
@@ -116,7 +116,7 @@ def test_month_two_has_no_row_left_from_month_one(visit, server, master, tmp_pat
     page.keyboard.press("y")  # must not accept the rejected name
     assert count(page, "open") == 2
     page.keyboard.press("n")
-    expect(page.locator("#asked")).to_have_text(NICKNAME)
+    expect(page.locator("#row-query")).to_have_text(NICKNAME)
     page.keyboard.press("/")
     page.keyboard.insert_text(TENCENT)
     expect(page.locator("#detail .found .accepted .name")).to_have_text(TENCENT)

@@ -1,4 +1,16 @@
-"""Groups the rows of a list that are safely the same company, and finds the pairs that a person should look at."""
+"""Groups the rows of a list that are safely the same company, and finds the pairs that a person should look at.
+
+One frame of rows passes through the modules of this folder, and each adds columns to it:
+
+| Column | Equal for rows that | Added in |
+|---|---|---|
+| `spelling` | have one normal form of the name | `spellings.py` |
+| `company` | have spellings that are safe variants of each other | `spellings.py` |
+| `site` | are of one company, and whose places conflict with the same other places | `sites.py` |
+| `party` | have one key, and names that agree | `parties.py` |
+| `cluster` | are merged, by all of the above and then by a person's decisions | `groups.py`, `rulings.py` |
+| `group` | are in one cluster. It numbers the clusters for the user, from 1. | `groups.py` |
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,18 +20,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from alphaembed.embedding.model import Model
 from alphaembed.embedding.training import Recipe
 from alphaembed.jobs.build import learn
-from alphaembed.jobs.dedupe.groups import cluster, number_groups, with_names
+from alphaembed.jobs.dedupe.groups import with_clusters, with_groups
 from alphaembed.jobs.dedupe.head_offices import head_offices
 from alphaembed.jobs.dedupe.parties import usable_keys, with_parties
-from alphaembed.jobs.dedupe.review import Doubt, doubts
-from alphaembed.jobs.dedupe.rulings import Outcome, Ruling, follow
+from alphaembed.jobs.dedupe.review import DoubtfulPair, doubtful_pairs
+from alphaembed.jobs.dedupe.rulings import Ruling, follow
 from alphaembed.jobs.dedupe.sites import with_sites
+from alphaembed.jobs.dedupe.spellings import with_names
+from alphaembed.messages import Message
 from alphaembed.progress import log
 from alphaembed.records.rows import Column, as_texts, beside, report_unusable
 
-# Trained on one thread, so that the same rows give the same review; the graph of this many names is enough.
+# The graph of this many names is enough to compare the rest.
 _TRAINING_NAMES = 20_000
 
 
@@ -29,12 +44,12 @@ class Duplicates:
 
     groups: list[int]
     canonical: list[str]
-    review: list[Doubt]
+    review: list[DoubtfulPair]
     head_office: list[str | None]
     # For each pair in `review`, the positions of its two rows.
     review_rows: list[tuple[int, int]]
     # The decisions that could not be followed, and why.
-    problems: list[str]
+    problems: list[Message]
 
 
 def dedupe(
@@ -56,23 +71,31 @@ def dedupe(
     cells = {"cell": texts, "cell_key": key_cells, "place": place_cells}
     rows = pl.DataFrame(cells, dict.fromkeys(cells, pl.String)).with_row_index("row")
     rows, spellings, parts = with_names(rows, threads)
-    count = len(spellings.tokens.starts) - 1
-    # Trained only if some names have to be compared.
-    model = cache(lambda: learn(spellings.tokens.take(np.arange(min(count, _TRAINING_NAMES))), Recipe(), 0, 1))
-    usable = pl.lit(None, pl.String) if keys is None else usable_keys(rows["name"].to_list(), key_cells)
-    rows = cluster(with_parties(model, with_sites(rows.with_columns(key=usable))))
+
+    @cache
+    def model() -> Model:
+        """Trained only if some names must be compared, and on one thread so that the same rows give the same review."""
+        return learn(spellings.tokens.take(np.arange(min(spellings.size, _TRAINING_NAMES))), Recipe(), 0, 1)
+
+    key = pl.lit(None, pl.String) if keys is None else usable_keys(rows["name"].to_list(), key_cells)
+    rows = with_sites(rows.with_columns(key=key))
+    rows = with_clusters(with_parties(model, rows))
     report_unusable(texts, rows["spelling"].is_null().to_numpy(), "left ungrouped")
 
-    rulings = [Ruling(*each) for each in decisions]
-    outcome = follow(rows, rulings) if rulings else Outcome(rows["cluster"], set(), [], [])
+    outcome = follow(rows, [Ruling(*each) for each in decisions])
     for problem in outcome.problems:
         log.warning(problem)
-    rows = number_groups(rows.with_columns(cluster=outcome.clusters))
+    rows = with_groups(rows.with_columns(cluster=outcome.clusters))
 
-    review: tuple[list[Doubt], list[tuple[int, int]]] = [], []
-    if count and rows["group"].n_unique() > 1:
-        review = doubts(model(), rows, spellings, parts, outcome.apart, outcome.reopened, threads)
-    heads = head_offices(rows, spellings.tokens, threads)
+    review: list[DoubtfulPair] = []
+    review_rows: list[tuple[int, int]] = []
+    if spellings.size and rows["group"].n_unique() > 1:
+        review, review_rows = doubtful_pairs(model(), rows, spellings, parts, outcome.apart, outcome.reopened, threads)
     return Duplicates(
-        rows["group"].to_list(), rows["canonical"].to_list(), review[0], heads, review[1], outcome.problems
+        groups=rows["group"].to_list(),
+        canonical=rows["canonical"].to_list(),
+        review=review,
+        head_office=head_offices(rows, spellings.tokens, threads),
+        review_rows=review_rows,
+        problems=outcome.problems,
     )

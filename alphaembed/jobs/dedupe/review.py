@@ -1,15 +1,18 @@
-"""The pairs of groups that a person should look at."""
+"""The pairs of groups that a person should look at.
 
-from collections.abc import Collection, Iterator, Sequence
+A frame of pairs has the `_SIDE` columns of one row, and those of the other with the suffix `_right`. Its `reason` is
+the name of a `Reason`, or null if the pair is listed only because the names are alike.
+"""
+
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from alphaembed.embedding.model import Model
-from alphaembed.jobs.dedupe.groups import Spellings
-from alphaembed.matching.agreement import NAMES_DIFFER
-from alphaembed.matching.reviews import REOPENED
+from alphaembed.jobs.dedupe.spellings import Spellings
+from alphaembed.messages import Message, Reason
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.marks import with_marks
 from alphaembed.names.tokens import Names
@@ -26,7 +29,7 @@ _LEAST_CHANCE = 0.1
 _SIDE = ("row", "cell", "name", "group", "cluster", "group_key")
 
 
-class Doubt(NamedTuple):
+class DoubtfulPair(NamedTuple):
     """Two groups that may be one company. Each is shown by the name that resembles the other's."""
 
     name: str
@@ -37,7 +40,7 @@ class Doubt(NamedTuple):
     reason: str
 
 
-def doubts(
+def doubtful_pairs(
     model: Model,
     rows: pl.DataFrame,
     spellings: Spellings,
@@ -45,80 +48,104 @@ def doubts(
     apart: Collection[tuple[int, int]],
     reopened: Sequence[tuple[int, int]],
     threads: int | None,
-) -> tuple[list[Doubt], list[tuple[int, int]]]:
-    """The likeliest first, and the two rows that show each.
+) -> tuple[list[DoubtfulPair], list[tuple[int, int]]]:
+    """The pairs, likeliest first, and the two rows that show each.
 
     Clusters in `apart` are known to differ, and the rows in `reopened` had a decision that cannot be followed.
     """
     rows = rows.with_columns(group_key=pl.col("key").min().over("cluster"))
-    asked_again = pl.DataFrame(reopened, dict.fromkeys(("row", "other"), rows["row"].dtype), orient="row")
-    asked_again = asked_again.join(rows.select(_SIDE), "row").join(rows.select(_SIDE), left_on="other", right_on="row")
-    asked_again = asked_again.rename({"other": "row_right"})
-    # A spelling's keyless group stands for it, if it has one.
-    rows = rows.drop_nulls("spelling").sort(
-        pl.col("group_key").is_not_null(), "renamed", "group", "cell", "cell_key", "place"
+    # The first row with some name or key stands for all that have it. Groups without a key come first, as only they
+    # can be merged with any other. The rest of the order makes the choice independent of the order of the rows.
+    has_key = pl.col("group_key").is_not_null()
+    with_name = rows.drop_nulls("spelling").sort(has_key, "is_renamed", "group", "cell", "cell_key", "place")
+
+    by_name = _stacked(
+        *_sharing_a_name(with_name),
+        _sharing_a_part(with_name, parts),
+        _with_similar_names(model, with_name, spellings, threads),
     )
-    sides = rows.unique("spelling", keep="first").select("spelling", *_SIDE)
-    twins = _near_twins(model, spellings, threads).join(sides, "spelling")
-    twins = twins.join(sides, left_on="other", right_on="spelling")
-    twins = twins.sort("chance", "spelling", "other", descending=[True, False, False])
-    by_name = pl.concat([*_contested(rows), _sharing_a_part(rows, parts), twins], how="diagonal_relaxed")
     by_name = by_name.filter(~_keys_differ(by_name["group_key"], by_name["group_key_right"]))
-    certain = (
-        _given_reason(asked_again, REOPENED),
-        _given_reason(_sharing_a_key(rows), NAMES_DIFFER),
-    )
+    pairs = _once_each(_stacked(_reopened(rows, reopened), _sharing_a_key(with_name), by_name), apart)
 
-    pairs = pl.concat([*certain, by_name], how="diagonal_relaxed").filter(pl.col("group") != pl.col("group_right"))
-    ends = "cluster", "cluster_right"
-    pairs = pairs.with_columns(low=pl.min_horizontal(ends), high=pl.max_horizontal(ends))
-    pairs = pairs.unique(["low", "high"], keep="first", maintain_order=True)
-    pairs = pairs.filter(
-        pl.Series([ends not in apart for ends in pairs.select("low", "high").rows()], dtype=pl.Boolean)
-    )
-    left, right = pairs["name"].to_list(), pairs["name_right"].to_list()
-    scores = compare(model, left, right)
+    names, other_names = pairs["name"].to_list(), pairs["name_right"].to_list()
+    scores = compare(model, names, other_names)
     reasons = [
-        given or describe(found) for given, found in zip(pairs["reason"], explain(model, left, right), strict=True)
+        _worded(reason, unshared) if reason else describe(differences)
+        for reason, unshared, differences in zip(
+            pairs["reason"], pairs["unshared"], explain(model, names, other_names), strict=True
+        )
     ]
-    listed = map(Doubt, pairs["cell"], pairs["cell_right"], pairs["group"], pairs["group_right"], scores, reasons)
-    return list(listed), pairs.select("row", "row_right").rows()
+    found = map(DoubtfulPair, pairs["cell"], pairs["cell_right"], pairs["group"], pairs["group_right"], scores, reasons)
+    return list(found), pairs.select("row", "row_right").rows()
 
 
-def _contested(rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Groups that have a name in common."""
-    claims = rows.unique(["company", "group"], keep="first").select("company", "site", *_SIDE)
-    keyless = claims.filter(pl.col("group_key").is_null())
-    by_key = keyless.join(claims.drop_nulls("group_key"), "company")
-    by_place = keyless.sort("site", "group").unique("company", keep="first").join(keyless, "company")
-    in_one_cell = rows.drop_nulls("also").select("also", *_SIDE).explode("also").unique(["also", "group"], keep="first")
-    for pairs, reason in (
-        (by_key.filter(pl.col("site") == pl.col("site_right")), "no key, and several keys have this name"),
-        (pl.concat([by_key, by_place]), "the same name in another place"),
-        (in_one_cell.join(claims, left_on="also", right_on="company"), "one cell has both names"),
-    ):
-        yield _given_reason(pairs, reason)
+def _stacked(*pairs: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat(pairs, how="diagonal_relaxed")
 
 
-def _given_reason(pairs: pl.DataFrame, reason: str) -> pl.DataFrame:
-    return pairs.sort("group", "group_right").with_columns(reason=pl.lit(reason))
+def _with_reason(pairs: pl.DataFrame, reason: Reason) -> pl.DataFrame:
+    return pairs.sort("group", "group_right").with_columns(reason=pl.lit(reason.name))
+
+
+def _worded(reason: str, unshared: str | None) -> Message:
+    return Reason[reason]() if unshared is None else Reason[reason](text=unshared)
+
+
+def _once_each(pairs: pl.DataFrame, apart: Collection[tuple[int, int]]) -> pl.DataFrame:
+    """The first pair for every two groups, unless a person has said that they differ."""
+    clusters = "cluster", "cluster_right"
+    pairs = pairs.filter(pl.col("group") != pl.col("group_right"))
+    pairs = pairs.with_columns(low=pl.min_horizontal(clusters), high=pl.max_horizontal(clusters))
+    pairs = pairs.unique(["low", "high"], keep="first", maintain_order=True)
+    is_open = [ends not in apart for ends in pairs.select("low", "high").rows()]
+    return pairs.filter(pl.Series(is_open, dtype=pl.Boolean))
+
+
+def _reopened(rows: pl.DataFrame, reopened: Sequence[tuple[int, int]]) -> pl.DataFrame:
+    sides = rows.select(_SIDE)
+    pairs = pl.DataFrame(reopened, dict.fromkeys(("row", "other"), rows["row"].dtype), orient="row")
+    pairs = pairs.join(sides, "row").join(sides, left_on="other", right_on="row").rename({"other": "row_right"})
+    return _with_reason(pairs, Reason.REOPENED)
 
 
 def _sharing_a_key(rows: pl.DataFrame) -> pl.DataFrame:
     """Each group with the first that has its key."""
     holders = rows.drop_nulls("key").unique(["key", "group"], keep="first", maintain_order=True).select("key", *_SIDE)
-    return holders.unique("key", keep="first").join(holders, "key")
+    return _with_reason(holders.unique("key", keep="first").join(holders, "key"), Reason.SAME_KEY_OTHER_NAME)
+
+
+def _sharing_a_name(rows: pl.DataFrame) -> list[pl.DataFrame]:
+    """Groups that have a name in common, but were kept apart by keys or places, or by the other name in a cell."""
+    holders = rows.unique(["company", "group"], keep="first").select("company", "site", *_SIDE)
+    keyless = holders.filter(pl.col("group_key").is_null())
+    with_keyed = keyless.join(holders.drop_nulls("group_key"), "company")
+    with_keyless = keyless.sort("site", "group").unique("company", keep="first").join(keyless, "company")
+    mentions = rows.select(*_SIDE, mentioned="companies_in_cell").drop_nulls("mentioned").explode("mentioned")
+    mentions = mentions.unique(["mentioned", "group"], keep="first")
+    return [
+        _with_reason(with_keyed.filter(pl.col("site") == pl.col("site_right")), Reason.NAME_HAS_SEVERAL_KEYS),
+        _with_reason(pl.concat([with_keyed, with_keyless]), Reason.SAME_NAME_OTHER_PLACE),
+        _with_reason(mentions.join(holders, left_on="mentioned", right_on="company"), Reason.CELL_HAS_BOTH_NAMES),
+    ]
 
 
 def _sharing_a_part(rows: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
-    """X（越南） with X, or with X（泰国） if X is not a row."""
-    having = rows.select(_SIDE).unique("cell", keep="first").join(parts, "cell").sort("group", "cell", "rest")
-    named = rows.join(parts, "hash", "semi").select("hash", *_SIDE).with_columns(rest=pl.lit(None, pl.String))
-    firsts = pl.concat([named, having], how="diagonal").unique("hash", keep="first")
-    pairs = firsts.join(having, "hash").sort("group", "group_right", "rest_right")
+    """X（越南） with X, or with X（泰国） if X is not a row. `unshared` has the text that only one of them has."""
+    with_part = rows.select(_SIDE).unique("cell", keep="first").join(parts, "cell").sort("group", "cell", "rest")
+    only_part = rows.join(parts, "hash", "semi").select("hash", *_SIDE).with_columns(rest=pl.lit(None, pl.String))
+    firsts = pl.concat([only_part, with_part], how="diagonal").unique("hash", keep="first")
+    pairs = firsts.join(with_part, "hash").sort("group", "group_right", "rest_right")
     return pairs.with_columns(
-        reason="only in one name: " + pl.concat_str("rest", "rest_right", separator=", ", ignore_nulls=True)
+        reason=pl.lit(Reason.ONLY_IN_ONE_NAME.name),
+        unshared=pl.concat_str("rest", "rest_right", separator=", ", ignore_nulls=True),
     )
+
+
+def _with_similar_names(model: Model, rows: pl.DataFrame, spellings: Spellings, threads: int | None) -> pl.DataFrame:
+    sides = rows.unique("spelling", keep="first").select("spelling", *_SIDE)
+    pairs = _near_twins(model, spellings, threads).join(sides, "spelling")
+    pairs = pairs.join(sides, left_on="other", right_on="spelling")
+    return pairs.sort("chance", "spelling", "other", descending=[True, False, False])
 
 
 def _keys_differ(keys: pl.Series, others: pl.Series) -> pl.Series:

@@ -10,11 +10,24 @@ import numpy as np
 import polars as pl
 
 from alphaembed.errors import InputError
-from alphaembed.jobs.dedupe.review import Doubt
-from alphaembed.matching.questions import Question, as_table, has_column, questions, texts_or_blank, where, yes_or_no
+from alphaembed.jobs.dedupe.review import DoubtfulPair
+from alphaembed.matching.questions import (
+    Question,
+    Spelling,
+    as_table,
+    has_column,
+    questions,
+    row_label,
+    texts_or_blank,
+    yes_or_no,
+)
+from alphaembed.messages import Message, Notice, Phrase, Problem, Reason
 from alphaembed.records.keys import NATIONAL, Key, as_keys
 from alphaembed.records.rows import as_text
 from graphs.kernels import Ints
+
+_DECIMALS = 4
+_NO_SPELLING = -1
 
 
 class Ruling(NamedTuple):
@@ -28,45 +41,24 @@ class Ruling(NamedTuple):
     other_key: str = ""
     place: str = ""
     other_place: str = ""
+    # The file and row, if it came from a file.
     source: str = ""
 
     @property
-    def same(self) -> bool | None:
-        """None if the answer is neither yes nor no."""
+    def is_same(self) -> bool | None:
+        """None if the answer is neither yes nor no. A pair has no id to choose, so 1 and 0 are clear."""
         text = as_text(self.answer)
         return {"1": True, "0": False}.get(text, yes_or_no(text))
 
 
 class Outcome(NamedTuple):
+    # The cluster of each row.
     clusters: pl.Series
     # Pairs of clusters that were said to differ, the lower number first.
     apart: set[tuple[int, int]]
     # Pairs of rows whose decision cannot be followed.
     reopened: list[tuple[int, int]]
-    problems: list[str]
-
-
-def review_table(doubts: Sequence[Doubt], rows: Sequence[tuple[int, int]], others: pl.DataFrame) -> pl.DataFrame:
-    """The pairs, an empty `decision`, and both rows' cells from `others` as `<header>_1` and `<header>_2`."""
-    table = pl.DataFrame(doubts, dict(Doubt.__annotations__), orient="row")
-    table = table.with_columns(pl.col("score").round(4), decision=pl.lit(None, pl.String))
-    sides = {side + 1: pl.Series([pair[side] for pair in rows], dtype=pl.Int64) for side in (0, 1)}
-    return table.hstack([cells[at].alias(f"{cells.name}_{side}") for cells in others for side, at in sides.items()])
-
-
-def read_rulings(source: Any, key_column: str | None = None, place_columns: Sequence[str] = ()) -> list[Ruling]:
-    """From a `review_table` that was filled in."""
-    table = as_table(source)
-    if not all(has_column(table, header) for header in ("name", "other", "decision")):
-        raise InputError(f"{table.source} is not a review of pairs: it needs the columns name, other and decision")
-    keys = (texts_or_blank(table, key_column and f"{key_column}_{side}") for side in (1, 2))
-    places = (texts_or_blank(table, *(f"{header}_{side}" for header in place_columns)) for side in (1, 2))
-    rows = zip(*map(table.texts, ("name", "other", "decision")), *keys, *places, strict=True)
-    return [
-        Ruling(name, other, cell, *rest)._replace(source=where(table, row))
-        for row, (name, other, cell, *rest) in enumerate(rows)
-        if cell
-    ]
+    problems: list[Message]
 
 
 class _Pair(NamedTuple):
@@ -76,114 +68,200 @@ class _Pair(NamedTuple):
     second: list[int]
     source: str
 
+    @property
+    def overlaps(self) -> bool:
+        return not set(self.first).isdisjoint(self.second)
+
+
+class _Pairs(NamedTuple):
+    """Rulings by their answer, and a warning for each that is unclear or about no row."""
+
+    yes: list[_Pair]
+    no: list[_Pair]
+    unclear: list[_Pair]
+    problems: list[Message]
+
+
+class _Refusal(NamedTuple):
+    """Two clusters that a no keeps apart."""
+
+    cluster: int
+    other: int
+    source: str
+
+
+def review_table(pairs: Sequence[DoubtfulPair], rows: Sequence[tuple[int, int]], others: pl.DataFrame) -> pl.DataFrame:
+    """The pairs, an empty `decision`, and both rows' cells from `others` as `<header>_1` and `<header>_2`."""
+    table = pl.DataFrame(pairs, dict(DoubtfulPair.__annotations__), orient="row")
+    table = table.with_columns(pl.col("score").round(_DECIMALS), decision=pl.lit(None, pl.String))
+    sides = pl.DataFrame(rows, {"1": pl.Int64, "2": pl.Int64}, orient="row")
+    return table.hstack([cells[side].alias(f"{cells.name}_{side.name}") for cells in others for side in sides])
+
+
+def read_rulings(source: Any, key_column: str | None = None, place_columns: Sequence[str] = ()) -> list[Ruling]:
+    """From a `review_table` that was filled in."""
+    table, required = as_table(source), ("name", "other", "decision")
+    if not all(has_column(table, header) for header in required):
+        raise InputError(Problem.NOT_A_PAIR_REVIEW(source=table.source))
+    keys = (texts_or_blank(table, key_column and f"{key_column}_{side}") for side in (1, 2))
+    places = (texts_or_blank(table, *(f"{header}_{side}" for header in place_columns)) for side in (1, 2))
+    rulings = map(Ruling, *map(table.texts, required), *keys, *places)
+    return [ruling._replace(source=row_label(table, row)) for row, ruling in enumerate(rulings) if ruling.answer]
+
 
 def follow(rows: pl.DataFrame, rulings: Sequence[Ruling]) -> Outcome:
-    """Merge and split clusters as ruled. A yes that meets a no, or two companies' keys, merges nothing."""
-    yes, no, unclear, problems = _pairs(rows, rulings)
-    clusters, spellings = rows["cluster"].to_numpy().copy(), rows["spelling"].fill_null(-1).to_numpy()
-    # Somebody had a view on an unclear pair, so it does not merge by itself either.
+    """Split and merge clusters as ruled. A yes that meets a no, or two companies' keys, merges nothing."""
+    if not rulings:
+        return Outcome(rows["cluster"], apart=set(), reopened=[], problems=[])
+    yes, no, unclear, problems = _find_pairs(rows, rulings)
+    clusters, spellings = rows["cluster"].to_numpy().copy(), rows["spelling"].fill_null(_NO_SPELLING).to_numpy()
     reopened = [(pair.first[0], pair.second[-1]) for pair in unclear]
-    for first, second, source in [*no, *unclear]:
-        if set(first).isdisjoint(second):
-            _part(clusters, spellings, first, second)
+    # Somebody had a view on an unclear pair, so it does not merge by itself either.
+    for pair in [*no, *unclear]:
+        if pair.overlaps:
+            problems.append(Notice.DECISION_NOT_FOLLOWED(where=pair.source, cause=Reason.SIDES_OVERLAP()))
+            involved = sorted({*pair.first, *pair.second})
+            clusters[involved] = clusters.max() + 1 + np.arange(len(involved))
+            reopened += [(involved[0], row) for row in involved[1:]]
         else:
-            problems.append(f"{source}: nothing tells which rows this is about, so they all stay apart")
-            every = sorted({*first, *second})
-            clusters[every] = clusters.max() + 1 + np.arange(len(every))
-            reopened += [(every[0], row) for row in every[1:]]
-    no = [pair for pair in no if set(pair.first).isdisjoint(pair.second)]
-    refused = [
-        (one, other, source)
-        for first, second, source in no
-        for one, other in product(set(clusters[first].tolist()), set(clusters[second].tolist()))
+            _split(clusters, spellings, pair)
+
+    refusals = [
+        _Refusal(cluster, other, pair.source)
+        for pair in no
+        if not pair.overlaps
+        for cluster, other in product(set(clusters[pair.first].tolist()), set(clusters[pair.second].tolist()))
     ]
-    merged, unfollowed = _merge(rows.select("key", cluster=pl.Series(clusters)), yes, refused)
-    problems += [f"{pair.source}: this yes is not followed, as it contradicts {cause}" for pair, cause in unfollowed]
-    reopened += [(pair.first[0], pair.second[0]) for pair, _ in unfollowed]
-    apart = [sorted((merged.get(one, one), merged.get(other, other))) for one, other, _ in refused]
-    return Outcome(pl.Series(clusters).replace(merged), {(low, high) for low, high in apart}, reopened, problems)
+    merged, contradicted = _merge(rows.select("key", cluster=pl.Series(clusters)), yes, refusals)
+    for pair, cause in contradicted:
+        problems.append(Notice.DECISION_NOT_FOLLOWED(where=pair.source, cause=Reason.YES_CONTRADICTED(cause=cause)))
+        reopened.append((pair.first[0], pair.second[0]))
+    ends = [(merged.get(cluster, cluster), merged.get(other, other)) for cluster, other, _ in refusals]
+    return Outcome(pl.Series(clusters).replace(merged), {(min(each), max(each)) for each in ends}, reopened, problems)
 
 
-def _part(clusters: Ints, spellings: Ints, first: list[int], second: list[int]) -> None:
+def _split(clusters: Ints, spellings: Ints, pair: _Pair) -> None:
     """Where the two sides would have merged by themselves, move the second out, with the other rows of its spelling."""
-    for shared in np.intersect1d(clusters[first], clusters[second]):
-        moving = np.isin(spellings, np.setdiff1d(spellings[second], spellings[first]))
-        moving[second] = True
-        clusters[moving & (clusters == shared)] = clusters.max() + 1
+    for shared in np.intersect1d(clusters[pair.first], clusters[pair.second]):
+        is_moving = np.isin(spellings, np.setdiff1d(spellings[pair.second], spellings[pair.first]))
+        is_moving[pair.second] = True
+        clusters[is_moving & (clusters == shared)] = clusters.max() + 1
 
 
-def _pairs(rows: pl.DataFrame, rulings: Sequence[Ruling]) -> tuple[list[_Pair], list[_Pair], list[_Pair], list[str]]:
-    """The rulings that say yes, those that say no, those that say something else, and what is wrong."""
-    cells = rows["cell"].to_list()
-    by_question: dict[Question, list[int]] = defaultdict(list)
-    by_name: dict[int | str, list[int]] = defaultdict(list)
-    for row, question in enumerate(questions(cells, rows["cell_key"].to_list(), rows["place"].to_list())):
-        if question.name:
-            by_question[question].append(row)
-            by_name[question.name].append(row)
-    variety = Counter(question.name for question in by_question)
-    names, others, _, keys, other_keys, places, other_places, _ = (
-        list(map(as_text, each)) for each in zip(*rulings, strict=True)
-    )
-    yes: list[_Pair] = []
-    no: list[_Pair] = []
-    unclear: list[_Pair] = []
-    problems = []
-    ends = zip(questions(names, keys, places), questions(others, other_keys, other_places), strict=True)
-    for at, (ruling, asked) in enumerate(zip(rulings, ends, strict=True)):
-        source, texts = ruling.source or f"decision {at + 1}", (names[at], others[at])
-        # A no outlives a change of key or address: it is then about every row of that name.
-        # A yes that gives neither is followed if the name has only one of each.
-        sides = [by_question.get(each) or by_name.get(each.name, []) for each in asked]
-        if ruling.same:
-            sides = [
-                side if each in by_question or not (each.key or each.place or variety[each.name] > 1) else []
-                for each, side in zip(asked, sides, strict=True)
-            ]
-        if sides[0] == sides[1] and texts[0] != texts[1]:
+class _Side(NamedTuple):
+    """One side of a ruling."""
+
+    # The name as it was written.
+    text: str
+    question: Question
+
+    @property
+    def order(self) -> tuple[str, str]:
+        return self.text, str(self.question)
+
+
+def _sides(names: Sequence[Any], keys: Sequence[Any], places: Sequence[Any]) -> list[_Side]:
+    texts, key_texts, place_texts = (list(map(as_text, cells)) for cells in (names, keys, places))
+    return list(map(_Side, texts, questions(texts, key_texts, place_texts)))
+
+
+class _RowFinder:
+    """Finds the rows that the sides of a ruling stand for."""
+
+    def __init__(self, rows: pl.DataFrame) -> None:
+        self._cells = rows["cell"].to_list()
+        self._by_question: dict[Question, list[int]] = defaultdict(list)
+        self._by_name: dict[Spelling, list[int]] = defaultdict(list)
+        for row, question in enumerate(questions(self._cells, rows["cell_key"].to_list(), rows["place"].to_list())):
+            if question.name:
+                self._by_question[question].append(row)
+                self._by_name[question.name].append(row)
+        self._questions_per_name = Counter(question.name for question in self._by_question)
+
+    def find(self, first: _Side, second: _Side, is_yes: bool) -> tuple[list[int], list[int]]:
+        first_rows, second_rows = self._rows_of(first.question, is_yes), self._rows_of(second.question, is_yes)
+        if first_rows == second_rows and first.text != second.text:
             # The two names fold alike, so only how they are written tells their rows apart.
-            sides = [
-                [row for row in side if cells[row] == text] or side for side, text in zip(sides, texts, strict=True)
-            ]
-        if missing := [text for text, side in zip(texts, sides, strict=True) if not side]:
-            problems.append(f"{source}: {missing[0] or 'a blank name'} is not in the list, with that key and place")
-        elif ruling.same is None:
-            problems.append(f"{source}: the decision is neither yes nor no")
-            unclear += [_Pair(sides[0], sides[1], source)] if as_text(ruling.answer) else []
+            return self._written_as(first.text, first_rows), self._written_as(second.text, second_rows)
+        return first_rows, second_rows
+
+    def _rows_of(self, question: Question, is_yes: bool) -> list[int]:
+        """A no outlives a change of key or address: it is then about every row of that name.
+
+        A yes does not. But one that gives neither is followed if the name has only one key and one place.
+        """
+        if question in self._by_question:
+            return self._by_question[question]
+        if is_yes and (question.key or question.place or self._questions_per_name[question.name] > 1):
+            return []
+        return self._by_name.get(question.name, [])
+
+    def _written_as(self, text: str, rows: list[int]) -> list[int]:
+        return [row for row in rows if self._cells[row] == text] or rows
+
+
+def _find_pairs(rows: pl.DataFrame, rulings: Sequence[Ruling]) -> _Pairs:
+    finder, pairs = _RowFinder(rows), _Pairs(yes=[], no=[], unclear=[], problems=[])
+    names, others, _, keys, other_keys, places, other_places, _ = zip(*rulings, strict=True)
+    sides = zip(rulings, _sides(names, keys, places), _sides(others, other_keys, other_places), strict=True)
+    for number, (ruling, first, second) in enumerate(sides, 1):
+        source = ruling.source or Phrase.DECISION_NUMBER(number=number)
+        first_rows, second_rows = finder.find(first, second, is_yes=bool(ruling.is_same))
+        if not (first_rows and second_rows):
+            missing = second if first_rows else first
+            cause = Reason.PAIR_NOT_IN_LIST(name=missing.text or Phrase.BLANK_NAME())
+            pairs.problems.append(Notice.DECISION_NOT_FOLLOWED(where=source, cause=cause))
+        elif ruling.is_same is None:
+            pairs.problems.append(Notice.DECISION_NOT_FOLLOWED(where=source, cause=Reason.NEITHER_YES_NOR_NO()))
+            if as_text(ruling.answer):
+                pairs.unclear.append(_Pair(first_rows, second_rows, source))
         else:
             # Which side is first must not depend on how the pair was written.
-            first, second = sides if (texts[0], str(asked[0])) <= (texts[1], str(asked[1])) else sides[::-1]
-            (yes if ruling.same else no).append(_Pair(first, second, source))
-    return yes, no, unclear, problems
+            if first.order > second.order:
+                first_rows, second_rows = second_rows, first_rows
+            answered_alike = pairs.yes if ruling.is_same else pairs.no
+            answered_alike.append(_Pair(first_rows, second_rows, source))
+    return pairs
 
 
 def _merge(
-    rows: pl.DataFrame, yes: list[_Pair], refused: list[tuple[int, int, str]]
+    rows: pl.DataFrame, yes: list[_Pair], refusals: list[_Refusal]
 ) -> tuple[dict[int, int], list[tuple[_Pair, str]]]:
-    """The cluster that each one joins, and each yes that is not followed, with what it contradicts."""
+    """The cluster that each one joins, and each yes that is not followed, with what it contradicts.
+
+    A chain of yes merges whole or not at all. If you said yes to A–B and B–C but no to A–C, all three stay apart.
+    """
     clusters = rows["cluster"].to_numpy()
     links: networkx.MultiGraph[int] = networkx.MultiGraph()
     for pair in yes:
         links.add_edge(int(clusters[pair.first[0]]), int(clusters[pair.second[0]]), pair=pair)
-    refusals = defaultdict(list)
-    for one, other, source in refused:
-        refusals[one].append((other, source))
+    refusals_of: dict[int, list[_Refusal]] = defaultdict(list)
+    for refusal in refusals:
+        refusals_of[refusal.cluster].append(refusal)
     keyed = rows.drop_nulls().filter(pl.col("cluster").is_in(list(links))).unique()
     keys_of: dict[int, list[Key]] = defaultdict(list)
     for cluster, key in zip(keyed["cluster"], as_keys(keyed["key"].to_list()), strict=True):
         keys_of[cluster].append(key)
 
     merged: dict[int, int] = {}
-    unfollowed = []
+    contradicted = []
     for chain in networkx.connected_components(links):
-        against = [source for one in chain for other, source in refusals[one] if other in chain]
-        # A person may well say that two supplier numbers are one company, but two credit codes never are.
-        keys = [key for each in chain for key in keys_of[each] if len(chain) > 2 or key.scheme == NATIONAL]
-        if any(key.vetoes(other) for key, other in combinations(keys, 2)):
-            against.append("the rows' different keys")
-        if against:
+        causes = [refusal.source for cluster in chain for refusal in refusals_of[cluster] if refusal.other in chain]
+        if _keys_forbid_merging([keys_of[cluster] for cluster in chain]):
+            causes.append(Phrase.DIFFERENT_KEYS())
+        if causes:
             pairs = sorted((edge["pair"] for *_, edge in links.edges(chain, data=True)), key=lambda pair: pair.source)
-            unfollowed += [(pair, min(against)) for pair in pairs]
+            contradicted += [(pair, min(causes)) for pair in pairs]
         else:
             merged |= dict.fromkeys(chain, min(chain))
-    return merged, unfollowed
+    return merged, contradicted
+
+
+def _keys_forbid_merging(keys_by_cluster: list[list[Key]]) -> bool:
+    """A person may well say that two supplier numbers are one company, but two credit codes never are.
+
+    In a longer chain, two keys may meet that nobody saw side by side, so keys of any kind count there.
+    """
+    is_longer_chain = len(keys_by_cluster) > 2
+    keys = [key for each in keys_by_cluster for key in each if is_longer_chain or key.scheme == NATIONAL]
+    return any(key.vetoes(other) for key, other in combinations(keys, 2))

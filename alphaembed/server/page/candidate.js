@@ -1,35 +1,29 @@
 // How one listed record is shown.
 
 import { decisionButton, el } from "./dom.js";
-import { term } from "./messages.js";
+import { describeDifference } from "./messages.js";
 import { say } from "./words.js";
 
-/** The text with its differences marked. `side` is "name_span" or "query_span". */
+/** Another legal form is common and harmless, so it gets the quieter mark. */
+const markOf = ({ typed, listed, field }) => (typed && listed && field !== "legal_form" ? "changed" : "omitted");
+
+/** The text with its differences marked. `side` is "name_span" or "query_span", and spans count code points. */
 export function marked(text, differences, side) {
-  const characters = [...text];
-  const kindAt = (at) => {
-    const found = differences.find(({ [side]: [begin, end] }) => begin <= at && at < end);
-    return found && (found.typed && found.listed && found.field !== "legal_form" ? "changed" : "omitted");
-  };
   const runs = [];
-  characters.forEach((character, at) => {
-    const kind = kindAt(at);
-    if (runs.length && runs.at(-1).kind === kind) runs.at(-1).text += character;
-    else runs.push({ kind, text: character });
+  [...text].forEach((character, position) => {
+    const difference = differences.find(({ [side]: [begin, end] }) => begin <= position && position < end);
+    const mark = difference && markOf(difference);
+    if (runs.length && runs.at(-1).mark === mark) runs.at(-1).text += character;
+    else runs.push({ mark, text: character });
   });
-  return runs.map(({ kind, text }) => (kind ? el(`mark.${kind}`, text) : text));
+  return runs.map(({ mark, text }) => (mark ? el(`mark.${mark}`, text) : text));
 }
 
-function difference({ field, typed, listed, reason }) {
-  const change = [...new Set([typed, listed].filter(Boolean))].join("→");
-  return el("li", say("difference", term(field.replace("_", " ")), change, term(reason)));
+/** Pairs of a label and a value. Those without a value are left out. */
+export function facts(pairs) {
+  const items = pairs.filter(([, value]) => value).map(([label, value]) => el("div", el("dt", label), el("dd", value)));
+  return el("dl.facts", items);
 }
-
-export const facts = (pairs) =>
-  el(
-    "dl.facts",
-    pairs.filter(([, value]) => value).map(([name, value]) => el("div", el("dt", name), el("dd", value))),
-  );
 
 /**
  * `look` is "accepted", "possible" or "rejected". A rejected record gets no colour, marks or figure.
@@ -38,14 +32,15 @@ export const facts = (pairs) =>
 export function candidateItem(candidate, look, { pick, shortcut, label = say("thisOne"), decided } = {}) {
   const { name, id, key, place, kept, confidence } = candidate;
   const differences = look === "rejected" ? [] : candidate.differences;
-  const kepts = Object.entries(kept).filter(([, cell]) => cell !== place && cell !== key);
+  const differenceItems = differences.map((difference) => el("li", describeDifference(difference)));
+  const otherCells = Object.entries(kept).filter(([, cell]) => cell !== place && cell !== key);
   return el(
     `li.candidate.${look}`,
     el(
       "div.grow",
       el("div.name", marked(name, differences, "name_span")),
-      facts([[say("id"), id], [say("role_key"), key], [say("role_place"), place], ...kepts]),
-      differences.length > 0 && el("ul.differences", differences.map(difference)),
+      facts([[say("id"), id], [say("role_key"), key], [say("role_place"), place], ...otherCells]),
+      differenceItems.length > 0 && el("ul.differences", differenceItems),
     ),
     el(
       "div.side",

@@ -1,49 +1,33 @@
 // The second screen: confirm the sheet and the columns, then match.
 
 import { Away, preview, server } from "./api.js";
-import { button, el, fill, select } from "./dom.js";
+import { asOptions, button, el, fill, select } from "./dom.js";
 import { reviewFiles, reviewsPanel } from "./earlier.js";
-import { describeError, translate } from "./messages.js";
+import { describeError, inLanguage } from "./messages.js";
 import { say } from "./words.js";
 
-const asOptions = (texts) => texts.map((text) => [text, text]);
-const field = (name, control, hint) =>
-  el("div.field", el("label", { htmlFor: control.id }, name), control, hint && el("small.soft", hint));
+const field = (label, control, hint) =>
+  el("div.field", el("label", { htmlFor: control.id }, label), control, hint && el("small.soft", hint));
 
+/** A first option that asks for a choice, until one is made. */
+const promptUnless = (chosen) => (chosen ? [] : [["", say("choose")]]);
+
+function roleOf(header, columns) {
+  if (header === columns.name) return "name";
+  if (header === columns.key && server.health?.keys) return "key";
+  return columns.places.includes(header) ? "place" : null;
+}
+
+/** `head` has the first cells of each column. */
 function previewTable({ headers, head }, columns) {
-  const roleOf = (header) =>
-    header === columns.name
-      ? "name"
-      : header === columns.key && server.health?.keys
-        ? "key"
-        : columns.places.includes(header)
-          ? "place"
-          : "";
-  const cell = (tag, header, ...children) => el(roleOf(header) ? `${tag}.as-${roleOf(header)}` : tag, ...children);
-  return el(
-    "div.preview",
-    el(
-      "table",
-      el(
-        "thead",
-        el(
-          "tr",
-          headers.map((header) =>
-            cell("th", header, header, roleOf(header) && el("span.pill", say(`role_${roleOf(header)}`))),
-          ),
-        ),
-      ),
-      el(
-        "tbody",
-        head[0].map((_, row) =>
-          el(
-            "tr",
-            headers.map((header, at) => cell("td", header, head[at][row])),
-          ),
-        ),
-      ),
-    ),
+  const roles = headers.map((header) => roleOf(header, columns));
+  const cell = (tag, role, ...children) => el(role ? `${tag}.as-${role}` : tag, ...children);
+  const headings = roles.map((role, column) =>
+    cell("th", role, headers[column], role && el("span.pill", say(`role_${role}`))),
   );
+  const cellsOf = (row) => roles.map((role, column) => cell("td", role, head[column][row]));
+  const rows = head[0].map((_, row) => el("tr", cellsOf(row)));
+  return el("div.preview", el("table", el("thead", el("tr", headings)), el("tbody", rows)));
 }
 
 export function columnsScreen(main, signal, job) {
@@ -71,23 +55,22 @@ export function columnsScreen(main, signal, job) {
     if (running) return;
     running = new AbortController();
     job.update({ matching: true }); // so that a reload, or the server's return, starts it again
-    const [bar, share] = [el("progress#progress", { ariaLabel: say("matching") }), el("span.soft", say("reading"))];
+    const bar = el("progress#progress", { ariaLabel: say("matching") });
+    const percentage = el("span.soft", say("reading"));
+    const cancel = button("#cancel", () => running.abort(), say("cancel"));
     form.disabled = true;
-    fill(
-      actions,
-      bar,
-      share,
-      button("#cancel", () => running.abort(), say("cancel")),
-    );
+    fill(actions, bar, percentage, cancel);
     try {
       await job.match(reviewFiles(), running.signal, (done) => {
         bar.value = done;
-        share.textContent = `${say("matching")} ${Math.floor(100 * done)}%`;
+        percentage.textContent = `${say("matching")} ${Math.floor(100 * done)}%`;
       });
       if (!signal.aborted) location.hash = `#/review/${about.id}`;
     } catch (error) {
-      const stillHere = location.hash === `#/columns/${about.id}`;
-      if (!stillHere || !(signal.aborted || error instanceof Away)) job.update({ matching: false });
+      // It starts again by itself if the server was away, or if this screen is only being redrawn.
+      const isStillHere = location.hash === `#/columns/${about.id}`;
+      const willResume = isStillHere && (signal.aborted || error instanceof Away);
+      if (!willResume) job.update({ matching: false });
       running = null;
       draw(error.name === "AbortError" ? null : error);
     }
@@ -102,19 +85,23 @@ export function columnsScreen(main, signal, job) {
         key: columns.key === name ? null : columns.key,
         places: columns.places.filter((place) => place !== name),
       });
-    const setPlace = (at, header) =>
-      choose({ places: Object.assign([...columns.places], { [at]: header }).filter(Boolean) });
-    const placeChoice = (place, at) => {
-      const free = others.filter((header) => header === place || !columns.places.includes(header));
-      const options = [["", say(at && !place ? "addPlace" : "noColumn")], ...asOptions(free)];
-      return free.length > 0 && select(`#place-column-${at}`, options, place, (header) => setPlace(at, header));
+    const setPlace = (position, header) => {
+      const places = [...columns.places];
+      places[position] = header;
+      choose({ places: places.filter(Boolean) });
     };
-    const unchosen = columns.name ? [] : [["", say("choose")]];
+    const placeChoice = (place, position) => {
+      const free = others.filter((header) => header === place || !columns.places.includes(header));
+      if (!free.length) return null;
+      const isExtra = position > 0 && !place;
+      const options = [["", say(isExtra ? "addPlace" : "noColumn")], ...asOptions(free)];
+      return select(`#place-column-${position}`, options, place, (header) => setPlace(position, header));
+    };
     const keyOptions = [["", say("noColumn")], ...asOptions(others)];
     return [
       field(
         say("nameColumn"),
-        select("#name-column", [...unchosen, ...asOptions(preview.headers)], columns.name, setName),
+        select("#name-column", [...promptUnless(columns.name), ...asOptions(preview.headers)], columns.name, setName),
         !columns.name && say("whichNames"),
       ),
       others.length > 0 && [
@@ -137,8 +124,8 @@ export function columnsScreen(main, signal, job) {
   function draw(error) {
     if (signal.aborted) return;
     const { preview, columns } = about;
-    const focused = document.activeElement.id;
-    const sheets = [...(preview.sheet ? [] : [["", say("choose")]]), ...asOptions(preview.sheets)];
+    const focusedId = document.activeElement.id;
+    const sheets = [...promptUnless(preview.sheet), ...asOptions(preview.sheets)];
     form.disabled = false;
     fill(
       form,
@@ -158,7 +145,7 @@ export function columnsScreen(main, signal, job) {
         preview.resumed && el("p.soft", say("resumed", preview.decided)),
         el(
           "ul.notices",
-          preview.notices.map((notice) => el("li", translate(notice))),
+          preview.notices.map((notice) => el("li", inLanguage(notice))),
         ),
       ],
       reviewsPanel(signal, columns.name),
@@ -172,9 +159,8 @@ export function columnsScreen(main, signal, job) {
         ? el("span.error", { role: "alert" }, describeError(error))
         : job.choices.size > 0 && el("span.soft", say("choicesKept")),
     );
-    (document.getElementById(focused) ?? (columns.name ? start : form.querySelector("#name-column, #sheet")))?.focus({
-      preventScroll: true,
-    });
+    const nextStep = columns.name ? start : form.querySelector("#name-column, #sheet");
+    (document.getElementById(focusedId) ?? nextStep)?.focus({ preventScroll: true });
   }
 
   fill(main, el("section.card", form, actions));

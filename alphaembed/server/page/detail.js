@@ -3,78 +3,82 @@
 import { candidateItem, facts, marked } from "./candidate.js";
 import { button, decisionButton, el } from "./dom.js";
 import { isAccepted, isSameRecord } from "./job.js";
-import { translateReason } from "./messages.js";
+import { describeReasons } from "./messages.js";
 import { say } from "./words.js";
+
+const BUTTON_WORDS = { accepted: "confirm", possible: "thisOne", rejected: "thisOneAfterAll" };
 
 export function statusPill(job, row) {
   const outcome = job.outcome(row);
-  if (outcome.decision)
-    return isAccepted(outcome)
-      ? el("span.pill.exact.decided", say("confirmed"))
-      : el("span.pill.decided", say("confirmedNone"));
-  if (outcome.blank || outcome.overlong)
-    return outcome.blank ? el("span.pill", say("blank")) : el("span.pill.none", say("overlong"));
+  if (outcome.decision && isAccepted(outcome)) return el("span.pill.exact.decided", say("confirmed"));
+  if (outcome.decision) return el("span.pill.decided", say("confirmedNone"));
+  if (outcome.blank) return el("span.pill", say("blank"));
+  if (outcome.overlong) return el("span.pill.none", say("overlong"));
   return el(`span.pill.${outcome.status}`, say(outcome.status));
 }
 
+function question({ decision, blank, overlong, status, candidates }) {
+  if (decision) return say("ask_earlier");
+  if (blank) return say("ask_blank");
+  if (overlong) return say("ask_overlong");
+  if (!candidates.length) return say("ask_nothing");
+  if (status === "ambiguous" && candidates.length === 1) return say("ask_one");
+  return say(`ask_${status}`);
+}
+
 function prompt(job, row) {
-  const verdict = job.verdict(row);
   if (job.choice(row)) return say("ask_decided");
-  if (verdict.decision) return [say("ask_earlier"), el("span.reason", translateReason(verdict.reason))];
-  if (verdict.blank || verdict.overlong) return say(verdict.blank ? "ask_blank" : "ask_overlong");
-  const { status, candidates } = verdict;
-  const question = !candidates.length ? "nothing" : status === "ambiguous" && candidates.length === 1 ? "one" : status;
-  const reason = verdict.reason.replace(/^several records fit(; |$)/, ""); // the question says as much
-  return [say(`ask_${question}`), reason && el("span.reason", translateReason(reason))];
+  const verdict = job.verdict(row);
+  const hasNoName = !verdict.decision && (verdict.blank || verdict.overlong);
+  // The question already says that several fit.
+  const reasons = !hasNoName && describeReasons(verdict, "SEVERAL_FIT");
+  return [question(verdict), reasons && el("span.reason", reasons)];
 }
 
 /** The verdict's candidates, and then any record that the person found by searching. */
 export function candidatesOf(job, row) {
-  const [{ candidates }, choice] = [job.verdict(row), job.choice(row)];
-  return choice?.accepted && !candidates.some((each) => isSameRecord(each, choice.candidate))
-    ? [...candidates, { ...choice.candidate, differences: [] }]
-    : candidates;
+  const { candidates } = job.verdict(row);
+  const choice = job.choice(row);
+  const wasSearchedFor = choice?.accepted && !candidates.some((each) => isSameRecord(each, choice.candidate));
+  return wasSearchedFor ? [...candidates, { ...choice.candidate, differences: [] }] : candidates;
+}
+
+function lookOf(candidate, outcome) {
+  if (isAccepted(outcome) && isSameRecord(candidate, outcome.candidates[0])) return "accepted";
+  return outcome.status === "ambiguous" ? "possible" : "rejected";
 }
 
 export function rowDetail(job, row, { accept, reject, clear }) {
   const { headers, cells, source, questions } = job.results;
   const outcome = job.outcome(row);
-  const lookOf = (candidate) =>
-    isAccepted(outcome) && isSameRecord(candidate, outcome.candidates[0])
-      ? "accepted"
-      : outcome.status === "ambiguous"
-        ? "possible"
-        : "rejected";
-  const item = (candidate, at) => {
-    const look = lookOf(candidate);
-    const label = say(look === "accepted" ? "confirm" : look === "possible" ? "thisOne" : "thisOneAfterAll");
-    const settled = look === "accepted" && outcome.decision;
+  const candidates = candidatesOf(job, row);
+  const items = candidates.map((candidate, position) => {
+    const look = lookOf(candidate, outcome);
+    const isConfirmed = look === "accepted" && outcome.decision;
     return candidateItem(candidate, look, {
-      pick: !settled && accept,
-      shortcut: `${at + 1}`,
-      label,
+      pick: !isConfirmed && accept,
+      shortcut: `${position + 1}`,
+      label: say(BUTTON_WORDS[look]),
       decided: outcome.decision,
     });
-  };
-  const candidates = candidatesOf(job, row);
+  });
   const differences = outcome.status === "matched" && !outcome.decision ? candidates[0].differences : [];
-  const alike = job.count((other) => questions[other] === questions[row]) - 1;
+  const identicalRows = job.count((other) => questions[other] === questions[row]) - 1;
+  const canReject = !outcome.blank && outcome.decision !== "no";
   return [
     el(
       "div.line.soft",
       say("row", job.rowNumber(row)),
       statusPill(job, row),
-      alike > 0 && !outcome.blank && el("span", say("alike", alike)),
+      identicalRows > 0 && !outcome.blank && el("span", say("alike", identicalRows)),
     ),
-    el("h2#asked", marked(job.query(row).trim(), differences, "query_span")),
-    facts(headers.map((header, at) => [header, header !== source.column && cells[at][row]])),
+    el("h2#row-query", marked(job.query(row).trim(), differences, "query_span")),
+    facts(headers.map((header, column) => [header, header !== source.column && cells[column][row]])),
     el("p.prompt", prompt(job, row)),
-    el("ol#candidates", candidates.map(item)),
+    el("ol#candidates", items),
     el(
       "div.line",
-      !outcome.blank &&
-        outcome.decision !== "no" &&
-        decisionButton("#reject", reject, say(isAccepted(outcome) ? "wrong" : "notListed"), el("kbd", "N")),
+      canReject && decisionButton("#reject", reject, say(isAccepted(outcome) ? "wrong" : "notListed"), el("kbd", "N")),
       job.choice(row) && button("#clear", clear, say("clear")),
     ),
   ];

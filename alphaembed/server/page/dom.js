@@ -1,5 +1,8 @@
 // Builds elements. Strings become text nodes, so a cell can never be read as markup.
 
+// A blob's address must stay valid until the browser has begun to save it, and nothing says when that is.
+const DOWNLOAD_START_MILLISECONDS = 60_000;
+
 /** `el("button.primary#match", { onclick }, "Match")`. The properties are optional, and empty children are skipped. */
 export function el(selector, ...children) {
   const [tag, ...parts] = selector.split(/(?=[.#])/);
@@ -8,11 +11,13 @@ export function el(selector, ...children) {
     if (part[0] === "#") node.id = part.slice(1);
     else node.classList.add(part.slice(1));
   }
-  const properties = children[0]?.constructor === Object ? children.shift() : {};
+  const hasProperties = children[0]?.constructor === Object;
+  const properties = hasProperties ? children.shift() : {};
   fill(node, ...children);
   return Object.assign(node, properties);
 }
 
+/** Replaces a node's children. They may come in nested arrays, and those that are false or empty are skipped. */
 export const fill = (node, ...children) => node.replaceChildren(...children.flat(Infinity).filter(Boolean));
 
 export const button = (selector, onclick, ...children) =>
@@ -20,7 +25,9 @@ export const button = (selector, onclick, ...children) =>
 
 /** The second half of a double click would land on the next row's button. */
 export const decisionButton = (selector, decide, ...children) =>
-  button(selector, (event) => event.detail < 2 && decide(), ...children);
+  button(selector, ({ detail: clicks }) => clicks < 2 && decide(), ...children);
+
+export const asOptions = (texts) => texts.map((text) => [text, text]);
 
 /** `options` are pairs of a value and its text. */
 export const select = (selector, options, value, onchange) =>
@@ -61,5 +68,5 @@ export function fileZone(selector, take, ...children) {
 export function saveAs(blob, name) {
   const link = el("a", { href: URL.createObjectURL(blob), download: name });
   link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_START_MILLISECONDS);
 }

@@ -1,7 +1,7 @@
 // Workbooks reviewed earlier, whose decisions apply to every table that is matched.
 
-import { asUpload, preview } from "./api.js";
-import { button, el, fileZone, fill, select } from "./dom.js";
+import { asUpload, preview, Refusal } from "./api.js";
+import { asOptions, button, el, fileZone, fill, select } from "./dom.js";
 import { describeError } from "./messages.js";
 import { readAll, write } from "./storage.js";
 import { say } from "./words.js";
@@ -12,18 +12,24 @@ let reviews = [];
 export const loadReviews = async () => (reviews = await readAll(["review"]));
 export const reviewFiles = () => reviews.map(({ file }) => file);
 
+/** Whether a file has a `decision` column, by its preview. `decided` counts the filled cells, and may be 0. */
+export const isReview = ({ decided }) => Number.isInteger(decided);
+
+/** Stores the review, or deletes it if it has been removed. */
 async function save(review) {
-  await write([[["review", review.id], reviews.includes(review) ? review : undefined]]);
+  await write([{ key: ["review", review.id], value: reviews.includes(review) ? review : undefined }]);
   changes.dispatchEvent(new Event("change"));
 }
 
 export async function addReview(upload, { sheet, headers, names, decided }) {
   if (reviews.some(({ file }) => file.data === upload.data)) return;
+  // Ids keep the order of adding, even for several files in one millisecond.
   const id = Math.max(Date.now(), (reviews.at(-1)?.id ?? 0) + 1);
   const review = {
     id,
     file: { ...upload, sheet, column: names[0] ?? headers[0] },
     headers,
+    // Whether only one column could hold the names.
     sure: names.length === 1,
     decided,
   };
@@ -31,15 +37,15 @@ export async function addReview(upload, { sheet, headers, names, decided }) {
   await save(review);
 }
 
-/** A person may have added sheets of their own. */
+/** The preview of the sheet that has the decisions. A person may have added sheets of their own. */
 async function findDecisions(upload) {
   const first = await preview(upload);
-  if (Number.isInteger(first.decided)) return first;
+  if (isReview(first)) return first;
   for (const sheet of first.sheets.filter((sheet) => sheet !== first.sheet)) {
     const other = await preview({ ...upload, sheet }).catch(() => ({}));
-    if (Number.isInteger(other.decided)) return other;
+    if (isReview(other)) return other;
   }
-  throw new Error(`${upload.name} has no decision column`);
+  throw new Refusal(say("notReviewed", upload.name));
 }
 
 function item(review, nameColumn) {
@@ -52,22 +58,11 @@ function item(review, nameColumn) {
     reviews = reviews.filter((other) => other !== review);
     save(review);
   };
-  const unclear = nameColumn && !sure && !headers.includes(nameColumn);
+  const isColumnUnclear = nameColumn && !sure && !headers.includes(nameColumn);
   return el(
     "li",
     el("span.grow", file.name),
-    unclear &&
-      el(
-        "label",
-        say("nameColumn"),
-        " ",
-        select(
-          "",
-          headers.map((header) => [header, header]),
-          file.column,
-          choose,
-        ),
-      ),
+    isColumnUnclear && el("label", say("nameColumn"), " ", select("", asOptions(headers), file.column, choose)),
     el("span.soft", say("decisionCount", decided)),
     button(".quiet", remove, say("remove")),
   );

@@ -14,25 +14,30 @@ export const FILTERS = {
   all: () => true,
 };
 
-/** Among doubts the near misses matter most, and among matches the least certain. Other tabs keep the file's order. */
-function urgency(job, row) {
-  const outcome = job.outcome(row);
+// These tabs put the most urgent rows first. The others keep the file's order.
+const SORTED_TABS = ["open", "matched"];
+
+/**
+ * From most to least urgent: rows that several records fit (1 to 2), near misses (0 to 1), matches with the least
+ * certain first (-1 to 0), and rows that are decided.
+ */
+function urgency(outcome) {
   const confidence = outcome.candidates[0]?.confidence ?? 0;
   if (outcome.decision) return -2;
-  return isAccepted(outcome) ? -confidence : confidence + (outcome.status === "ambiguous");
+  if (isAccepted(outcome)) return -confidence;
+  return outcome.status === "ambiguous" ? 1 + confidence : confidence;
 }
 
 export function rowsOf(job, filter, text) {
   const wanted = text.trim().toLowerCase();
-  const has = (cell) => cell?.toLowerCase().includes(wanted);
-  const contains = (row) =>
-    job.results.cells.some((column) => has(column[row])) || has(job.outcome(row).candidates[0]?.name);
-  const rows = [...job.results.questions.keys()].filter(
-    (row) => FILTERS[filter](job, row) && (!wanted || contains(row)),
-  );
-  if (filter !== "open" && filter !== "matched") return rows;
+  const cellHasText = (cell) => cell?.toLowerCase().includes(wanted);
+  const rowHasText = (row) =>
+    job.results.cells.some((column) => cellHasText(column[row])) || cellHasText(job.outcome(row).candidates[0]?.name);
+  const allRows = [...job.results.questions.keys()];
+  const rows = allRows.filter((row) => FILTERS[filter](job, row) && (!wanted || rowHasText(row)));
+  if (!SORTED_TABS.includes(filter)) return rows;
   return rows
-    .map((row) => [urgency(job, row), row])
-    .sort(([a], [b]) => b - a)
-    .map(([, row]) => row);
+    .map((row) => ({ row, urgency: urgency(job.outcome(row)) }))
+    .sort((first, second) => second.urgency - first.urgency)
+    .map(({ row }) => row);
 }

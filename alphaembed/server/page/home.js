@@ -2,7 +2,7 @@
 
 import { asUpload, MAX_FILE_MIB, preview } from "./api.js";
 import { button, el, fileZone, fill } from "./dom.js";
-import { addReview, reviewsPanel } from "./earlier.js";
+import { addReview, isReview, reviewsPanel } from "./earlier.js";
 import { Job } from "./job.js";
 import { describeError } from "./messages.js";
 import { searchBox } from "./search.js";
@@ -10,14 +10,16 @@ import { language, say } from "./words.js";
 
 // A text box is slow to take more than this.
 const LONG_PASTE = 20_000;
+// What is in the two boxes outlives the screen, which is drawn again when the language changes.
 const typed = { cells: "", query: "" };
+const QUOTED_CELL_OR_EMPTY_LINE = /(?<=^|\t)"(?:[^"]|"")*"(?=\t|$)|^$/gm;
 
-/** Only tabs part pasted cells. An empty line outside quotes is an empty cell, so that the rows still line up. */
+/** Only tabs separate pasted cells. An empty line outside quotes is an empty cell, so that the rows still line up. */
 function pastedFile(text) {
   const cells = text
     .replaceAll("\r\n", "\n")
     .replace(/\n+$/, "")
-    .replace(/(?<=^|\t)"(?:[^"]|"")*"(?=\t|$)|^$/gm, (quoted) => quoted || '""');
+    .replace(QUOTED_CELL_OR_EMPTY_LINE, (quoted) => quoted || '""');
   return new File([`sep=\t\n${cells}\n`], `${say("pasted")}.tsv`);
 }
 
@@ -31,15 +33,16 @@ export function homeScreen(main, signal, openJob) {
     fill(note, el("span.working", say("reading")));
     try {
       const read = [];
-      for (const upload of await Promise.all(files.map(asUpload))) read.push([upload, await preview(upload)]);
-      const isReview = ([, { decided }]) => read.length > 1 && Number.isInteger(decided);
-      const tables = read.filter((each) => !isReview(each));
+      for (const upload of await Promise.all(files.map(asUpload)))
+        read.push({ upload, preview: await preview(upload) });
+      const reviews = read.length > 1 ? read.filter((file) => isReview(file.preview)) : [];
+      const tables = read.filter((file) => !reviews.includes(file));
       if (tables.length > 1) return fill(note, el("span.error", say("oneTable")));
-      for (const review of read.filter(isReview)) await addReview(...review);
+      for (const review of reviews) await addReview(review.upload, review.preview);
       fill(note);
       if (!tables.length || signal.aborted) return;
-      for (const { id, counts } of await Job.list()) if (!counts) await Job.forget(id);
-      openJob(await Job.create(...tables[0]));
+      await Job.forgetUnmatched();
+      openJob(await Job.create(tables[0].upload, tables[0].preview));
     } catch (error) {
       fill(note, el("span.error", describeError(error)));
     }
@@ -51,17 +54,17 @@ export function homeScreen(main, signal, openJob) {
     openJob(null);
   }
 
-  const savedItem = (about) =>
-    el(
+  function savedItem(about) {
+    const begun = new Date(Number(about.id)).toLocaleDateString(language.tag); // a job's id is when it was begun
+    return el(
       "li",
       el("a.grow", { href: `#/review/${about.id}` }, about.name),
-      el(
-        "span.soft",
-        `${new Date(Number(about.id)).toLocaleDateString(language.tag)} · ${say("savedCounts", about.counts.rows, about.counts.open)}`,
-      ),
+      el("span.soft", `${begun} · ${say("savedCounts", about.counts.rows, about.counts.open)}`),
       about.unsaved && el("span.pill.ambiguous", say("notDownloaded")),
       button(".quiet", () => forget(about), say("delete")),
     );
+  }
+
   Job.list().then((all) => {
     const items = all.filter(({ counts }) => counts).map(savedItem);
     if (items.length) fill(saved, el("h3", say("saved")), el("ul.files", items));
@@ -76,21 +79,27 @@ export function homeScreen(main, signal, openJob) {
   });
   const takeText = (text) => text.trim() && take([pastedFile(text)]);
   cells.oninput = () => (typed.cells = cells.value);
-  cells.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && takeText(cells.value);
-  addEventListener(
-    "paste",
-    (event) => {
-      // Excel puts a picture of the cells beside their text.
-      const text = event.clipboardData.getData("text/plain");
-      if (event.target.type === "search" || (event.target === cells && text.length < LONG_PASTE)) return;
-      event.preventDefault();
-      text ? takeText(text) : take([...event.clipboardData.files]);
-    },
-    { signal },
-  );
-  addEventListener("drop", (event) => event.target.closest?.(".zone") || take([...event.dataTransfer.files]), {
-    signal,
-  });
+  cells.onkeydown = ({ key, ctrlKey, metaKey }) => {
+    if (key === "Enter" && (ctrlKey || metaKey)) takeText(cells.value);
+  };
+
+  function onPaste(event) {
+    const text = event.clipboardData.getData("text/plain");
+    const staysInItsBox = event.target.type === "search" || (event.target === cells && text.length < LONG_PASTE);
+    if (staysInItsBox) return;
+    event.preventDefault();
+    // Excel puts a picture of the cells beside their text, so text comes before files.
+    if (text) takeText(text);
+    else take([...event.clipboardData.files]);
+  }
+
+  /** A file may be dropped anywhere. A zone takes its own. */
+  function onDrop(event) {
+    if (!event.target.closest?.(".zone")) take([...event.dataTransfer.files]);
+  }
+
+  addEventListener("paste", onPaste, { signal });
+  addEventListener("drop", onDrop, { signal });
 
   const search = searchBox("#query", signal, { text: typed.query, typed: (text) => (typed.query = text) });
   fill(

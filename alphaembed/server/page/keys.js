@@ -20,7 +20,8 @@ export const keyHelp = () =>
     Object.entries(HELP).map(([what, keys]) => el("span", el("kbd", keys), say(`key_${what}`))),
   );
 
-export function listenForKeys(signal, { step, page, turn, accept, pick, reject, undo, search, download, leaveBox }) {
+export function listenForKeys(signal, actions) {
+  const { step, page, switchTab, accept, pick, reject, undo, search, download, leaveBox } = actions;
   const moves = {
     arrowdown: () => step(1),
     arrowup: () => step(-1),
@@ -30,19 +31,22 @@ export function listenForKeys(signal, { step, page, turn, accept, pick, reject, 
     pageup: () => page(-1),
     home: () => step(-Infinity),
     end: () => step(Infinity),
-    arrowright: () => turn(1),
-    arrowleft: () => turn(-1),
+    arrowright: () => switchTab(1),
+    arrowleft: () => switchTab(-1),
   };
-  const acts = { y: accept, n: reject, z: undo, "/": search };
+  const commands = { y: accept, n: reject, z: undo, "/": search };
 
   function actionOf({ key: pressed, target, ctrlKey, metaKey, repeat }) {
     const key = pressed.toLowerCase();
-    const typing = target.closest("input, .search");
-    if (ctrlKey || metaKey) return { s: download, z: !typing && undo }[key];
-    if (typing) return (key === "escape" || (target.id === "find" && ["enter", "arrowdown"].includes(key))) && leaveBox;
+    const isTyping = target.closest("input, .search");
+    if (ctrlKey || metaKey) return { s: download, z: isTyping ? null : undo }[key];
+    if (isTyping) {
+      const leavingKeys = target.id === "find" ? ["escape", "enter", "arrowdown"] : ["escape"];
+      return leavingKeys.includes(key) ? leaveBox : null;
+    }
     // A key that is held down moves, but never decides a run of rows unseen.
     if (moves[key] || repeat) return moves[key];
-    return /^[1-9]$/.test(key) ? () => pick(key - 1) : acts[key];
+    return /^[1-9]$/.test(key) ? () => pick(Number(key) - 1) : commands[key];
   }
 
   function onKey(event) {

@@ -12,7 +12,7 @@ import { language, say } from "./words.js";
 
 const byId = (id) => document.getElementById(id);
 let job = null;
-let leaving = new AbortController();
+let screenLifetime = new AbortController();
 let savedElsewhere = false;
 
 function showServer() {
@@ -34,11 +34,11 @@ function showSteps(current) {
   ];
   fill(
     byId("steps"),
-    steps.map(([step, href], at) =>
+    steps.map(([step, href], position) =>
       el(
         "a",
         { ...(href && { href }), ariaCurrent: step === current ? "step" : null },
-        el("b", `${at + 1}`),
+        el("b", `${position + 1}`),
         say(`step_${step}`),
       ),
     ),
@@ -51,14 +51,21 @@ function openJob(opened) {
   else show();
 }
 
+/** The step in the address, or else the furthest that the job has reached. */
+function reachableStep(wanted, id) {
+  if (!id || !job) return "file";
+  return wanted === "review" && job.results ? "review" : "columns";
+}
+
 /** A screen's listeners and requests end with its signal. */
 async function show() {
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  const [, asked, id] = location.hash.split("/");
+  screenLifetime.abort();
+  screenLifetime = new AbortController();
+  const { signal } = screenLifetime;
+  const [, wanted, id] = location.hash.split("/");
   if (id && job?.about.id !== id) job = await Job.open(id);
   if (signal.aborted) return;
-  const step = !id || !job ? "file" : asked === "review" && job.results ? "review" : "columns";
+  const step = reachableStep(wanted, id);
   document.documentElement.lang = language.tag;
   document.body.className = `on-${step}`;
   byId("language").textContent = say("otherLanguage");
@@ -66,12 +73,15 @@ async function show() {
   showSteps(step);
   const main = document.querySelector("main");
   if (step === "file") homeScreen(main, signal, openJob);
-  else (step === "review" ? reviewScreen : columnsScreen)(main, signal, job);
+  else if (step === "columns") columnsScreen(main, signal, job);
+  else reviewScreen(main, signal, job);
 }
 
+/** Takes up what another tab has saved, once the person is back in this one. */
 async function catchUp() {
   if (!savedElsewhere || !document.hasFocus()) return;
-  [savedElsewhere, job] = [false, null];
+  savedElsewhere = false;
+  job = null;
   await loadReviews();
   show();
 }
@@ -86,6 +96,7 @@ addEventListener("focus", catchUp);
 for (const type of ["dragover", "drop"]) {
   addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 }
+// This makes the browser ask before it closes a page whose work is only in memory.
 addEventListener("beforeunload", (event) => storage.failed && job?.about.unsaved && event.preventDefault());
 server.addEventListener("change", showServer);
 storage.addEventListener("change", showServer);

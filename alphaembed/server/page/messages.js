@@ -1,35 +1,30 @@
-// Puts what the server says, which is English and names command-line options, into the page's words.
+// The server sends each reason, error and notice as { code, en, zh }. The page only picks the language.
 
-import { Away } from "./api.js";
-import { PHRASES, TERMS } from "./phrases.js";
+import { Away, Refusal } from "./api.js";
 import { language, say } from "./words.js";
 
-export const term = (english) => (language.english || !Object.hasOwn(TERMS, english) ? english : TERMS[english]);
-
-// "FILE, column 'x', rows 3, 4 and 9 more: "
-const WHERE = /^(.+?\.\w+)(?:, column (.+?))?(?:, (?:row|line)s? ([\d, ]+)(?: and ([\d,]+) more)?)?: (.+)$/s;
-
-function reword(text) {
-  const [pattern, chinese, english] = PHRASES.find(([pattern]) => pattern.test(text)) ?? [];
-  return pattern && text.replace(pattern, language.english ? (english ?? "$&") : chinese);
+/** Jobs that an earlier release saved in this browser hold plain English strings, which are shown as they are. */
+export function inLanguage(message) {
+  if (typeof message === "string") return message;
+  return language.english ? message.en : message.zh;
 }
 
-function located(text) {
-  const [, file, column, rows, more, trouble] = WHERE.exec(text) ?? [];
-  const reworded = trouble && reword(trouble);
-  if (!reworded) return reword(text);
-  if (language.english) return text.slice(0, -trouble.length) + reworded;
-  return `${[file, column && `${column} 列`, rows && `第 ${rows} 行${more ? `及另外 ${more} 行` : ""}`].filter(Boolean).join("，")}：${reworded}`;
+/** A verdict's reasons as one line, without those whose code is `omitted`. */
+export function describeReasons({ reasons, reason }, omitted) {
+  if (!reasons) return reason; // saved by an earlier release
+  return reasons
+    .filter(({ code }) => code !== omitted)
+    .map(inLanguage)
+    .join(say("betweenReasons"));
 }
 
-/** A message that is not known is shown as it is. */
-export const translate = (text) => located(text) ?? text;
+export function describeDifference({ text, field, typed, listed, reason }) {
+  if (text) return inLanguage(text);
+  const change = [...new Set([typed, listed].filter(Boolean))].join("→"); // saved by an earlier release
+  return `${field.replace("_", " ")} ${change}: ${reason}`;
+}
 
-export const translateReason = (reason) =>
-  reason
-    .split("; ")
-    .map(translate)
-    .join(language.english ? "; " : "；");
-
-export const describeError = (error) =>
-  error instanceof Away ? say("unreachable") : (located(error.message) ?? say("failed", error.message));
+export function describeError(error) {
+  if (error instanceof Away) return say("unreachable");
+  return error instanceof Refusal ? inLanguage(error.reason) : say("failed", error.message);
+}

@@ -10,9 +10,10 @@ import { searchBox } from "./search.js";
 import { summary } from "./summary.js";
 import { say } from "./words.js";
 
-const NO = ({ candidates }) => ({ accepted: false, candidate: candidates[0] });
+const refusal = ({ candidates }) => ({ accepted: false, candidate: candidates[0] });
 
 export function reviewScreen(main, signal, job) {
+  // `view.row` is a row of the table, and `position` is its place among the `rows` that the tab shows.
   const view = job.view ?? { filter: job.count((row) => job.isOpen(row)) ? "open" : "all", text: "", row: null };
   // A row that is decided stays in the list until the tab is chosen again, so that nothing jumps.
   let rows = [];
@@ -20,13 +21,13 @@ export function reviewScreen(main, signal, job) {
 
   const top = summary(job, signal);
   const tabs = el("div.tabs", { role: "tablist" });
-  const about = el("div");
-  const bulk = el("span");
+  const current = el("div");
+  const bulkActions = el("span");
   const search = searchBox("#other", signal, { pick: accept });
   const list = rowList(signal, rowItem, () =>
     el("p.empty", say(view.filter === "open" && !view.text ? "nothingLeft" : "noRows")),
   );
-  const detail = el("section.card#detail", about, search.node);
+  const detail = el("section.card#detail", current, search.node);
   const find = el("input#find", {
     type: "search",
     value: view.text,
@@ -55,9 +56,9 @@ export function reviewScreen(main, signal, job) {
     job.view = view;
     list.show(rows.length, position);
     list.node.setAttribute("aria-activedescendant", `row-${position}`);
-    search.look("");
+    search.lookUp("");
     detail.hidden = !rows.length;
-    if (rows.length) fill(about, rowDetail(job, view.row, { accept, reject, clear: () => decide(() => null, false) }));
+    if (rows.length) fill(current, rowDetail(job, view.row, { accept, reject, clear }));
     detail.scrollTop = 0;
   }
 
@@ -69,19 +70,19 @@ export function reviewScreen(main, signal, job) {
         { role: "tab", ariaSelected: filter === view.filter },
       );
     };
-    const absent =
-      view.filter === "open" || view.filter === "none"
-        ? rows.filter((row) => job.isOpen(row) && job.verdict(row).status === "none")
-        : [];
+    const offersRejectAll = view.filter === "open" || view.filter === "none";
+    const unmatched = offersRejectAll
+      ? rows.filter((row) => job.isOpen(row) && job.verdict(row).status === "none")
+      : [];
     const rejectAll = () => {
-      job.decide(absent, NO);
+      job.decide(unmatched, refusal);
       afterChange(position);
     };
     fill(tabs, Object.entries(FILTERS).map(tab));
     fill(
-      bulk,
+      bulkActions,
       job.canUndo && button(".quiet#undo", undo, say("key_undo")),
-      absent.length > 1 && button(".quiet#reject-all", rejectAll, say("rejectAll", absent.length)),
+      unmatched.length > 1 && button(".quiet#reject-all", rejectAll, say("rejectAll", unmatched.length)),
     );
   }
 
@@ -104,13 +105,18 @@ export function reviewScreen(main, signal, job) {
     list.node.focus({ preventScroll: true });
   }
 
-  function decide(choose, advance = true) {
+  /** The position of the next row that waits for a decision. The tab of open rows goes round to its start. */
+  function nextUndecided() {
+    const waits = (row) => (view.filter === "open" ? job.isOpen(row) : !job.choice(row));
+    let next = rows.findIndex((row, at) => at > position && waits(row));
+    if (next < 0 && view.filter === "open") next = rows.findIndex(waits);
+    return next < 0 ? position : next;
+  }
+
+  function decide(choose, { advance = true } = {}) {
     if (!rows.length || job.verdict(view.row).blank) return;
     job.decide([view.row], choose);
-    const waits = (row) => (view.filter === "open" ? job.isOpen(row) : !job.choice(row));
-    const after = rows.findIndex((row, at) => at > position && waits(row));
-    const next = after < 0 && view.filter === "open" ? rows.findIndex(waits) : after;
-    afterChange(advance && next >= 0 ? next : position);
+    afterChange(advance ? nextUndecided() : position);
   }
 
   function accept(candidate) {
@@ -118,14 +124,26 @@ export function reviewScreen(main, signal, job) {
   }
 
   function reject() {
-    decide(NO);
+    decide(refusal);
+  }
+
+  function clear() {
+    decide(() => null, { advance: false });
+  }
+
+  /** On a row with no match, Y could be meant as "I agree", so it must not accept the rejected name. */
+  function acceptProposed() {
+    if (!rows.length) return;
+    const { status, candidates } = job.outcome(view.row);
+    if (status !== "none") accept(candidates[0]);
   }
 
   function undo() {
     if (!job.canUndo) return;
     const row = job.undo();
     if (!rows.includes(row)) {
-      [view.filter, view.text, find.value] = [job.isOpen(row) ? "open" : "all", "", ""];
+      view.filter = job.isOpen(row) ? "open" : "all";
+      view.text = find.value = "";
       rows = rowsOf(job, view.filter, "");
     }
     afterChange(rows.indexOf(row));
@@ -133,18 +151,17 @@ export function reviewScreen(main, signal, job) {
 
   function searchOther() {
     if (!rows.length) return;
-    if (!search.input.value && !job.verdict(view.row).overlong) search.look(job.query(view.row));
+    if (!search.input.value && !job.verdict(view.row).overlong) search.lookUp(job.query(view.row));
     search.input.select();
   }
 
   const filters = Object.keys(FILTERS);
-  const turn = (step) => showTab(filters.at((filters.indexOf(view.filter) + step) % filters.length));
+  const switchTab = (step) => showTab(filters.at((filters.indexOf(view.filter) + step) % filters.length));
   listenForKeys(signal, {
     step: (count) => move(position + count),
     page: (count) => move(position + count * list.pageSize()),
-    turn,
-    // On a row with no match, Y could be meant as "I agree", so it must not accept the rejected name.
-    accept: () => rows.length && job.outcome(view.row).status !== "none" && accept(job.outcome(view.row).candidates[0]),
+    switchTab,
+    accept: acceptProposed,
     pick: (at) => rows.length && accept(candidatesOf(job, view.row)[at]),
     reject,
     undo,
@@ -168,7 +185,7 @@ export function reviewScreen(main, signal, job) {
     top.node,
     el("div.line.filters", tabs, find),
     el("div.panes", el("section.card.table", heading, list.node), detail),
-    el("footer.line", keyHelp(), bulk),
+    el("footer.line", keyHelp(), bulkActions),
   );
   list.node.ariaLabel = say("step_review");
   top.update();

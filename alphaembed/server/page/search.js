@@ -40,21 +40,23 @@ export function searchBox(id, signal, { text = "", typed, pick }) {
   const found = el("div.found");
   const node = el("div.search", input, found);
   let pending = new AbortController();
+  // The text whose answer is on screen. Enter must not take the answer to what was typed before.
   let answered = null;
 
-  async function look(text) {
+  async function lookUp(text) {
     pending.abort();
-    const { signal: own } = (pending = new AbortController());
+    pending = new AbortController();
+    const request = pending.signal;
     if (input.value !== text) input.value = text;
     answered = null;
     typed?.(text);
     try {
-      const result = text.trim() && (await search(text.trim(), own));
+      const result = text.trim() && (await search(text.trim(), request));
       fill(found, result && answer(result, pick));
       answered = text;
       if (pick && result) input.scrollIntoView({ block: "nearest" });
     } catch (error) {
-      if (!own.aborted) fill(found, el("p.error", { role: "alert" }, describeError(error)));
+      if (!request.aborted) fill(found, el("p.error", { role: "alert" }, describeError(error)));
     }
   }
 
@@ -68,8 +70,8 @@ export function searchBox(id, signal, { text = "", typed, pick }) {
     stops[stops.indexOf(event.target) + step]?.focus();
     event.preventDefault();
   };
-  onTyped(input, look);
-  server.addEventListener("change", () => !server.away && input.value && look(input.value), { signal });
-  if (text) look(text);
-  return { node, input, look };
+  onTyped(input, lookUp);
+  server.addEventListener("change", () => !server.away && input.value && lookUp(input.value), { signal });
+  if (text) lookUp(text);
+  return { node, input, lookUp };
 }

@@ -1,4 +1,5 @@
-// Keeps the work in this browser, so that it survives a reload. Keys are arrays, and a shorter one stands for all that begin with it.
+// Keeps the work in this browser, so that it survives a reload.
+// Keys are arrays, and a shorter one stands for all that begin with it.
 
 const STORE = "work";
 const otherTabs = new BroadcastChannel("alphaembed");
@@ -14,6 +15,7 @@ const database = new Promise((resolve, reject) => {
   opening.onerror = () => reject(opening.error);
 });
 
+// IndexedDB sorts an array after every number and string, so this range ends after the last longer key.
 const under = (key) => IDBKeyRange.bound(key, [...key, []]);
 
 async function transact(mode, act) {
@@ -31,11 +33,14 @@ async function transact(mode, act) {
 
 export const readAll = async (key) => (await transact("readonly", (store) => store.getAll(under(key)))) ?? [];
 
-/** Writes pairs of a key and a value, all or none. With no value, deletes what is under the key. */
+/** Writes each { key, value }, all or none. An entry without a value deletes what is under its key. */
 export async function write(entries) {
   if (storage.failed) return; // later writes might not fit what the failed one left
   await transact("readwrite", (store) => {
-    for (const [key, value] of entries) value === undefined ? store.delete(under(key)) : store.put(value, key);
+    for (const { key, value } of entries) {
+      if (value === undefined) store.delete(under(key));
+      else store.put(value, key);
+    }
   });
   otherTabs.postMessage("saved");
 }

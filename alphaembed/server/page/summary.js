@@ -2,58 +2,61 @@
 
 import { server } from "./api.js";
 import { button, el, fill, saveAs } from "./dom.js";
-import { describeError, translate } from "./messages.js";
+import { describeError, inLanguage } from "./messages.js";
 import { say } from "./words.js";
 
 const SHOWN_NOTICES = 200;
+// An extension, and before it the suffix of an earlier download, so that suffixes do not pile up.
+const NAME_ENDING = /(-(reviewed|已核对)-[-0-9]+)?\.\w+(\.gz)?$/i;
 
 function fileName(job, format) {
-  const stem = job.about.name.replace(/(-(reviewed|已核对)-[-0-9]+)?\.\w+(\.gz)?$/i, "");
-  return `${stem}-${say("reviewedSuffix")}-${new Date().toLocaleDateString("sv")}.${format}`;
+  const today = new Date().toLocaleDateString("sv"); // Swedish writes the local date as 2024-01-31
+  return `${job.about.name.replace(NAME_ENDING, "")}-${say("reviewedSuffix")}-${today}.${format}`;
 }
 
-function notices({ problems, notices, lapsed }) {
-  const list = (id, title, texts, open) =>
-    texts.length > 0 &&
-    el(
-      `details.banner#${id}`,
-      { open },
-      el("summary", say(title, texts.length)),
-      el(
-        "ul",
-        texts.slice(0, SHOWN_NOTICES).map((text) => el("li", translate(text))),
-      ),
-    );
-  return [
-    lapsed > 0 && el("p.banner#lapsed", say("lapsed", lapsed)),
-    list("problems", "problems", problems, true),
-    list("notices", "notices", notices, false),
-  ];
+/** `kind` is "problems" or "notices". */
+function messageList(kind, messages, { open }) {
+  if (!messages.length) return null;
+  const items = messages.slice(0, SHOWN_NOTICES).map((message) => el("li", inLanguage(message)));
+  return el(`details.banner#${kind}`, { open }, el("summary", say(kind, messages.length)), el("ul", items));
 }
+
+const notices = ({ problems, notices, lapsed }) => [
+  lapsed > 0 && el("p.banner#lapsed", say("lapsed", lapsed)),
+  messageList("problems", problems, { open: true }),
+  messageList("notices", notices, { open: false }),
+];
 
 export function summary(job, signal) {
   const left = el("div.left#left", { role: "status" });
   const note = el("span#download-note", { role: "status" });
-  const changed = el("div");
+  const listChanged = el("div");
   const buttons = [
     button(".quiet#download-csv", () => download("csv"), "CSV"),
     button(".primary#download", () => download("xlsx"), say("download")),
   ];
-  let decisions = 0;
+  // A decision that is made while the file is being written is not in it.
+  let changes = 0;
+  let isWriting = false;
+
+  function setWriting(writing) {
+    isWriting = writing;
+    for (const each of buttons) each.disabled = writing;
+  }
 
   async function download(format) {
-    if (buttons[0].disabled) return;
-    const asOf = decisions;
-    for (const each of buttons) each.disabled = true;
+    if (isWriting) return;
+    const changesBefore = changes;
+    setWriting(true);
     fill(note, el("span.working", say("writing")));
     try {
       saveAs(await job.download(format), fileName(job, format));
-      if (asOf === decisions) job.update({ unsaved: false });
+      if (changes === changesBefore) job.update({ unsaved: false });
       fill(note, el("span.soft", say("downloaded")));
     } catch (error) {
       fill(note, el("span.error", describeError(error)));
     }
-    for (const each of buttons) each.disabled = false;
+    setWriting(false);
   }
 
   async function matchAgain() {
@@ -61,10 +64,10 @@ export function summary(job, signal) {
     location.hash = `#/columns/${job.about.id}`;
   }
 
-  function showChange() {
+  function showListChange() {
     const differs = server.health && server.health.revision !== job.results.revision;
     fill(
-      changed,
+      listChanged,
       differs &&
         el(
           "p.banner#changed",
@@ -79,8 +82,8 @@ export function summary(job, signal) {
   function update() {
     const open = job.count((row) => job.isOpen(row));
     const done = job.count((row) => Boolean(job.choice(row)));
-    decisions++;
-    if (!buttons[0].disabled) fill(note);
+    changes++;
+    if (!isWriting) fill(note);
     left.classList.toggle("done", !open);
     fill(
       left,
@@ -89,8 +92,12 @@ export function summary(job, signal) {
     );
   }
 
-  server.addEventListener("change", showChange, { signal });
-  showChange();
+  server.addEventListener("change", showListChange, { signal });
+  showListChange();
   const title = el("h2", job.about.name, el("span.soft", say("rowCount", job.results.questions.length)));
-  return { node: [el("div.line.top", title, left, note, buttons), changed, notices(job.results)], update, download };
+  return {
+    node: [el("div.line.top", title, left, note, buttons), listChanged, notices(job.results)],
+    update,
+    download,
+  };
 }

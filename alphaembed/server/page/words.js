@@ -1,4 +1,5 @@
-// The page's own words, as [Chinese, English]. {0} is the first value given, and {0|row|rows} counts in English.
+// The page's own labels, as [Chinese, English]. {0} is the first value given, and {0|row|rows} counts in English.
+// Whatever the server has to say is worded in alphaembed/messages/.
 
 const WORDS = {
   otherLanguage: ["English", "中文"],
@@ -20,6 +21,15 @@ const WORDS = {
     "This browser cannot save your work. Download it before you close or reload the page.",
   ],
   failed: ["操作未能完成：{0}", "That did not work: {0}"],
+  fileTooLarge: [
+    "{0}：内容超过 {1} MB 的上限，请拆分文件。",
+    "{0}: the contents pass the limit of {1} MiB; split the file",
+  ],
+  fileUnreadable: ["无法读取 {0}（{1}）。", "cannot read {0}: {1}"],
+  notReviewed: [
+    "{0} 中没有 decision 列，不是核对后下载的文件。",
+    "{0} has no decision column, so it is not a reviewed workbook",
+  ],
 
   matchTable: ["匹配一张表", "Match a table"],
   matchTableHint: [
@@ -64,7 +74,6 @@ const WORDS = {
   otherNames: ["以下不是匹配结果，仅供参考：", "Suggestions only, not matches:"],
   id: ["编号", "id"],
   confidence: ["把握 {0}%", "{0}% sure"],
-  difference: ["{0} {1}：{2}", "{0} {1}: {2}"],
 
   rowCount: ["{0} 行", "{0|row|rows}"],
   sheet: ["工作表", "Sheet"],
@@ -129,6 +138,7 @@ const WORDS = {
 
   row: ["第 {0} 行", "Row {0}"],
   alike: ["另有 {0} 行与此相同，一并处理", "Settles {0|identical row|identical rows} too"],
+  betweenReasons: ["；", "; "],
   ask_exact: ["与名单中的这一家一致。", "This is the company in the list."],
   ask_matched: ["已自动匹配，如有不对可以更正。", "Matched automatically. Correct it if it is wrong."],
   ask_ambiguous: ["有几家都符合，是哪一家？", "Several fit. Which is it?"],
@@ -176,7 +186,13 @@ export const language = {
   },
 };
 
-export const say = (key, ...values) =>
-  WORDS[key][Number(language.english)].replace(/\{(\d)(?:\|(.+?)\|(.+?))?\}/g, (_, at, one, many) =>
-    [values[at].toLocaleString("en"), values[at] === 1 ? one : many].filter(Boolean).join(" "),
-  );
+const PLACEHOLDER = /\{(\d)(?:\|(.+?)\|(.+?))?\}/g;
+
+export function say(key, ...values) {
+  const [chinese, english] = WORDS[key];
+  return (language.english ? english : chinese).replace(PLACEHOLDER, (_, position, singular, plural) => {
+    const value = values[position];
+    const text = value.toLocaleString("en");
+    return singular ? `${text} ${value === 1 ? singular : plural}` : text;
+  });
+}

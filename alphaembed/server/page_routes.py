@@ -6,35 +6,35 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
-from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from alphaembed.server.download import DownloadRequest, results_file
 from alphaembed.server.live import LiveIndex
+from alphaembed.server.refusals import Refusal
 from alphaembed.server.responses import as_json
 from alphaembed.server.table_job import TableJob, TableRequest
 from alphaembed.server.uploads import Upload, preview
 from alphaembed.server.workers import Workers
 
 
-def add_review(app: FastAPI, live: LiveIndex, workers: Workers) -> None:
+def add_page_routes(app: FastAPI, live: LiveIndex, workers: Workers) -> None:
     @app.post("/review/preview", include_in_schema=False)
     async def preview_file(request: Request, upload: Upload) -> Response:
         return as_json(await workers.on_file(request, lambda: preview(upload)))
 
     @app.post("/review/match", include_in_schema=False)
     async def match_file(request: Request, body: TableRequest) -> Response:
-        """JSON Lines: the table, and then its verdicts a slice at a time."""
+        """JSON Lines: an overview of the table, and then its verdicts a slice at a time."""
         index, revision = live.current
         job = await workers.on_file(request, lambda: TableJob(index, body))
 
         async def lines() -> AsyncIterator[bytes]:
-            yield _line({"revision": revision, **job.outline})
+            yield _line({"revision": revision, **job.overview})
             try:
-                async for line in workers.on_rows(request, len(job), lambda rows: _line(job.verdicts(rows))):
+                async for line in workers.on_rows(request, len(job), lambda span: _line(job.verdicts(span))):
                     yield line
-            except HTTPException as refusal:  # too late for a status code
-                yield _line({"detail": refusal.detail})
+            except Refusal as refusal:  # too late for a status code
+                yield _line(refusal.body())
             except ClientDisconnect:
                 return
 
