@@ -3,7 +3,7 @@
 import importlib
 from types import ModuleType
 
-from alphaembed.messages import Problem
+from alphaembed.messages import Message, Problem
 
 MAX_K = 1000
 
@@ -12,9 +12,9 @@ class InputError(ValueError):
     """A file, name or setting that cannot be used; the message says why."""
 
     @property
-    def message(self) -> str:
+    def message(self) -> Message:
         """As `str(error)`, but with its code and values."""
-        message: str = self.args[0]
+        message: Message = self.args[0]
         return message
 
 

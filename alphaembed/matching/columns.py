@@ -9,7 +9,7 @@ from alphaembed.matching.references import label, write_stamps
 from alphaembed.matching.results import Hit, Match
 from alphaembed.messages import joined
 from alphaembed.scoring.explanation import describe, explain
-from alphaembed.tables.table import with_columns
+from alphaembed.tables import with_columns
 
 _DECIMALS = 4
 _COLUMNS = {

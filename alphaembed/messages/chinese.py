@@ -83,6 +83,15 @@ _PROBLEMS: dict[Code, str] = {
     Problem.IN_FILE: "{source}：{problem}",
     Problem.TOO_MANY_BYTES: "内容超过 {mebibytes:,.5g} MB 的上限，请拆分文件。",
     Problem.NO_ROWS: "其中没有数据。",
+    Problem.CANNOT_READ: "无法读取 {source}（{cause}）。",
+    Problem.FILE_DAMAGED: "{source} 已损坏或不是表格（{cause}），请用 Excel 打开后另存为 .xlsx。",
+    Problem.UNKNOWN_FILE_TYPE: "无法读取 {suffix} 文件，请使用 Excel 或 CSV 文件。",
+    Problem.FILE_EMPTY: "其中没有数据。",
+    Problem.NO_COLUMNS: "其中没有数据。",
+    Problem.TOO_MANY_ROWS: "超过 {limit:,} 行的上限，请拆分文件。",
+    Problem.TOO_MANY_COLUMNS: "超过 {limit:,} 列的上限，请删去不需要的列。",
+    Problem.TOO_MANY_CELLS: "超过 {limit:,} 个单元格的上限，请拆分文件。",
+    Problem.CELL_TOO_LONG: "第 {row} 行有单元格超过 {limit:,} 个字符的上限。",
     # Requests to the server.
     Problem.INVALID_REQUEST: "请求中的 {field} 无效（{cause}）。",
     Problem.FOREIGN_HOST: "Host 请求头须是本机回环地址。",
@@ -90,6 +99,54 @@ _PROBLEMS: dict[Code, str] = {
     Problem.SERVER_BUSY: "服务器正忙于处理 {requests} 个大请求，请稍后重试。",
     Problem.TOO_MANY_REVIEWS: "以往的文件最多 {limit} 个，请移除一些。",
     Problem.RESULTS_OF_OTHER_TABLE: "这些结果不属于这张表，请重新匹配。",
+    # Text files.
+    Problem.UNKNOWN_ENCODING: "不认识 --encoding {encoding} 这种编码，请试试 utf-8、gb18030 或 big5。",
+    Problem.LINE_NOT_IN_ENCODING: "第 {line} 行不是有效的 {encoding} 编码，请用 Excel 打开后另存为 .xlsx。",
+    Problem.NOT_TEXT: "无法作为文本读取（{cause}），请用 --encoding 指定编码。",
+    Problem.LINE_TOO_LONG: "第 {line} 行超过 {limit:,} 个字符的上限。",
+    Problem.LINE_NOT_CSV: "第 {line} 行无法识别（{cause}），请用 Excel 打开后另存为 .xlsx。",
+    Problem.LINE_NOT_JSON: "第 {line} 行不是 JSON 对象。JSON Lines 文件的每一行都须是一个完整的对象。",
+    Problem.ROWS_NEARLY_EMPTY: "表头有 {columns:,} 列，但各行几乎都是空的。",
+    # Workbooks.
+    Problem.SHEET_OF_NO_WORKBOOK: "只有 Excel 工作簿才能选择工作表。",
+    Problem.UNREADABLE_WORKBOOK: "无法作为工作簿读取，请用 Excel 打开后另存为 .xlsx。",
+    Problem.ZIP_IS_NO_WORKBOOK: "这不是 Excel 工作簿，请先解压，或另存为 .xlsx。",
+    Problem.MARKUP_HAS_NO_TABLE: "这不是 Excel 工作簿，其中也没有网页表格，请另存为 .xlsx。",
+    Problem.WORKBOOK_HAS_PASSWORD: "工作簿设有密码，请另存一份不带密码的。",
+    Problem.WORKBOOK_DAMAGED: "工作簿的 {member} 部分已损坏，请用 Excel 打开后另存为 .xlsx。",
+    Problem.FORMATS_DAMAGED: "工作簿的单元格格式已损坏（{cause}），请用 Excel 打开后另存为 .xlsx。",
+    Problem.SHEET_LOST: "工作簿已损坏，缺少工作表“{sheet}”，请用 Excel 打开后另存为 .xlsx。",
+    Problem.NO_SUCH_SHEET: "没有工作表“{sheet}”，现有的是：{sheets}。",
+    Problem.UNCLEAR_SHEET: "有几张工作表都有数据（{sheets}），请选择一张。",
+    Problem.SHEET_EMPTY: "工作表“{sheet}”中没有数据。",
+    Problem.ALL_SHEETS_EMPTY: "其中没有数据。",
+    Problem.STRAY_CELLS: "第 {rows:,} 行、第 {columns:,} 列一带有零散的单元格，请删除。",
+    Problem.STRAY_CELLS_IN_SHEET: (
+        "工作表“{sheet}”只有 {cells:,} 个单元格，却延伸到第 {rows:,} 行、第 {columns:,} 列，"
+        "请删除零散的单元格（Ctrl+End 可定位）。"
+    ),
+    # Edge lists.
+    Problem.NO_EDGES: "其中没有边。",
+    Problem.BAD_EDGE: "第 {line} 行应为两个节点，后面可跟一个权重。",
+    Problem.BAD_EDGE_ATTRIBUTES: "无法读取属性 {attributes:.60}。",
+    Problem.UNCLEAR_EDGE_HEADER: "只有第 {line} 行不与其他边相连，可能是表头。请在开头加一行 source,target。",
+    Problem.UNCLEAR_EDGE_COLUMNS: "无法确定 {headers:.200} 各列的含义，请用 source、target 和 weight 作表头。",
+    # The columns of a table or data frame.
+    Problem.NO_SUCH_COLUMN: "{source} 没有“{header}”列，现有的列是 {headers}。",
+    Problem.SEVERAL_SUCH_COLUMNS: "{source} 有不止一个“{header}”列，现有的列是 {headers}。",
+    Problem.NO_NAME_COLUMN: "{source} 中没有找到名称列，只有 {headers}。如果名称在其中一列，请选择该列。",
+    Problem.UNCLEAR_NAME_COLUMN: "无法确定 {source} 的哪一列是名称，请从 {headers} 中选择。",
+    Problem.REPEATED_HEADER: "数据表中有 {count} 列都叫“{header}”，请改名，或只保留一列。",
+    Problem.NOT_A_FRAME: "{argument} 须是内存中的 pandas、polars 或 Arrow 表，不能是 {type}。",
+    # Writing.
+    Problem.IS_A_FOLDER: "{path} 是文件夹，不是文件。",
+    Problem.UNKNOWN_TABLE_OUTPUT: "无法写入 {path}，文件名须以 {extensions} 结尾（后四种可再加 .gz）。",
+    Problem.WOULD_OVERWRITE_INPUT: "写入 {path} 会覆盖输入文件 {source}，请换一个输出文件。",
+    Problem.LINE_BREAK_IN_TEXT: "有单元格含有换行，.txt 无法保留，请改用 .csv。",
+    Problem.TOO_LARGE_FOR_EXCEL: (
+        "Excel 工作表最多 {row_limit:,} 行、{column_limit:,} 列，放不下 {rows:,} 行、{columns:,} 列，请改为下载 CSV。"
+    ),
+    Problem.CELL_TOO_LONG_FOR_EXCEL: "第 {row} 行有单元格超过 Excel 的 {limit:,} 字上限，请改为下载 CSV。",
 }
 
 _NOTICES: dict[Code, str] = {
@@ -99,6 +156,24 @@ _NOTICES: dict[Code, str] = {
     # The server.
     Notice.NO_LOGIN: "能访问 {host} 的人都可以查询这份名单，无需登录。",
     Notice.STILL_SERVING: "仍在使用此前的模型：{cause}",
+    # How a file is read.
+    Notice.NO_HEADER: "{source}：没有发现表头，第一行也作为数据读取。",
+    Notice.TITLES_SKIPPED: "{source}：已跳过表头上方的 {rows} 行标题。",
+    Notice.READ_AS_HEADER: "{source}：已把“{cell:.40}”当作表头。",
+    Notice.OTHER_SHEETS_UNREAD: "{source}：读取的是工作表“{sheet}”，未读取：{others}。",
+    # Some rows of a file. `IN_ROWS` says which, and the others say what is the matter with them.
+    Notice.IN_ROWS: "{source}，{rows}：{trouble}",
+    Notice.NAME_EMPTY: "“{header}”为空，该行已保留。",
+    Notice.LOOKS_LIKE_TOTAL: "像是合计行，已原样保留。",
+    Notice.HEADER_REPEATED: "表头重复出现，已跳过。",
+    Notice.FEWER_CELLS: "单元格比表头少，末尾几列留空。",
+    Notice.MORE_CELLS: "单元格比表头多，可能有错位，多出的部分放在最后一列。",
+    Notice.MORE_CELLS_THAN_ONE: "单元格比表头多，可能有错位，已把整行当作一个单元格。",
+    Notice.STRAY_QUOTE: "有不成对的引号，已当作文字保留。",
+    Notice.QUOTE_SPANS_ROWS: "引号内的单元格跨了几行，引号可能不成对，请检查。",
+    Notice.LINE_NOT_JSON: "不是 JSON 对象，已保留在 unparsed_line 列中。",
+    Notice.FORMULA_UNSAVED: "公式没有保存计算结果，已按空白读取。请用 Excel 打开并保存一次。",
+    Notice.DIGITS_LOST: "Excel 只保留数字的前 15 位，长代码请存为文本。",
 }
 
 _PHRASES: dict[Code, str] = {
@@ -107,6 +182,13 @@ _PHRASES: dict[Code, str] = {
     Phrase.DECISION_NUMBER: "第 {number} 条结论",
     Phrase.BLANK_NAME: "空白名称",
     Phrase.DIFFERENT_KEYS: "这些行各不相同的代码",
+    Phrase.THE_TABLE: "该表",
+    Phrase.COLUMN_OF: "{source}，{column!r} 列",
+    Phrase.ROW: "第 {numbers} 行",
+    Phrase.ROWS: "第 {numbers} 行",
+    Phrase.LINE: "第 {numbers} 行",
+    Phrase.LINES: "第 {numbers} 行",
+    Phrase.AND_MORE: "{listed}及另外 {count:,} 行",
 }
 
 WORDINGS = _REASONS | _PROBLEMS | _NOTICES | _PHRASES

@@ -101,6 +101,15 @@ class Problem(Code):
     IN_FILE = "{source}: {problem}"
     TOO_MANY_BYTES = "the contents pass the limit of {mebibytes:,.5g} MiB; split the file"
     NO_ROWS = "the table has no rows"
+    CANNOT_READ = "cannot read {source}: {cause}"
+    FILE_DAMAGED = "{source} is damaged or not a table: {cause}"
+    UNKNOWN_FILE_TYPE = "cannot read {suffix} files; use .txt, .csv, .tsv, .xlsx, .xls, .parquet or .jsonl"
+    FILE_EMPTY = "the file is empty"
+    NO_COLUMNS = "the table has no columns"
+    TOO_MANY_ROWS = "the table passes the limit of {limit:,} rows"
+    TOO_MANY_COLUMNS = "the table passes the limit of {limit:,} columns"
+    TOO_MANY_CELLS = "the table passes the limit of {limit:,} cells"
+    CELL_TOO_LONG = "a cell of row {row} passes the limit of {limit:,} characters"
 
     # Requests to the server.
     INVALID_REQUEST = "{field}: {cause}"
@@ -109,6 +118,64 @@ class Problem(Code):
     SERVER_BUSY = "the server is busy with {requests} large requests; try again shortly"
     TOO_MANY_REVIEWS = "add at most {limit} earlier files"
     RESULTS_OF_OTHER_TABLE = "these results do not belong to this table; match it again"
+
+    # Text files.
+    UNKNOWN_ENCODING = "--encoding {encoding} is not a known encoding; try utf-8, gb18030 or big5"
+    LINE_NOT_IN_ENCODING = "line {line} is not valid {encoding}; repair it, or name the file's encoding with --encoding"
+    NOT_TEXT = "it cannot be read as text ({cause}); name its encoding with --encoding"
+    LINE_TOO_LONG = "line {line} passes the limit of {limit:,} characters"
+    LINE_NOT_CSV = "line {line} is not CSV: {cause}"
+    LINE_NOT_JSON = "line {line} is not a JSON object; JSON Lines has one whole object a line"
+    ROWS_NEARLY_EMPTY = "the header has {columns:,} columns, and the rows have hardly any of them"
+
+    # Workbooks.
+    SHEET_OF_NO_WORKBOOK = "--sheet applies only to Excel workbooks"
+    UNREADABLE_WORKBOOK = "this is not an Excel workbook that can be read; open it in Excel and save it as .xlsx"
+    ZIP_IS_NO_WORKBOOK = "this is not an Excel workbook; unzip it, or save it as .xlsx"
+    MARKUP_HAS_NO_TABLE = "this is not an Excel workbook, and has no HTML table; save it as .xlsx"
+    WORKBOOK_HAS_PASSWORD = "the workbook has a password; save a copy without one"
+    WORKBOOK_DAMAGED = "the workbook is damaged at {member}"
+    FORMATS_DAMAGED = "the workbook's formats are damaged ({cause}); save it as .xlsx"
+    SHEET_LOST = "the workbook is damaged: the sheet {sheet!r} is missing"
+    NO_SUCH_SHEET = "there is no sheet {sheet!r}; the sheets are {sheets}"
+    UNCLEAR_SHEET = "several sheets hold data ({sheets}); choose one with --sheet"
+    SHEET_EMPTY = "the sheet {sheet!r} is empty"
+    ALL_SHEETS_EMPTY = "every visible sheet is empty"
+    STRAY_CELLS = "a few cells reach to row {rows:,} and column {columns:,}; delete the stray ones"
+    STRAY_CELLS_IN_SHEET = (
+        "the {cells:,} cell(s) of the sheet {sheet!r} reach to row {rows:,} and column {columns:,}; "
+        "delete the stray ones (Ctrl+End finds the last)"
+    )
+
+    # Edge lists.
+    NO_EDGES = "there are no edges"
+    BAD_EDGE = "line {line}: expected two nodes and an optional weight"
+    BAD_EDGE_ATTRIBUTES = "cannot read the attributes {attributes:.60}"
+    UNCLEAR_EDGE_HEADER = (
+        "line {line} could be a header, as it alone touches no other edge; start with the line source,target"
+    )
+    UNCLEAR_EDGE_COLUMNS = "cannot tell what the columns {headers:.200} are; head them source, target and weight"
+
+    # The columns of a table or data frame.
+    NO_SUCH_COLUMN = "{source} has no column {header!r}; its columns are {headers}"
+    SEVERAL_SUCH_COLUMNS = "{source} has more than one column {header!r}; its columns are {headers}"
+    NO_NAME_COLUMN = (
+        "{source} has no column of names, only {headers}; if one of those holds them, give it with --column"
+    )
+    UNCLEAR_NAME_COLUMN = "cannot tell which column of {source} holds the names; choose one of {headers} with --column"
+    REPEATED_HEADER = "a data frame has {count} columns named {header!r}; rename or drop all but one"
+    NOT_A_FRAME = "{argument} must be a pandas, polars or Arrow table in memory, not {type}"
+
+    # Writing.
+    IS_A_FOLDER = "{path} is a folder, not a file"
+    UNKNOWN_TABLE_OUTPUT = "cannot write {path}: end its name in {extensions} (the last four may add .gz)"
+    WOULD_OVERWRITE_INPUT = "writing {path} would overwrite the input {source}; choose another output"
+    LINE_BREAK_IN_TEXT = "a cell holds a line break, which a .txt cannot keep; write .csv"
+    TOO_LARGE_FOR_EXCEL = (
+        "an xlsx sheet holds at most {row_limit:,} rows and {column_limit:,} columns, not {rows:,} and {columns:,}; "
+        "write .csv or .parquet"
+    )
+    CELL_TOO_LONG_FOR_EXCEL = "row {row} has a cell over the xlsx limit of {limit:,} characters; write .csv or .parquet"
 
 
 @unique
@@ -123,6 +190,26 @@ class Notice(Code):
     NO_LOGIN = "Anyone who can reach {host} can search this list: there is no login"
     STILL_SERVING = "Still serving the previous model: {cause}"
 
+    # How a file is read.
+    NO_HEADER = "{source} has no header that is recognised; its first row is read as data"
+    TITLES_SKIPPED = "{source}: skipped {rows} title row(s) above the header"
+    READ_AS_HEADER = "{source}: {cell!r:.40} is read as the header"
+    OTHER_SHEETS_UNREAD = "{source}: reading the sheet {sheet} and not {others}; --sheet chooses another"
+
+    # Some rows of a file. `IN_ROWS` says which, and the others say what is the matter with them.
+    IN_ROWS = "{source}, {rows}: {trouble}"
+    NAME_EMPTY = "{header!r} is empty; the row is kept"
+    LOOKS_LIKE_TOTAL = "this looks like a total; kept as it is"
+    HEADER_REPEATED = "the header is repeated, and skipped"
+    FEWER_CELLS = "fewer cells than the header; the last columns are left empty"
+    MORE_CELLS = "more cells than the header, which may be shifted; the surplus is in a last column"
+    MORE_CELLS_THAN_ONE = "more cells than the header, which may be shifted; the whole line is the cell"
+    STRAY_QUOTE = "a stray quote is kept as text"
+    QUOTE_SPANS_ROWS = "a quoted cell spans lines that look like rows; check its quotes"
+    LINE_NOT_JSON = "not a JSON object; kept in the column unparsed_line"
+    FORMULA_UNSAVED = "a formula has no saved value, and is read as empty; open the workbook in Excel and save it"
+    DIGITS_LOST = "Excel keeps only 15 digits of a number; store long codes as text"
+
 
 @unique
 class Phrase(Code):
@@ -133,6 +220,13 @@ class Phrase(Code):
     DECISION_NUMBER = "decision {number}"
     BLANK_NAME = "a blank name"
     DIFFERENT_KEYS = "the rows' different keys"
+    THE_TABLE = "the table"
+    COLUMN_OF = "{source}, column {column!r}"
+    ROW = "row {numbers}"
+    ROWS = "rows {numbers}"
+    LINE = "line {numbers}"
+    LINES = "lines {numbers}"
+    AND_MORE = "{listed} and {count:,} more"
 
 
 # The page's English, where a wording speaks of the model or of a command-line option, which its users never see.
@@ -142,6 +236,21 @@ ON_THE_PAGE: dict[Code, str] = {
     Problem.REQUEST_TOO_LARGE: (
         "the files together pass the limit of {limit:,} bytes; remove some earlier ones, or split this table"
     ),
+    Problem.FILE_DAMAGED: "{source} is damaged or not a table; open it in Excel and save it as .xlsx",
+    Problem.UNKNOWN_FILE_TYPE: "{suffix} files cannot be read; use a workbook or a CSV file",
+    Problem.LINE_NOT_IN_ENCODING: "line {line} cannot be read; open the file in Excel and save it as .xlsx",
+    Problem.LINE_NOT_CSV: "line {line} cannot be read; open the file in Excel and save it as .xlsx",
+    Problem.SHEET_OF_NO_WORKBOOK: "only an Excel workbook has sheets",
+    Problem.UNCLEAR_SHEET: "several sheets hold data ({sheets}); choose one",
+    Problem.NO_NAME_COLUMN: "{source} has no column of names, only {headers}; if one of those holds them, choose it",
+    Problem.UNCLEAR_NAME_COLUMN: "cannot tell which column of {source} holds the names; choose one of {headers}",
+    Problem.TOO_LARGE_FOR_EXCEL: (
+        "Excel holds at most {row_limit:,} rows and {column_limit:,} columns; download the CSV"
+    ),
+    Problem.CELL_TOO_LONG_FOR_EXCEL: (
+        "Row {row} has a cell over Excel's limit of {limit:,} characters; download the CSV"
+    ),
+    Notice.OTHER_SHEETS_UNREAD: "{source}: reading the sheet {sheet} and not {others}",
 }
 
 

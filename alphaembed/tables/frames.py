@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 
 if TYPE_CHECKING:
     import narwhals
@@ -24,7 +25,7 @@ def headers_of(frame: Any) -> list[Any] | None:
 def refuse_repeated(headers: Iterable[Any]) -> None:
     for header, count in Counter(headers).items():
         if count > 1:
-            raise InputError(f"a data frame has {count} columns named {header!r}; rename or drop all but one")
+            raise InputError(Problem.REPEATED_HEADER(count=count, header=header))
 
 
 def eager_frame(native: Any, what: str) -> "narwhals.DataFrame[Any]":
@@ -36,6 +37,4 @@ def eager_frame(native: Any, what: str) -> "narwhals.DataFrame[Any]":
     try:
         return cast("narwhals.DataFrame[Any]", narwhals.from_native(native, eager_only=True))
     except TypeError as error:
-        raise InputError(
-            f"{what} must be a pandas, polars or Arrow table in memory, not {type(native).__name__}"
-        ) from error
+        raise InputError(Problem.NOT_A_FRAME(argument=what, type=type(native).__name__)) from error

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 
 MAX_CHARACTERS = 1_000_000  # in a line or a cell
 EXCEL_ROWS = 1_048_576
@@ -25,16 +26,16 @@ class Limits:
 
     def check_bytes(self, size: int) -> None:
         if size >= self.bytes:
-            raise InputError(f"the contents pass the limit of {self.bytes / 2**20:,.5g} MiB; split the file")
+            raise InputError(Problem.TOO_MANY_BYTES(mebibytes=self.bytes / 2**20))
 
     def check_shape(self, rows: int, columns: int) -> None:
-        for unit, count, limit in (
-            ("columns", columns, self.columns),
-            ("rows", rows, self.rows),
-            ("cells", rows * columns, self.cells),
+        for problem, count, limit in (
+            (Problem.TOO_MANY_COLUMNS, columns, self.columns),
+            (Problem.TOO_MANY_ROWS, rows, self.rows),
+            (Problem.TOO_MANY_CELLS, rows * columns, self.cells),
         ):
             if count > limit:
-                raise InputError(f"the table passes the limit of {limit:,} {unit}")
+                raise InputError(problem(limit=limit))
 
 
 def is_too_sparse(rows: int, columns: int, filled_cells: int) -> bool:

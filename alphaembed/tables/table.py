@@ -7,6 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Notice, Phrase, Problem
 from alphaembed.progress import log
 from alphaembed.tables.cell_kinds import header_key
 from alphaembed.tables.cells import as_trimmed_text, without_header
@@ -16,6 +17,7 @@ from alphaembed.tables.row_warnings import warn_rows
 
 _MAX_LISTED_COLUMNS = 30
 _MAX_SHOWN_CHARACTERS = 40
+_UNNAMED = Phrase.THE_TABLE()
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Table:
     """
 
     frame: pl.DataFrame
-    source: str = "the table"
+    source: str = _UNNAMED
     column: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
@@ -52,9 +54,8 @@ class Table:
             return header
         found = [name for name in self.frame.columns if header_key(name) == header_key(header)]
         if len(found) != 1:
-            count = "more than one" if found else "no"
-            listing = _listing(self.frame.columns)
-            raise InputError(f"{self.source} has {count} column {header!r}; its columns are {listing}")
+            problem = Problem.SEVERAL_SUCH_COLUMNS if found else Problem.NO_SUCH_COLUMN
+            raise InputError(problem(source=self.source, header=header, headers=_listing(self.frame.columns)))
         return found[0]
 
     def texts(self, header: str, separator: str | None = None) -> list[str]:
@@ -86,21 +87,15 @@ class Table:
         """As `name_column`, when the columns `taken` are known to hold ids, keys or the like."""
         candidates = self.name_candidates(*taken)
         if not candidates:
-            raise InputError(
-                f"{self.source} has no column of names, only {_listing(self.frame.columns)}; "
-                "if one of those holds them, give it with --column"
-            )
+            raise InputError(Problem.NO_NAME_COLUMN(source=self.source, headers=_listing(self.frame.columns)))
         if len(candidates) > 1:
-            raise InputError(
-                f"cannot tell which column of {self.source} holds the names; "
-                f"choose one of {_listing(candidates)} with --column"
-            )
+            raise InputError(Problem.UNCLEAR_NAME_COLUMN(source=self.source, headers=_listing(candidates)))
         header = candidates[0]
         if self.frame.width > 1:
             log.info("%s: reading the column %r", self.source, header)
             is_empty = as_trimmed_text(self.frame[header]) == ""
             numbers = [self.row_number(row) for row in is_empty.arg_true()]
-            warn_rows(self.source, "row", numbers, f"{header!r} is empty; the row is kept")
+            warn_rows(self.source, "row", numbers, Notice.NAME_EMPTY(header=header))
         return header
 
     def name_candidates(self, *taken: str | None) -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 from conftest import TENCENT, read_csv, run, write
 
 import alphaembed
+from alphaembed.messages import Reason
 
 SAME = [
     [TENCENT, "騰訊科技(深圳)有限公司", " 腾讯科技（深圳）有限责任公司"],
@@ -156,6 +157,7 @@ def test_a_former_name_joins_its_cell_but_a_cell_never_links_two_groups():
     found = alphaembed.dedupe([both, old, new])
     assert partition("bon", found.groups) == {frozenset("bn"), frozenset("o")}
     assert [(pair.name, pair.other, pair.reason) for pair in found.review] == [(both, old, "one cell has both names")]
+    assert found.review[0].reason.code is Reason.CELL_HAS_BOTH_NAMES
 
 
 def test_places_tell_namesakes_apart_unless_the_name_is_unique():

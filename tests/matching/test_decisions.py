@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 import alphaembed
 from alphaembed.jobs.match import match_frame
+from alphaembed.matching.why import decided_after, decided_in, read_history, reopened_because
+from alphaembed.messages import Phrase, Reason, joined
 
 BEIJING, SHANGHAI, HUAWEI = "北京恒润达精密机械有限公司", "上海恒润达精密机械有限公司", "华为技术有限公司"
 VAGUE, UNKNOWN = "恒润达精密机械有限公司", "云溪小满咖啡有限公司"
@@ -231,6 +233,27 @@ def test_a_later_answer_replaces_the_one_that_it_inherited(master):
         for order in (files, files[::-1]):
             decisions = decisions_of(master, *order)
             assert (results(master, [VAGUE], decisions)["match"][0], decisions.problems) == (match, [])
+
+
+@pytest.mark.parametrize(
+    ("why", "history"),
+    [
+        ("same key; brand 迅→讯: same sound", (False, False, 0)),
+        ("set aside: decided (revision 2)", (False, False, 0)),
+        ("decided", (True, False, 0)),
+        ("decided in a.csv, row 2 (revision 12); same name", (True, False, 12)),
+        ("several records fit; its decision cannot be followed: the list has changed", (True, True, 0)),
+    ],
+)
+def test_the_words_in_files_that_users_have_kept_are_read_back(why, history):
+    assert read_history(why) == history
+
+
+def test_a_new_answer_outranks_the_one_in_the_verdict():
+    where, cause = Phrase.ROW_OF(source="a (revision 7).csv", row=2), Reason.LIST_CHANGED()
+    assert decided_after(Reason.SEVERAL_FIT()) == "decided"
+    assert decided_after(decided_in(where, 0)) == "decided (revision 1)"
+    assert decided_after(joined(Reason.SEVERAL_FIT(), reopened_because(cause, 2))) == "decided (revision 3)"
 
 
 def test_a_decision_carries_no_cell_that_it_did_not_choose(index_of):

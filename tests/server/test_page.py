@@ -7,8 +7,6 @@ import pytest
 from conftest import TENCENT, read_csv, run
 
 import alphaembed
-from alphaembed.names.tokens import FIELD_NAMES
-from alphaembed.scoring.features import Feature
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -187,7 +185,7 @@ def test_decisions_that_contradict_each_other_are_reported_in_chinese(visit, ser
     files = [review("甲.xlsx", "000901"), ledger(tmp_path / "三月.xlsx", [NAMESAKE]), review("乙.xlsx", "000902")]
     choose(page, files)
     match(page)
-    expect(page.locator("#problems li")).to_have_text("甲.xlsx，第 2 行：与 乙.xlsx 第 2 行的结论矛盾。")
+    expect(page.locator("#problems li")).to_have_text("甲.xlsx 第 2 行：与 乙.xlsx 第 2 行的结论矛盾。")
     assert count(page, "open") == 1
     assert not re.search("[a-z]{3}", page.inner_text(".prompt"))
 
@@ -245,6 +243,7 @@ def test_the_download_is_what_is_on_screen_after_the_model_changes(page, master,
     ]
     # The record that was added after the no is put to the person, not matched behind their back.
     assert (after[1]["status"], after[1]["nearest_id"]) == ("ambiguous", "000903")
+    assert after[1]["why"] == "its decision cannot be followed: the list has changed"
     assert after[3]["match_id"] != "000001"
 
 
@@ -329,6 +328,8 @@ def test_files_that_cannot_be_used_are_refused_in_the_page_s_language(visit, ser
     ]:
         page.set_input_files(f"#{zone} input", {"name": name, "mimeType": "text/plain", "buffer": content})
         expect(page.locator(".error").last).to_contain_text(message)
+    page.fill("#query", "华" * 257)
+    expect(page.locator(".found .error")).to_have_text("名称最多 256 个字符，这里有 257 个。")
 
 
 def test_search_tells_a_match_from_several_and_from_none_in_both_languages(page):
@@ -348,13 +349,65 @@ def test_search_tells_a_match_from_several_and_from_none_in_both_languages(page)
     assert page.locator(".candidate:not(.rejected), .candidate mark").count() == 0
 
 
-def test_every_wording_of_a_difference_is_translated_and_an_unknown_one_is_kept(visit, server):
-    known = [feature.wording for feature in Feature if feature.wording]
-    known += [field.replace("_", " ") for field in FIELD_NAMES]
-    translate = "async words => words.map((await import('./page/messages.js')).term)"
-    *translated, unknown = visit(server, "zh-CN").evaluate(translate, [*known, "constructor"])
-    assert [word for word in translated if word.isascii()] == []
-    assert unknown == "constructor"
+def test_reasons_and_notices_are_shown_in_either_language(visit, server, tmp_path):
+    rows = [["一月对账"], ["供应商名称", "税号"], [f"{NAMESAKE}（停用）", None], [HUAWEI, "无"], ["合计", None]]
+    page = visit(server, "zh-CN")
+    choose(page, workbook(tmp_path / "一月.xlsx", 应付=rows, 说明=[["12"]]))
+    notices = [
+        "一月.xlsx：读取的是工作表“应付”，未读取：说明。",
+        "一月.xlsx：已跳过表头上方的 1 行标题。",
+        "一月.xlsx，第 5 行：像是合计行，已原样保留。",
+    ]
+    expect(page.locator(".notices li")).to_have_text(notices)
+    match(page)
+    expect(page.locator("#notices li")).to_contain_text(notices)
+    expect(page.locator(".reason")).to_have_text("名单中有多家同名企业，代码各不相同；未计入名称的部分：停用")
+    page.click("#language")
+    expect(page.locator(".reason")).to_have_text("this name is listed under several keys; set aside: 停用")
+    # The command line's warning goes on to name --sheet.
+    expect(page.locator("#notices li").first).to_have_text("一月.xlsx: reading the sheet 应付 and not 说明")
+
+
+def test_the_question_does_not_repeat_that_several_fit(visit, serve, index_of, tmp_path):
+    index_of(["北京恒润达精密机械有限公司", "上海恒润达精密机械有限公司"]).save(tmp_path / "two")
+    page = visit(serve(tmp_path / "two"))
+    choose(page, ledger(tmp_path / "一月.xlsx", ["恒润达精密机械有限公司"]))
+    match(page)
+    expect(page.locator(".prompt")).to_have_text("Several fit. Which is it?")
+    assert read_workbook(download(page, tmp_path))[0]["why"].startswith("several records fit; ")
+
+
+# Rewrites the saved job as release 0.2.0 stored it, with English strings in place of messages.
+AS_SAVED_BY_0_2_0 = """async () => {
+    const { readAll, write } = await import("./page/storage.js");
+    const [[about], [results]] = [await readAll(["about"]), await readAll(["results"])];
+    const english = (messages) => messages.map((message) => message.en);
+    about.preview.notices = english(about.preview.notices);
+    Object.assign(results, { notices: english(results.notices), problems: english(results.problems) });
+    delete results.if_lapsed;
+    for (const verdict of results.verdicts) {
+        delete verdict.reasons;
+        delete verdict.if_decided;
+        for (const { differences } of verdict.candidates) for (const each of differences) delete each.text;
+    }
+    await write([{ key: ["about", about.id], value: about }, { key: ["results", about.id], value: results }]);
+}"""
+
+
+def test_a_job_that_an_earlier_release_saved_opens_with_its_english_strings(visit, server, tmp_path):
+    page = visit(server, "zh-CN")
+    earlier = workbook(tmp_path / "上月.xlsx", 表=[["供应商名称", "decision"], [CAFE, "maybe"]])
+    choose(page, [ledger(tmp_path / "一月.xlsx", [NAMESAKE, MISTYPED, "合计"]), earlier])
+    match(page)
+    page.evaluate(AS_SAVED_BY_0_2_0)
+    page.reload()
+    expect(page.locator(".reason")).to_have_text("this name is listed under several keys")
+    expect(page.locator("#problems li")).to_contain_text("上月.xlsx, row 2: maybe is not yes, no")
+    page.keyboard.press("1")
+    page.click("#tab-all")
+    go_to(page, MISTYPED)
+    expect(page.locator("#candidates .differences")).to_have_text("brand 迅→讯: same sound")
+    assert read_workbook(download(page, tmp_path))[0]["why"] == "decided"
 
 
 def test_the_search_completes_a_half_typed_name(page):

@@ -90,6 +90,25 @@ def test_a_search_can_say_what_its_hits_amount_to(client, query, status):
             ]
 
 
+def test_reasons_differences_and_refusals_come_with_a_code_and_in_both_languages(client):
+    verdict = client.get("/search", params={"q": NAMESAKE, "details": True}).json()["verdict"]
+    assert verdict["reasons"] == [
+        {"code": "NAMESAKES_BY_KEY", "en": verdict["reason"], "zh": "名单中有多家同名企业，代码各不相同"}
+    ]
+    (difference,) = client.get("/search", params={"q": MISTYPED, "explain": True}).json()["hits"][0]["differences"]
+    assert (difference["field"], difference["reason"]) == ("brand", "same sound")
+    assert difference["text"] == {"en": "brand 迅→讯: same sound", "zh": "字号 迅→讯：同音"}
+    upload = {"name": "a.csv", "data": ""}
+    for response, code in [
+        (client.get("/search"), "INVALID_REQUEST"),
+        (client.get("/health", headers={"Host": "example.com"}), "FOREIGN_HOST"),
+        (client.post("/match", content=iter([b" " * 1_000_000] * 5)), "REQUEST_TOO_LARGE"),
+        (client.post("/review/match", json={"file": upload, "reviews": [upload] * 121}), "TOO_MANY_REVIEWS"),
+    ]:
+        message = response.json()["message"]
+        assert (message["code"], message["en"].isascii(), message["zh"].isascii()) == (code, True, False)
+
+
 def test_a_place_picks_among_namesakes(client):
     body = {"queries": [NAMESAKE] * 3, "places": ["广东省佛山市南海区", "昆山", None]}
     assert [row["match_id"] for row in client.post("/match", json=body).json()["matches"]] == ["A2", "A1", None]

@@ -6,7 +6,7 @@ import polars as pl
 from alphaembed.jobs.dedupe.spellings import Spellings
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import origins, tokenise
-from alphaembed.names.tokens import BRANCH, FIELD_SHIFT, Names
+from alphaembed.names.tokens import BRANCH, Names, fields_of
 from alphaembed.names.vocabulary import default_lexicon
 
 # What people put between a company's name and its branch.
@@ -40,7 +40,7 @@ def _stems(names: list[str]) -> list[str]:
     tokens, starts = tokenise(names, lexicon)
     begins, ends = starts[:-1], starts[1:]
     # The last item gives the names after the last branch something to find.
-    branch_tokens = np.append(np.flatnonzero(tokens >> FIELD_SHIFT & 7 == BRANCH), len(tokens))
+    branch_tokens = np.append(np.flatnonzero(fields_of(tokens) == BRANCH), len(tokens))
     next_branch = branch_tokens[np.searchsorted(branch_tokens, begins)]
     stem_lengths = np.where(next_branch < ends, next_branch - begins, 0).tolist()
     return [

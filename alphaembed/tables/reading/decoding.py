@@ -6,6 +6,7 @@ import re
 import chardet
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.limits import MAX_CHARACTERS
 
 AS_WINDOWS = "alphaembed.windows"  # The name under which `_decode_as_windows` is registered as an error handler.
@@ -61,16 +62,14 @@ def decode(data: bytes, encoding: str | None) -> str:
     try:
         text = data.decode(encoding, AS_WINDOWS)
     except LookupError:
-        raise InputError(f"--encoding {encoding} is not a known encoding; try utf-8, gb18030 or big5") from None
+        raise InputError(Problem.UNKNOWN_ENCODING(encoding=encoding)) from None
     except UnicodeDecodeError as error:
         line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise InputError(
-            f"line {line} is not valid {encoding}; repair it, or name the file's encoding with --encoding"
-        ) from None
+        raise InputError(Problem.LINE_NOT_IN_ENCODING(line=line, encoding=encoding)) from None
     # Fixed-width exports pad with NULs, and DOS programs end with Ctrl-Z.
     text = text.lstrip(BYTE_ORDER_MARK).replace("\0", "").rstrip("\x1a")
     if not text or text.isspace():
-        raise InputError("the file is empty")
+        raise InputError(Problem.FILE_EMPTY())
     return text
 
 
@@ -81,5 +80,5 @@ def check_line_lengths(text: str) -> None:
         last_break = max(text.rfind("\n", start, end), text.rfind("\r", start, end))
         if last_break < 0:
             line = text.count("\n", 0, start) + 1
-            raise InputError(f"line {line} passes the limit of {MAX_CHARACTERS:,} characters")
+            raise InputError(Problem.LINE_TOO_LONG(line=line, limit=MAX_CHARACTERS))
         start = last_break + 1

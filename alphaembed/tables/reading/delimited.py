@@ -10,6 +10,7 @@ from statistics import median_low
 import polars as pl
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Notice, Problem
 from alphaembed.tables.formulas import unescape
 from alphaembed.tables.limits import Limits, is_too_sparse
 from alphaembed.tables.reading.column_names import name_columns
@@ -45,7 +46,7 @@ def read_delimited(text: str, default_delimiter: str, options: ReadOptions) -> T
     body = chain(head[layout.first_data_row :], rows)
     columns, row_numbers = _read_body(body, layout.header, width, delimiter, troubles, options.limits)
     for trouble, lines in troubles.items():
-        warn_rows(options.source, "line", lines, trouble)
+        warn_rows(options.source, "line", lines, trouble())
     header = unescape(pl.Series(layout.header, dtype=pl.String)).to_list()
     frame = pl.DataFrame(list(name_columns(columns, header, options.text_column).values()))
     return Table(frame, options.source, options.column, row_numbers=row_numbers)
@@ -77,7 +78,7 @@ def _read_body(
         if is_blank(cells) and not (width == 1 and cells == [""]):
             continue
         if cells == header:
-            troubles["the header is repeated, and skipped"].append(line)
+            troubles[Notice.HEADER_REPEATED].append(line)
             continue
         row_numbers.append(number)
         cells_in_file += len(cells)
@@ -90,7 +91,7 @@ def _read_body(
             batch.clear()
             limits.check_shape(len(row_numbers), width)
             if is_too_sparse(len(row_numbers), width, cells_in_file):
-                raise InputError(f"the header has {width:,} columns, and the rows have hardly any of them")
+                raise InputError(Problem.ROWS_NEARLY_EMPTY(columns=width))
     end_to_end = unescape(pl.concat([*batches, pl.Series(batch, dtype=pl.String)])).replace("", None)
     return [end_to_end.gather_every(stride, position) for position in range(stride)], row_numbers
 
@@ -98,13 +99,13 @@ def _read_body(
 def _fit_to_width(cells: list[str], width: int, delimiter: str, line: int, troubles: Troubles) -> list[str]:
     """A row of the wrong length, with any surplus joined into one cell."""
     if len(cells) < width:
-        troubles["fewer cells than the header; the last columns are left empty"].append(line)
+        troubles[Notice.FEWER_CELLS].append(line)
         return cells
     if is_blank(cells[width:]):
         return cells[:width]
     if width == 1:
-        kept, outcome = 0, "the whole line is the cell"
+        kept, trouble = 0, Notice.MORE_CELLS_THAN_ONE
     else:
-        kept, outcome = width, "the surplus is in a last column"
-    troubles[f"more cells than the header, which may be shifted; {outcome}"].append(line)
+        kept, trouble = width, Notice.MORE_CELLS
+    troubles[trouble].append(line)
     return [*cells[:kept], delimiter.join(cells[kept:]).rstrip(delimiter)]

@@ -13,6 +13,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Notice, Problem
 from alphaembed.tables.cell_kinds import is_name_header, is_organisation
 from alphaembed.tables.limits import MAX_CHARACTERS
 from alphaembed.tables.reading.headers import HEAD_ROWS
@@ -25,7 +26,7 @@ _UNCUT_DELIMITER = re.compile(r"[\t;|]|,(?! )(?!(?<=\d,)\d)")
 _MAX_REREADINGS = 10
 
 # The numbers of the lines that have each kind of trouble.
-Troubles = defaultdict[str, list[int]]
+Troubles = defaultdict[Notice, list[int]]
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
 
@@ -52,17 +53,17 @@ def split_rows(text: str, delimiter: str, troubles: Troubles | None = None) -> I
             for row in reader:
                 line, lines_read = lines_read + 1, start + reader.line_num
                 if lines_read > line and _swallows_rows(row, lines[line - 1 : lines_read], delimiter):
-                    troubles["a quoted cell spans lines that look like rows; check its quotes"].append(line)
+                    troubles[Notice.QUOTE_SPANS_ROWS].append(line)
                 yield line, row
         except csv.Error as error:
             lines_wasted += start + reader.line_num - lines_read
             if lines_wasted > _MAX_REREADINGS * len(lines):
-                raise InputError(f"line {lines_read + 1} is not CSV: {error}") from None
+                raise InputError(Problem.LINE_NOT_CSV(line=lines_read + 1, cause=str(error))) from None
             bad_line = lines[lines_read]
             lines_read += 1
             row = bad_line.rstrip("\r\n").split(delimiter)
             if _has_stray_quote(row):
-                troubles["a stray quote is kept as text"].append(lines_read)
+                troubles[Notice.STRAY_QUOTE].append(lines_read)
             else:
                 row = next(csv.reader([bad_line], delimiter=delimiter, skipinitialspace=is_padded))
             yield lines_read, row

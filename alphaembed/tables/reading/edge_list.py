@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.progress import log
 from alphaembed.tables.cell_kinds import meaning
 from alphaembed.tables.file_names import source_name
@@ -57,7 +58,7 @@ def read_edge_list(path: Path, encoding: str | None = None) -> list[Edge]:
         check_line_lengths(text)
         rows = _rows(text)
         if not rows:
-            raise InputError("there are no edges")
+            raise InputError(Problem.NO_EDGES())
         first, *rest = rows
         if not _is_header(first, rest):
             return [_edge(row, _WITHOUT_HEADER, surplus=row.cells[len(_WITHOUT_HEADER) :]) for row in rows]
@@ -83,7 +84,7 @@ def _weight_attribute(attributes: re.Match[str]) -> str:
     try:
         return str(ast.literal_eval(attributes[0].replace("np.float64", "")).get("weight", 1))
     except (ValueError, SyntaxError, AttributeError, RecursionError):
-        raise InputError(f"cannot read the attributes {attributes[0]:.60}") from None
+        raise InputError(Problem.BAD_EDGE_ATTRIBUTES(attributes=attributes[0])) from None
 
 
 def _is_number(cell: str) -> bool:
@@ -107,9 +108,7 @@ def _is_header(first: _Row, rest: list[_Row]) -> bool:
         return True
     other_edges_touch = len(rest) > 1 and all(any(degrees[node] > 1 for node in row.nodes) for row in rest)
     if other_edges_touch:
-        raise InputError(
-            f"line {first.line} could be a header, as it alone touches no other edge; start with the line source,target"
-        )
+        raise InputError(Problem.UNCLEAR_EDGE_HEADER(line=first.line))
     return False
 
 
@@ -145,14 +144,12 @@ def _find_columns(header: list[str], rows: list[_Row]) -> _Columns:
     unexplained = [position for position in others if position not in nodes and meanings[position] != "id"]
     may_hide_weight = bool(rows) and not weights and _has_number([rows[0].cell(position) for position in unexplained])
     if len(nodes) != 2 or len(weights) > 1 or may_hide_weight:
-        raise InputError(
-            f"cannot tell what the columns {', '.join(header):.200} are; head them source, target and weight"
-        )
+        raise InputError(Problem.UNCLEAR_EDGE_COLUMNS(headers=", ".join(header)))
     return _Columns(*nodes, *weights)
 
 
 def _edge(row: _Row, columns: _Columns, surplus: Sequence[str] = ()) -> Edge:
     source, target, weight = row.cell(columns.source), row.cell(columns.target), row.cell(columns.weight) or "1"
     if any(surplus) or not (source and target and _is_number(weight)):
-        raise InputError(f"line {row.line}: expected two nodes and an optional weight")
+        raise InputError(Problem.BAD_EDGE(line=row.line))
     return source, target, float(weight)

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.file_names import STANDARD_STREAM
 from alphaembed.tables.limits import Limits
 
@@ -28,13 +29,13 @@ def naming_errors(source: str, *damage: type[Exception]) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.args = (f"{source}: {error}",)
+        error.args = (Problem.IN_FILE(source=source, problem=error.message),)
         raise
     except damage as error:
         cause = str(error).partition("\n")[0][:_MAX_CAUSE_CHARACTERS]
-        raise InputError(f"{source} is damaged or not a table: {cause}") from error
+        raise InputError(Problem.FILE_DAMAGED(source=source, cause=cause)) from error
     except OSError as error:
-        raise InputError(f"cannot read {source}: {error.strerror or error}") from error
+        raise InputError(Problem.CANNOT_READ(source=source, cause=error.strerror or str(error))) from error
 
 
 def read_bytes(path: Path) -> bytes:

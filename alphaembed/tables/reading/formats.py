@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Notice, Problem
 from alphaembed.tables.cell_kinds import is_name_header
 from alphaembed.tables.file_names import extension, source_name
 from alphaembed.tables.limits import MAX_CHARACTERS, Limits
@@ -74,7 +75,7 @@ def parse_table(
         if isinstance(content, Workbook):
             table = _read_workbook(content, sheet, options)
         elif sheet is not None:
-            raise InputError("--sheet applies only to Excel workbooks")
+            raise InputError(Problem.SHEET_OF_NO_WORKBOOK())
         elif isinstance(content, str):
             table = _read_text(content, suffix, options)
         else:
@@ -89,9 +90,9 @@ def _open(data: bytes, suffix: str, encoding: str | None, limits: Limits) -> Wor
     if suffix == ".parquet" or (data.startswith(_PARQUET_MAGIC) and data.endswith(_PARQUET_MAGIC)):
         return _read_parquet(data, limits)
     if suffix not in _MAY_HOLD_TEXT:
-        raise InputError(f"cannot read {suffix} files; use .txt, .csv, .tsv, .xlsx, .xls, .parquet or .jsonl")
+        raise InputError(Problem.UNKNOWN_FILE_TYPE(suffix=suffix))
     if suffix in _EXCEL_EXTENSIONS and is_unreadable_excel(data):
-        raise InputError("this is not an Excel workbook that can be read; open it in Excel and save it as .xlsx")
+        raise InputError(Problem.UNREADABLE_WORKBOOK())
     text = decode(data, encoding)
     if suffix in (_NO_EXTENSION, *_EXCEL_EXTENSIONS) and is_markup(text):
         return open_markup(text)
@@ -137,13 +138,13 @@ def _is_name_list(text: str, suffix: str, chosen_column: str | None) -> bool:
 
 def _checked(table: Table, limits: Limits) -> Table:
     if not table.frame.width:
-        raise InputError("the table has no columns")
+        raise InputError(Problem.NO_COLUMNS())
     limits.check_shape(*table.frame.shape)
     if overlong := table.first_row_over(MAX_CHARACTERS):
-        raise InputError(f"a cell of row {overlong} passes the limit of {MAX_CHARACTERS:,} characters")
+        raise InputError(Problem.CELL_TOO_LONG(row=overlong, limit=MAX_CHARACTERS))
     if _ends_in_total(table.frame):
         last_row = table.row_number(table.frame.height - 1)
-        warn_rows(table.source, "row", [last_row], "this looks like a total; kept as it is")
+        warn_rows(table.source, "row", [last_row], Notice.LOOKS_LIKE_TOTAL())
     return table
 
 

@@ -9,6 +9,7 @@ from statistics import median_high
 from typing import NamedTuple
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Notice, Problem
 from alphaembed.progress import log
 from alphaembed.tables.cell_kinds import BARE_PARTY, is_header_word, is_name_header, is_organisation, is_value, meaning
 from alphaembed.tables.reading.options import ReadOptions
@@ -71,16 +72,16 @@ def find_layout(first_rows: Sequence[Sequence[str]], options: ReadOptions) -> La
     source = options.source
     rows = [_Row(index, cells, options.column) for index, cells in enumerate(first_rows) if any(map(str.strip, cells))]
     if not rows:
-        raise InputError("the file is empty")
+        raise InputError(Problem.FILE_EMPTY())
     head = _Head(rows)
     header = _find_header(head)
     if header is None:
-        log.warning("%s has no header that is recognised; its first row is read as data", source)
+        log.warning(Notice.NO_HEADER(source=source))
         return Layout(first_data_row=0, header=[])
     if titles := head.above(header):
-        log.warning("%s: skipped %d title row(s) above the header", source, len(titles))
+        log.warning(Notice.TITLES_SKIPPED(source=source, rows=len(titles)))
     if header.width == 1 and not header.name_headers:
-        log.warning("%s: %.40r is read as the header", source, "".join(header.cells))
+        log.warning(Notice.READ_AS_HEADER(source=source, cell="".join(header.cells)))
     return _with_second_row(header, head)
 
 

@@ -3,6 +3,7 @@
 import polars as pl
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Notice, Problem
 from alphaembed.tables.cells import without_header
 from alphaembed.tables.limits import EXCEL_INTEGERS
 from alphaembed.tables.reading.options import ReadOptions
@@ -20,8 +21,8 @@ def read_json_lines(text: str, options: ReadOptions) -> Table:
     lines = lines.with_columns(is_object=line.str.contains(r"^\s*\{") & line.str.json_path_match("$").is_not_null())
     broken = lines.filter(~pl.col("is_object"))["number"]
     if len(broken) > lines.height / 2:
-        raise InputError(f"line {broken[0]} is not a JSON object; JSON Lines has one whole object a line")
-    warn_rows(options.source, "line", broken, "not a JSON object; kept in the column unparsed_line")
+        raise InputError(Problem.LINE_NOT_JSON(line=broken[0]))
+    warn_rows(options.source, "line", broken, Notice.LINE_NOT_JSON())
     as_object = pl.when("is_object").then(line).otherwise(pl.struct(unparsed_line=line).struct.json_encode())
     data = lines.select(as_object.str.join("\n").cast(pl.Binary)).item()
     # Integers beyond 64 bits are codes, and no output format holds them as numbers.
@@ -57,5 +58,5 @@ def _lines(text: str) -> pl.Series:
     lines = pl.Series("line", [text]).str.replace_all(r"\r+\n|\r", "\n").str.split("\n").explode()
     filled = lines.str.contains(r"\S").arg_true()
     if filled.is_empty():
-        raise InputError("the file is empty")
+        raise InputError(Problem.FILE_EMPTY())
     return lines.head(filled[-1] + 1)

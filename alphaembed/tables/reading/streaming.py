@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.limits import MAX_CHARACTERS
 from alphaembed.tables.reading.decoding import AS_WINDOWS, BYTE_ORDER_MARK, detect_encoding
 from alphaembed.tables.reading.files import BLOCK_BYTES, GZIP_MAGIC, naming_errors
@@ -38,4 +39,4 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
                 yield line
             yield unfinished_word
         except (UnicodeError, LookupError) as error:
-            raise InputError(f"it cannot be read as text ({error}); name its encoding with --encoding") from None
+            raise InputError(Problem.NOT_TEXT(cause=str(error))) from None

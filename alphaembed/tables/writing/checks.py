@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.file_names import STANDARD_STREAM, extension
 from alphaembed.tables.table import Table
 from alphaembed.tables.writing.workbook import MAX_CELL_CHARACTERS, check_sheet_shape, overlong_cell_error
@@ -16,7 +17,7 @@ def check_output(path: Path, *inputs: Path) -> None:
     if path == STANDARD_STREAM:
         return
     if path.is_dir():
-        raise InputError(f"{path} is a folder, not a file")
+        raise InputError(Problem.IS_A_FOLDER(path=path))
     refuse_overwrite(path, *inputs)
     check_extension(path)
 
@@ -24,8 +25,7 @@ def check_output(path: Path, *inputs: Path) -> None:
 def check_extension(path: Path) -> None:
     if extension(path.name) not in _TEXT_EXTENSIONS and path.suffix.lower() not in _BINARY_EXTENSIONS:
         raise InputError(
-            f"cannot write {path}: end its name in {', '.join(_BINARY_EXTENSIONS + _TEXT_EXTENSIONS)} "
-            "(the last four may add .gz)"
+            Problem.UNKNOWN_TABLE_OUTPUT(path=path, extensions=", ".join(_BINARY_EXTENSIONS + _TEXT_EXTENSIONS))
         )
 
 
@@ -36,7 +36,7 @@ def refuse_overwrite(path: Path, *inputs: Path) -> None:
         return
     for source in inputs:
         if source != STANDARD_STREAM and source.exists() and target.samefile(source):
-            raise InputError(f"writing {path} would overwrite the input {source}; choose another output")
+            raise InputError(Problem.WOULD_OVERWRITE_INPUT(path=path, source=source))
 
 
 def check_fits(name: str, table: Table, added_columns: int, rows: int | None = None) -> None:

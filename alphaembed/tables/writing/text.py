@@ -7,6 +7,7 @@ from itertools import chain
 import polars as pl
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.cells import as_text, flatten
 from alphaembed.tables.formulas import escape
 
@@ -38,7 +39,7 @@ def encode_delimited(delimiter: str, first: pl.DataFrame, remaining: Iterable[pl
 def _as_lines(cells: pl.Series) -> bytes:
     names = as_text(cells).fill_null("")
     if names.str.contains(r"[\r\n]").any():
-        raise InputError("a cell holds a line break, which a .txt cannot keep; write .csv")
+        raise InputError(Problem.LINE_BREAK_IN_TEXT())
     lines: str = (names + "\n").str.join("").item()
     return lines.encode()
 

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.cells import flatten
 from alphaembed.tables.limits import EXCEL_COLUMNS, EXCEL_DIGITS, EXCEL_INTEGERS, EXCEL_ROWS
 
@@ -55,15 +56,12 @@ def check_sheet_shape(data_rows: int, columns: int) -> None:
     rows = data_rows + 1  # The header takes one.
     if rows > EXCEL_ROWS or columns > EXCEL_COLUMNS:
         raise InputError(
-            f"an xlsx sheet holds at most {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns, "
-            f"not {rows:,} and {columns:,}; write .csv or .parquet"
+            Problem.TOO_LARGE_FOR_EXCEL(row_limit=EXCEL_ROWS, column_limit=EXCEL_COLUMNS, rows=rows, columns=columns)
         )
 
 
 def overlong_cell_error(row_number: int) -> InputError:
-    return InputError(
-        f"row {row_number} has a cell over the xlsx limit of {MAX_CELL_CHARACTERS:,} characters; write .csv or .parquet"
-    )
+    return InputError(Problem.CELL_TOO_LONG_FOR_EXCEL(row=row_number, limit=MAX_CELL_CHARACTERS))
 
 
 def _write_header(book: Any, sheet: Any, first: pl.DataFrame) -> None:

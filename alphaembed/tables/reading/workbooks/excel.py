@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.limits import Limits
 from alphaembed.tables.reading.workbooks.sheets import Rows, Workbook
 from alphaembed.tables.reading.workbooks.xls import load_xls_sheet
@@ -57,7 +58,7 @@ def _open_values(data: bytes) -> CalamineWorkbook:
     try:
         return CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError:
-        raise InputError("the workbook has a password; save a copy without one") from None
+        raise InputError(Problem.WORKBOOK_HAS_PASSWORD()) from None
 
 
 def _values(book: CalamineWorkbook, name: str) -> Rows:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.limits import EXCEL_COLUMNS, EXCEL_DIGITS, EXCEL_ROWS, is_too_sparse
 from alphaembed.tables.reading.workbooks.number_formats import IdTemplate, as_shown, id_template
 from alphaembed.tables.reading.workbooks.sheets import Sheet, Workbook
@@ -32,7 +33,7 @@ def _as_sheet(cells: _Cells) -> Sheet:
     height = max((row + 1 for row, _ in cells), default=0)
     width = max((column + 1 for _, column in cells), default=0)
     if is_too_sparse(height, width, len(cells)):
-        raise InputError(f"a few cells reach to row {height:,} and column {width:,}; delete the stray ones")
+        raise InputError(Problem.STRAY_CELLS(rows=height, columns=width))
     return Sheet([[cells.get((row, column), "") for column in range(width)] for row in range(height)])
 
 
@@ -83,7 +84,7 @@ def _open_html(text: str) -> Workbook:
     parser.feed(text)
     parser.close()
     if not parser.cells:
-        raise InputError("this is not an Excel workbook, and has no HTML table; save it as .xlsx")
+        raise InputError(Problem.MARKUP_HAS_NO_TABLE())
     cells = {position: re.sub("[ \xa0]+", " ", cell).strip() for position, cell in parser.cells.items()}
     return Workbook(loaders={_HTML_SHEET: partial(_as_sheet, cells)}, visible=[_HTML_SHEET])
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from alphaembed.messages import Notice, Phrase
 from alphaembed.tables.limits import EXCEL_INTEGERS
 from alphaembed.tables.reading.column_names import name_columns
 from alphaembed.tables.reading.headers import find_layout
@@ -33,15 +34,14 @@ def sheet_table(sheet: Sheet, options: ReadOptions) -> Table:
     for position, (header, *cells) in enumerate(transposed):
         column = _typed_column(cells)
         columns.append(column)
-        where = f"{options.source}, column {header or position + 1!r}"
-        trouble = "a formula has no saved value, and is read as empty; open the workbook in Excel and save it"
-        warn_rows(where, "row", unsaved_by_column[position], trouble)
+        where = Phrase.COLUMN_OF(source=options.source, column=header or position + 1)
+        warn_rows(where, "row", unsaved_by_column[position], Notice.FORMULA_UNSAVED())
         is_mixed = column.dtype == pl.String and not set(map(type, cells)) <= {str}
         if is_mixed:
             mixed[position] = pl.Series([_value_to_write_back(cell) for cell in cells], dtype=pl.Object)
             # A number that lost digits always makes its column text, so no other column need be searched.
             rounded = [number for number, cell in zip(rows_by_number, cells, strict=True) if has_lost_digits(cell)]
-            warn_rows(where, "row", rounded, "Excel keeps only 15 digits of a number; store long codes as text")
+            warn_rows(where, "row", rounded, Notice.DIGITS_LOST())
 
     named = name_columns(columns, layout.header, options.text_column)
     return Table(

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Notice, Problem
 from alphaembed.progress import log
 from alphaembed.tables.cell_kinds import header_key, is_name_header, is_organisation
 from alphaembed.tables.limits import EXCEL_DIGITS, EXCEL_INTEGERS
@@ -55,18 +56,17 @@ def choose_sheet(book: Workbook, wanted: str | None, options: ReadOptions) -> tu
     names = book.visible if wanted is None else _sheets_called(wanted, book)
     sheets = {name: sheet for name in names if not (sheet := book.loaders[name]()).is_empty()}
     if not sheets:
-        raise InputError("every visible sheet is empty" if wanted is None else f"the sheet {wanted!r} is empty")
+        raise InputError(Problem.ALL_SHEETS_EMPTY() if wanted is None else Problem.SHEET_EMPTY(sheet=wanted))
     candidates = [name for name, sheet in sheets.items() if len(sheets) == 1 or _holds_names(sheet, options.column)]
     if len(candidates) != 1:
-        unclear = UnclearSheet(f"several sheets hold data ({', '.join(sheets)}); choose one with --sheet")
+        unclear = UnclearSheet(Problem.UNCLEAR_SHEET(sheets=", ".join(sheets)))
         unclear.sheets = tuple(sheets)
         raise unclear
     [chosen] = candidates
     # A hidden sheet is mentioned without being loaded to see whether it is empty.
     others = [name for name in book.loaders if name != chosen and (name in sheets or name not in book.visible)]
     if others and wanted is None:
-        source = options.source
-        log.warning("%s: reading the sheet %s and not %s; --sheet chooses another", source, chosen, ", ".join(others))
+        log.warning(Notice.OTHER_SHEETS_UNREAD(source=options.source, sheet=chosen, others=", ".join(others)))
     return chosen, sheets[chosen]
 
 
@@ -76,7 +76,7 @@ def _sheets_called(wanted: str, book: Workbook) -> list[str]:
         return [wanted]
     if alike := [name for name in book.loaders if header_key(name) == header_key(wanted)]:
         return alike
-    raise InputError(f"there is no sheet {wanted!r}; the sheets are {', '.join(book.loaders)}")
+    raise InputError(Problem.NO_SUCH_SHEET(sheet=wanted, sheets=", ".join(book.loaders)))
 
 
 def _holds_names(sheet: Sheet, chosen_column: str | None) -> bool:

@@ -6,6 +6,7 @@ from datetime import date, time
 from typing import Any, Literal
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.reading.workbooks.number_formats import DATE_FORMAT, as_shown, id_template, standard_format
 from alphaembed.tables.reading.workbooks.sheets import Rows, Sheet
 
@@ -17,7 +18,7 @@ def load_xls_sheet(data: bytes, name: str, read_values: Callable[[], Rows]) -> S
     try:
         _apply_formats(rows, data, name)
     except Exception as error:  # xlrd has no one class for damage.
-        raise InputError(f"the workbook's formats are damaged ({error}); save it as .xlsx") from error
+        raise InputError(Problem.FORMATS_DAMAGED(cause=str(error))) from error
     return Sheet(rows)
 
 

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.tables.limits import EXCEL_COLUMNS, Limits, is_too_sparse
 from alphaembed.tables.reading.files import BLOCK_BYTES
 from alphaembed.tables.reading.headers import HEAD_ROWS
@@ -43,10 +44,10 @@ class XlsxArchive:
         self._data, self._zip, self._limits = data, zipfile.ZipFile(io.BytesIO(data)), limits
         limits.check_bytes(sum(member.file_size for member in self._zip.infolist()))
         if damaged := self._zip.testzip():  # This also catches an understated size.
-            raise InputError(f"the workbook is damaged at {damaged}")
+            raise InputError(Problem.WORKBOOK_DAMAGED(member=damaged))
         self._members = {name.lower().replace("\\", "/"): name for name in self._zip.namelist()}
         if _WORKBOOK not in self._members:
-            raise InputError("this is not an Excel workbook; unzip it, or save it as .xlsx")
+            raise InputError(Problem.ZIP_IS_NO_WORKBOOK())
         self._sheet_paths = self._find_sheet_paths()
         styles = self._xml(_STYLES)
         self._format_codes = {
@@ -104,7 +105,7 @@ class XlsxArchive:
     def load_sheet(self, name: str, read_values: Callable[[], Rows]) -> Sheet:
         """`read_values` is called only once the sheet is known to fit in memory."""
         if not (member := self._members.get(self._sheet_paths.get(name, ""))):
-            raise InputError(f"the workbook is damaged: the sheet {name!r} is missing")
+            raise InputError(Problem.SHEET_LOST(sheet=name))
         if not self._templates_by_style and self._is_plain(member):
             return Sheet(read_values())
         unsaved_formulas: list[tuple[int, int]] = []
@@ -122,10 +123,7 @@ class XlsxArchive:
             elif value and (template := self._templates_by_style.get(cell.get(_STYLE, "0"))):
                 ids.append((row, column, template))
         if is_too_sparse(height, width, filled):
-            raise InputError(
-                f"the {filled:,} cell(s) of the sheet {name!r} reach to row {height:,} and column {width:,}; "
-                "delete the stray ones (Ctrl+End finds the last)"
-            )
+            raise InputError(Problem.STRAY_CELLS_IN_SHEET(cells=filled, sheet=name, rows=height, columns=width))
         # The first rows may be titles, which do not count. The table is checked exactly once it is read.
         self._limits.check_shape(max(height - HEAD_ROWS, 0), width)
         rows = read_values()
