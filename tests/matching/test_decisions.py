@@ -278,6 +278,12 @@ def test_a_no_outlives_a_new_note(index_of):
     assert is_in_review(results(index, cells, decisions_of(index, reviewed(index, {MISTYPED: "no"}))))
 
 
+def test_a_decided_row_shows_where_the_name_in_another_cell_begins(index_of):
+    index, short = index_of([HENGLAN]), "恒岚机械"
+    later = results(index, [short, f"付款给{short}"], decisions_of(index, reviewed(index, {short: "no"})))
+    assert (later["decision"][0], later["match"][1], REOPENED in later["why"][1]) == ("no", None, True)
+
+
 def test_a_row_number_that_the_file_does_not_show_is_followed_only_to_a_like_name(numbered):
     index = numbered([HUAWEI, TENCENT, HENGLAN])
     earlier = pl.DataFrame({"query": [MISTYPED], "decision": ["3"]})

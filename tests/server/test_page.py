@@ -359,13 +359,14 @@ def test_reasons_and_notices_are_shown_in_either_language(visit, server, tmp_pat
         "一月.xlsx，第 5 行：像是合计行，已原样保留。",
     ]
     expect(page.locator(".notices li")).to_have_text(notices)
-    match(page)
-    expect(page.locator("#notices li")).to_contain_text(notices)
-    expect(page.locator(".reason")).to_have_text("名单中有多家同名企业，代码各不相同；未计入名称的部分：停用")
     page.click("#language")
-    expect(page.locator(".reason")).to_have_text("this name is listed under several keys; set aside: 停用")
     # The command line's warning goes on to name --sheet.
-    expect(page.locator("#notices li").first).to_have_text("一月.xlsx: reading the sheet 应付 and not 说明")
+    expect(page.locator(".notices li").first).to_have_text("一月.xlsx: reading the sheet 应付 and not 说明")
+    match(page)
+    expect(page.locator(".reason")).to_have_text("this name is listed under several keys; set aside: 停用")
+    page.click("#language")
+    expect(page.locator(".reason")).to_have_text("名单中有多家同名企业，代码各不相同；未计入名称的部分：停用")
+    expect(page.locator("#notices li")).to_contain_text(notices[1:])
 
 
 def test_the_question_does_not_repeat_that_several_fit(visit, serve, index_of, tmp_path):

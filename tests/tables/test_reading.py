@@ -258,7 +258,7 @@ def test_tables_import_little_of_the_project():
     code = "import sys; from alphaembed.tables import *; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout.split()
     ours = {name.split(".")[1] for name in modules if name.startswith("alphaembed.")}
-    assert ours <= {"tables", "errors", "progress", "atomic", "lazy"}
+    assert ours <= {"tables", "errors", "messages", "progress", "atomic", "lazy"}
     assert "numba" not in modules
 
 
