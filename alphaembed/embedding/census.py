@@ -7,7 +7,7 @@ import numpy as np
 
 from alphaembed.embedding.alphabet import CODE_POINTS
 from alphaembed.names.fingerprints import fingerprints
-from alphaembed.names.tokens import BRAND, CODE, FIELD_MASK, FIELD_SHIFT, TRADE, WORD_START, Names, text_of
+from alphaembed.names.tokens import BRAND, CODE, TRADE, WORD_START, Names, fields_of, text_of
 from graphs.edges import MAX_WORD_LENGTH
 from graphs.kernels import Ints
 
@@ -26,7 +26,7 @@ class Census(NamedTuple):
     @classmethod
     def of(cls, names: Names) -> "Census":
         tokens = names.tokens[names.starts[0] : names.starts[-1]]
-        fields = tokens >> FIELD_SHIFT & FIELD_MASK
+        fields = fields_of(tokens)
         in_words = tokens[(fields == BRAND) | (fields == TRADE)]
         # One decoding and one split of all the words together is far quicker than a string for each token.
         words = set(text_of(np.insert(in_words, np.flatnonzero(in_words & WORD_START), ord(" "))).split())

@@ -1,13 +1,10 @@
 """Fit the weights of the name encoder, and write them into the package.
 
-uv run --with torch python -m scripts.fit.encoder DATA WORK
-
-WORK is shared with scripts.fit.ranker: it keeps the cases and the indexed lists between runs.
+uv run --locked --group fit python -m scripts.fit.encoder DATA
 """
 
 import re
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numba
@@ -41,7 +38,7 @@ from graphs.kernels import kernel
 from graphs.kernels.lanes import WIDTH, load, spread, store, total
 from graphs.readings import blur, sounds_of, syllables
 from scripts.fit.cases import BODIES, BRANDS, Case, View, views
-from scripts.fit.ranker import by_source, cached, indexed
+from scripts.fit.ranker import by_source, indexed
 from scripts.fit.simulation import Writer, texts, words_of
 from scripts.measuring import Data, held_out, parser
 
@@ -68,6 +65,14 @@ NEGATIVES, NEAREST, SAMPLED = 64, 6, 10
 QUERIES = 64
 # The chance of a wrong label that the loss allows for.
 NOISE = 0.01
+# A name that another query brought stands for at most this many of the list's other names.
+MOST_STOOD_FOR = 20
+# How many brands are reversed for each list and in each step, and the weight of their loss.
+REVERSED, REVERSED_PER_STEP, ORDER_LOSS_WEIGHT = 2000, 16, 0.5
+# Cosines are multiplied by a learnt sharpness before the softmax.
+FIRST_SHARPNESS = 30
+RATES = {"cues": 0.01, "output": 0.0033, "sounds": 0.00067}
+SHARPNESS_RATE, WEIGHT_DECAY, WARM_UP = 0.005, 0.1, 0.1
 
 
 class Task(NamedTuple):
@@ -87,7 +92,7 @@ class Task(NamedTuple):
 class Rewriter(Writer):
     def _trade_word(self, name: str) -> tuple[str, str]:
         """Two neighbouring words that are neither the brand nor a number."""
-        words = [word.text * (word.field == TRADE and not word.token & NUMBER) for word in words_of(name)]
+        words = [word.text if word.field == TRADE and not word.token & NUMBER else "" for word in words_of(name)]
         return self.pick([pair for pair in pairwise(words) if all(pair)] or [("", "")])
 
     def dropped(self, name: str) -> str:
@@ -104,7 +109,7 @@ class Rewriter(Writer):
         return brand[: self.pick([2, 9])] + form[0] if brand and form and not texts(name, BRANCH) else name
 
     def outlet_typo(self, name: str) -> str:
-        """A slip anywhere in a branch, factory or co-operative, whose siblings differ by little."""
+        """A typo anywhere in a branch, factory or co-operative, whose siblings differ by little."""
         return name if name.endswith(("有限公司", "责任公司")) else self.pick([self.typo, self.typo, self.ocr])(name)
 
     def spelled_out(self, name: str) -> str:
@@ -153,7 +158,7 @@ def make_task(view: View, model: Model, entries: Entries, writer: Rewriter) -> T
         queries,
         order[np.searchsorted(entries.identities[order], wanted)],
         retriever.shortlist(model, queries, NEGATIVES, effort),
-        tokenise(reverse_brands([case.answer for case in writer.random.choices(cases, k=2000)]), tables.lexicon),
+        tokenise(reverse_brands([case.answer for case in writer.random.choices(cases, k=REVERSED)]), tables.lexicon),
     )
 
 
@@ -192,6 +197,7 @@ def first_weighting() -> Weighting:
 
 @kernel
 def _describe_all(basis, names, scratch, owners, features, components):
+    """`describe` for many names, with a row for each unit. `owners` says which name a unit is in."""
     size = 0
     for number in range(len(names.starts) - 1):
         for unit in range(describe(basis, names.tokens[names.starts[number] : names.starts[number + 1]], scratch)):
@@ -240,13 +246,10 @@ def _add_component_gradients(vectors, owners, components, weights, gradients, of
             for component in range(COMPONENTS):
                 offset = components[unit, block, component]
                 of_weights[unit, block * COMPONENTS + component] = total(gradient * load(vectors, offset))
-                at = offset - SOUNDS_AT
-                if at >= DIMENSIONS and at < of_sounds.size:
-                    store(
-                        of_sounds,
-                        at,
-                        load(of_sounds, at) + gradient * spread(weights[unit, block * COMPONENTS + component]),
-                    )
+                # Of the vectors, only the syllables' are learnt, and the first of those stays zero.
+                at, weight = offset - SOUNDS_AT, weights[unit, block * COMPONENTS + component]
+                if DIMENSIONS <= at < of_sounds.size:
+                    store(of_sounds, at, load(of_sounds, at) + gradient * spread(weight))
 
 
 class SumOfRows(torch.autograd.Function):
@@ -265,6 +268,8 @@ class SumOfRows(torch.autograd.Function):
 
 
 class SumOfComponents(torch.autograd.Function):
+    """Each name's weighted sum of its units' components. It first copies the sounds so far into `vectors`."""
+
     @staticmethod
     def forward(context, weights, sounds, vectors, owners, components):
         vectors[SOUNDS_AT : SOUNDS_AT + sounds.numel()] = sounds.detach().numpy().ravel()
@@ -283,6 +288,7 @@ class SumOfComponents(torch.autograd.Function):
 
 
 def vectors_of(weighting: Weighting, basis: Basis, names: Names) -> torch.Tensor:
+    """What `encoder.encode` gives before it adds the spelling, in a form that torch can differentiate."""
     most = 2 * len(names.tokens) + len(names.starts)
     owners, features, components = (
         np.empty(shape, np.int32) for shape in (most, (most, FEATURES), (most, BLOCKS, COMPONENTS))
@@ -302,7 +308,9 @@ def loss_of(weighting: Weighting, sharpness: torch.Tensor, task: Task, random: n
     near, far, answers = task.negatives[rows, :NEAREST], task.negatives[rows][:, sampled], task.answers[rows]
     shown = np.setdiff1d(np.concatenate([answers, near.ravel(), far.ravel()]), [-1])
     # A name that was sampled stands for those that were not.
-    stands_for = np.full((QUERIES, len(shown) + 1), np.log(min(len(task.names.starts) / len(shown), 20)), np.float32)
+    stands_for = np.full(
+        (QUERIES, len(shown) + 1), np.log(min(len(task.names.starts) / len(shown), MOST_STOOD_FOR)), np.float32
+    )
     each = np.arange(QUERIES)[:, None]
     for columns, count in (
         (task.negatives[rows], 1),
@@ -317,25 +325,28 @@ def loss_of(weighting: Weighting, sharpness: torch.Tensor, task: Task, random: n
 
 
 def order_loss_of(weighting: Weighting, task: Task, random: np.random.Generator) -> torch.Tensor:
-    rows = random.choice(np.arange(len(task.reversed_brands.starts) - 1).reshape(-1, 2 * len(MOST_SIMILAR)), 16)
-    vectors = vectors_of(weighting, task.basis, task.reversed_brands.take(rows.ravel())).view(
-        -1, len(MOST_SIMILAR), 2, DIMENSIONS
-    )
-    return ((vectors[:, :, 0] * vectors[:, :, 1]).sum(2) - torch.tensor(MOST_SIMILAR)).relu().mean()
+    """By how much a text and the same with its brand reversed are more alike than they may be."""
+    by_brand = np.arange(len(task.reversed_brands.starts) - 1).reshape(-1, 2 * len(MOST_SIMILAR))
+    rows = random.choice(by_brand, REVERSED_PER_STEP).ravel()
+    vectors = vectors_of(weighting, task.basis, task.reversed_brands.take(rows))
+    plain, reversed_ = vectors.view(-1, len(MOST_SIMILAR), 2, DIMENSIONS).unbind(2)
+    return ((plain * reversed_).sum(2) - torch.tensor(MOST_SIMILAR)).relu().mean()
 
 
 def fit(tasks: list[Task], steps: int) -> Weighting:
     random, labels = np.random.default_rng(0), [task.label for task in tasks]
     shares = np.array([share_of(label) / labels.count(label) for label in labels])
     weighting = Weighting(*(torch.tensor(array, requires_grad=True) for array in first_weighting()))
-    sharpness = torch.tensor(np.log(30), requires_grad=True)
-    rates = {weighting.cues: 0.01, weighting.output: 0.0033, weighting.sounds: 0.00067, sharpness: 0.005}
-    optimiser = torch.optim.AdamW([{"params": [part], "weight_decay": 0.1 * (part is not sharpness)} for part in rates])
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, list(rates.values()), total_steps=steps, pct_start=0.1)
+    sharpness = torch.tensor(np.log(FIRST_SHARPNESS), requires_grad=True)
+    groups = [{"params": [part], "weight_decay": WEIGHT_DECAY} for part in weighting]
+    optimiser = torch.optim.AdamW([*groups, {"params": [sharpness], "weight_decay": 0}])
+    rates = [*(RATES[field] for field in Weighting._fields), SHARPNESS_RATE]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rates, total_steps=steps, pct_start=WARM_UP)
     for number in random.choice(len(tasks), steps, p=shares / shares.sum()):
         optimiser.zero_grad()
         task = tasks[number]
-        (loss_of(weighting, sharpness, task, random) + 0.5 * order_loss_of(weighting, task, random)).backward()
+        loss = loss_of(weighting, sharpness, task, random) + ORDER_LOSS_WEIGHT * order_loss_of(weighting, task, random)
+        loss.backward()
         optimiser.step()
         schedule.step()
     return Weighting(*(part.detach().numpy() for part in weighting))
@@ -345,13 +356,9 @@ def share_of(label: str) -> int:
     return next((share for pattern, share in LISTS.items() if re.match(pattern, label)), 0)
 
 
-def tasks_of(data: Data, work: Path) -> list[Task]:
-    listed, writer = cached(work / "cases", lambda: list(views(data))), Rewriter(data, seed=1)
-    return [
-        make_task(view, *cached(work / f"list-{number}", lambda view=view: indexed(view.names)), writer)
-        for number, view in enumerate(listed)
-        if share_of(label_of(view))
-    ]
+def tasks_of(data: Data) -> list[Task]:
+    writer = Rewriter(data, seed=1)
+    return [make_task(view, *indexed(view.names), writer) for view in views(data) if share_of(label_of(view))]
 
 
 def save(weighting: Weighting) -> None:
@@ -360,13 +367,9 @@ def save(weighting: Weighting) -> None:
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("work", type=Path)
     options.add_argument("--steps", type=int, default=6000)
     arguments = options.parse_args()
-    work = arguments.work
-    work.mkdir(exist_ok=True)
-    tasks = tasks_of(arguments.data, work)
-    save(fit(tasks, arguments.steps))
+    save(fit(tasks_of(arguments.data), arguments.steps))
 
 
 if __name__ == "__main__":
