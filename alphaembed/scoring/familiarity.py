@@ -1,32 +1,40 @@
 """Features that say how often the list has something.
 
-Each count is a cache miss, so a pair asks for all of its counts first and reads them together.
+Reading a count is a cache miss. So a pair first requests all of its counts, which prefetches them, and reads them
+together once everything else is measured.
 """
 
-import math
+import numpy as np
 
 from alphaembed.embedding.statistics import Statistics, count_at, expect
-from alphaembed.scoring.features import Feature
+from alphaembed.scoring.features import keep_max, log_count
 from graphs.kernels import Floats, Ints, inline
 
-# A row for each request, with its column and its key, after a row that holds their number.
-REQUESTS = (64, 2)
+# A request is a row with the feature column to fill and the key of its count. The requests start at row 1, because
+# the first cell holds their number.
+_COLUMN, _KEY = _FIELDS = range(2)
+_REQUEST_COUNT = (0, 0)
+# A pair makes at most 25 requests about its changed words, and 7 about a typo.
+_MOST_REQUESTS = 63
+
+
+def new_requests() -> Ints:
+    return np.zeros((1 + _MOST_REQUESTS, len(_FIELDS)), np.int64)
 
 
 @inline
-def request(
-    statistics: Statistics, requests: Ints, feature: Feature, column: int, counted: tuple[int, int, int]
-) -> None:
-    requests[0, 0] += 1
-    row = requests[requests[0, 0]]
-    row[0], row[1] = feature.value + column, expect(statistics, counted[0], counted[1], counted[2])
+def request_count(statistics: Statistics, requests: Ints, column: int, what: int, first: int, second: int) -> None:
+    """Have `read_counts` put `count_of(statistics, what, first, second)` in this feature column."""
+    requests[_REQUEST_COUNT] += 1
+    row = requests[_REQUEST_COUNT]
+    requests[row, _COLUMN], requests[row, _KEY] = column, expect(statistics, what, first, second)
 
 
 @inline
-def note_requested(statistics: Statistics, requests: Ints, out: Floats) -> None:
-    """Each column gets the most that was asked for it: 0 for what the list has once or never."""
-    for row in range(1, requests[0, 0] + 1):
-        column, count = requests[row, 0], count_at(statistics, requests[row, 1])
+def read_counts(statistics: Statistics, requests: Ints, features: Floats) -> None:
+    """Give each column the largest count that was requested for it, and clear the requests."""
+    for row in range(1, requests[_REQUEST_COUNT] + 1):
+        count = count_at(statistics, requests[row, _KEY])
         if count > 1:
-            out[column] = max(out[column], math.log(count) / 4)
-    requests[0, 0] = 0
+            keep_max(features, requests[row, _COLUMN], log_count(count))
+    requests[_REQUEST_COUNT] = 0

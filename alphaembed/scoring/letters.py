@@ -1,80 +1,128 @@
-"""Measures a Latin brand that is not the name's: it may be other pinyin, or an English echo of a Chinese brand."""
+"""Measures a Latin word that the name lacks. It may be other pinyin, or an English brand that imitates the Chinese."""
+
+import numpy as np
 
 from alphaembed.embedding.alphabet import Alphabet, row_of
 from alphaembed.embedding.pinyin import consonant_of, echoes_of
 from alphaembed.names.tokens import BRAND, ENGLISH, KNOWN, LATIN, PLACE, code_of, field_of, is_letter, word_end
-from alphaembed.scoring.alignment import CHANGED
 from alphaembed.scoring.features import Feature as F
-from alphaembed.scoring.features import note
+from alphaembed.scoring.features import Transliteration, add
+from alphaembed.scoring.words import END_OF_WORDS
 from graphs.kernels import Floats, Ints, inline
 
-_LONGEST = 24
+# Only about so many letters of the word and of the brand's pinyin are compared.
+_MOST_LETTERS = 24
+# The rows of the scratch array: the brand's pinyin, and one row of the table of best common subsequences.
+_PINYIN, _BEST = _ROWS = range(2)
+# The column of a syllable table that holds the length of the likeliest syllable at each letter.
+_LIKELIEST_LENGTH = 0
+_USUAL_READING = 0
+
+# What a letter of the pinyin is worth when the word has it, or has one that sounds like it. An imitation keeps the
+# first letters of syllables above all.
+_SAME_INITIAL_WORTH, _SIMILAR_INITIAL_WORTH = 6, 4
+_SAME_LETTER_WORTH, _SIMILAR_LETTER_WORTH = 2, 1
+# What a letter of the word can be expected to earn.
+_CONSONANT_WORTH, _VOWEL_WORTH = 5, 2
+_PREFIX_SCALE, _WORTH_SCALE = 3, 12
 
 
-@inline
-def _echoes(typed: int, letter: int) -> bool:
-    return is_letter(letter) and echoes_of(typed) >> letter - ord("a") & 1 > 0
-
-
-@inline
-def _spell_brand(alphabet: Alphabet, name: Ints, out: Ints) -> tuple[int, int]:
-    """Write the brand's pinyin. Returns its length, and the positions at which a syllable starts, as a bit set."""
-    size = starts = 0
-    for token in name:
-        if field_of(token) == BRAND and size < _LONGEST:
-            starts |= 1 << size
-            out[size] = code_of(token)
-            size += is_letter(token)
-            for letter in alphabet.letters[alphabet.traits[row_of(alphabet, token)]["sounds"][0]]:
-                out[size] = letter
-                size += letter > 0
-    return size, starts
+def new_letter_scratch() -> Ints:
+    """The rows have room for a last syllable that runs past the limit."""
+    return np.zeros((len(_ROWS), 2 * _MOST_LETTERS), np.int32)
 
 
 @inline
 def measure_letters(
-    alphabet: Alphabet, query: Ints, syllables: Ints, name: Ints, asked: Ints, scratch: Ints, out: Floats
+    alphabet: Alphabet, query: Ints, syllables: Ints, changed_words: Ints, name: Ints, scratch: Ints, features: Floats
 ) -> None:
-    """For the query's first unknown Latin word that differs."""
-    begin = -1
-    for word in asked[CHANGED]:
-        if word < 0 or (is_letter(query[word]) and not query[word] & (KNOWN | PLACE)):
-            begin = word
-            break
-    if begin < 0:
-        return
-    at, end = begin, min(word_end(query, begin), begin + _LONGEST)
-    while at < end and syllables[at, 0]:
-        at += syllables[at, 0]
-    note(out, F.PINYIN_CHANGED, 0, 1.0 * (at == end))
-    if name[0] & LATIN or not query[0] & ENGLISH:
-        return
+    """Measure the first of the query's changed words that is Latin and not in the vocabulary, if it has one."""
+    for begin in changed_words:
+        if begin == END_OF_WORDS:
+            return
+        if is_letter(query[begin]) and not query[begin] & (KNOWN | PLACE):
+            end = min(word_end(query, begin), begin + _MOST_LETTERS)
+            add(features, F.PINYIN_CHANGED, _is_pinyin(syllables, begin, end))
+            if query[0] & ENGLISH and not name[0] & LATIN:
+                size, syllable_starts = _spell_brand(alphabet, name, scratch[_PINYIN])
+                if size:
+                    pinyin = scratch[_PINYIN][:size]
+                    _measure_transliteration(query[begin:end], pinyin, syllable_starts, scratch[_BEST], features)
+            return
 
-    # The best common subsequence. The first letters of syllables count the most, and vowels the least.
-    spelt, best = scratch[: 2 * _LONGEST], scratch[2 * _LONGEST : 4 * _LONGEST]
-    size, starts = _spell_brand(alphabet, name, spelt)
-    typed_worth = listed_worth = prefix = 0
-    for j in range(size):
-        best[j + 1] = 0
-        listed_worth += 6 if starts >> j & 1 else 2
-    for i in range(begin, end):
-        typed, corner, left = code_of(query[i]), 0, 0
-        typed_worth += 5 if consonant_of(typed) else 2
-        prefix += prefix == i - begin and prefix < size and spelt[prefix] == typed
-        for j in range(size):
-            worth = (2 if typed == spelt[j] else int(_echoes(typed, spelt[j]))) * (3 if starts >> j & 1 else 1)
-            left, corner = max(left, best[j + 1], corner + worth + (worth == 3)), best[j + 1]
-            best[j + 1] = left
-    if size:
-        first = code_of(query[begin])
-        for column, value in enumerate(
-            (
-                1.0 * (first == spelt[0]),
-                1.0 * _echoes(first, spelt[0]),
-                prefix / 3,
-                2 * best[size] / listed_worth,
-                2 * best[size] / typed_worth,
-                (listed_worth - best[size]) / 12,
-            )
-        ):
-            note(out, F.SOUNDS_ALIKE, column, value)
+
+@inline
+def _is_pinyin(syllables: Ints, begin: int, end: int) -> bool:
+    """Whether these letters split into syllables with none left over, as tengxun does and tencent does not."""
+    at = begin
+    while at < end and syllables[at, _LIKELIEST_LENGTH]:
+        at += syllables[at, _LIKELIEST_LENGTH]
+    return at == end
+
+
+@inline
+def _spell_brand(alphabet: Alphabet, name: Ints, pinyin: Ints) -> tuple[int, int]:
+    """Write the brand's pinyin. Return its length, and the positions at which a syllable starts, as a bit set."""
+    size = syllable_starts = 0
+    for token in name:
+        if field_of(token) != BRAND or size >= _MOST_LETTERS:
+            continue
+        syllable_starts |= 1 << size
+        if is_letter(token):
+            pinyin[size] = code_of(token)
+            size += 1
+        syllable = alphabet.traits[row_of(alphabet, token)]["sounds"][_USUAL_READING]
+        for letter in alphabet.letters[syllable]:
+            if letter:
+                pinyin[size] = letter
+                size += 1
+    return size, syllable_starts
+
+
+@inline
+def _measure_transliteration(word: Ints, pinyin: Ints, syllable_starts: int, best: Ints, features: Floats) -> None:
+    word_worth = pinyin_worth = prefix = 0
+    for token in word:
+        word_worth += _CONSONANT_WORTH if consonant_of(token) else _VOWEL_WORTH
+    for j in range(len(pinyin)):
+        pinyin_worth += _SAME_INITIAL_WORTH if syllable_starts & (1 << j) else _SAME_LETTER_WORTH
+    while prefix < min(len(word), len(pinyin)) and code_of(word[prefix]) == pinyin[prefix]:
+        prefix += 1
+    shared_worth = _best_common_subsequence(word, pinyin, syllable_starts, best)
+
+    add(features, F.SOUNDS_ALIKE + Transliteration.INITIAL, prefix > 0)
+    add(features, F.SOUNDS_ALIKE + Transliteration.INITIAL_GROUP, _sound_alike(code_of(word[0]), pinyin[0]))
+    add(features, F.SOUNDS_ALIKE + Transliteration.PREFIX, prefix / _PREFIX_SCALE)
+    add(features, F.SOUNDS_ALIKE + Transliteration.OF_NAME, 2 * shared_worth / pinyin_worth)
+    add(features, F.SOUNDS_ALIKE + Transliteration.OF_QUERY, 2 * shared_worth / word_worth)
+    add(features, F.SOUNDS_ALIKE + Transliteration.UNECHOED, (pinyin_worth - shared_worth) / _WORTH_SCALE)
+
+
+@inline
+def _best_common_subsequence(word: Ints, pinyin: Ints, syllable_starts: int, best: Ints) -> int:
+    """The most that the word's letters are worth when they are paired, in order, with those of the pinyin."""
+    for j in range(len(pinyin)):
+        best[j] = 0
+    for token in word:
+        diagonal = left = 0
+        for j in range(len(pinyin)):
+            above = best[j]
+            worth = _worth(code_of(token), pinyin[j], syllable_starts & (1 << j) != 0)
+            left = best[j] = max(left, above, diagonal + worth)
+            diagonal = above
+    return int(best[len(pinyin) - 1])
+
+
+@inline
+def _worth(typed: int, letter: int, starts_a_syllable: bool) -> int:
+    if typed == letter:
+        return _SAME_INITIAL_WORTH if starts_a_syllable else _SAME_LETTER_WORTH
+    if _sound_alike(typed, letter):
+        return _SIMILAR_INITIAL_WORTH if starts_a_syllable else _SIMILAR_LETTER_WORTH
+    return 0
+
+
+@inline
+def _sound_alike(typed: int, letter: int) -> bool:
+    """Whether an English brand may write the one for the other: c for x or k, but not for m."""
+    return is_letter(letter) and echoes_of(typed) & (1 << (letter - ord("a"))) != 0

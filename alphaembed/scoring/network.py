@@ -1,6 +1,7 @@
 """The ranker: a small neural network from a pair's features to the log odds of that name against none at all.
 
-scripts/fit/ranker.py fits it. Its weights are stored by feature name, so a new feature counts for nothing until then.
+It has two hidden layers with ReLU, and each feature also adds to the output directly. scripts/fit/ranker.py fits it.
+Its weights are stored by column name, so a new feature counts for nothing until the next fit.
 """
 
 from functools import cache, lru_cache
@@ -15,22 +16,27 @@ from graphs.kernels import Floats, Ints, inline, popcount
 from graphs.kernels.lanes import WIDTH, aligned_rows, load, maximum, nonzero, spread, store, total
 
 WEIGHTS_PATH = Path(__file__).with_name("ranker.npz")
+# The first hidden layer has this many units, and the second has WIDTH.
 HIDDEN = 2 * WIDTH
+_BIAS_ROW, _OUTPUT_ROW = HIDDEN, HIDDEN + 1
 
 
 class Network(NamedTuple):
-    # (features, HIDDEN)
+    # (features, HIDDEN): the first layer, whose bias is the row of `Feature.BIAS`.
     first: Floats
-    # (HIDDEN + 2, WIDTH): the second layer, its bias, and the output's weights.
+    # (HIDDEN + 2, WIDTH): the second layer, then its bias, then the weights of the output.
     second: Floats
-    # What each feature adds to the output directly. This is the part that `tune` changes.
+    # (features,): what each feature adds to the output directly. This is the part that `tune` changes.
     direct: Floats
 
 
 def make_network(columns: list[str], first: Floats, second: Floats, direct: Floats) -> Network:
-    network = Network(aligned_rows(SIZE, HIDDEN), aligned_rows(HIDDEN + 2, WIDTH), np.zeros(SIZE, np.float32))
-    _, ours, theirs = np.intersect1d(COLUMNS, columns, return_indices=True)
-    network.first[ours], network.second[:], network.direct[ours] = first[theirs], second, direct[theirs]
+    """Lay out weights that were fitted for these columns. Any column that they lack gets zeros."""
+    network = Network(aligned_rows(SIZE, HIDDEN), aligned_rows(_OUTPUT_ROW + 1, WIDTH), np.zeros(SIZE, np.float32))
+    _, declared, fitted = np.intersect1d(COLUMNS, columns, return_indices=True)
+    network.first[declared] = first[fitted]
+    network.second[:] = second
+    network.direct[declared] = direct[fitted]
     return network
 
 
@@ -41,43 +47,49 @@ def default_network() -> Network:
 
 @lru_cache(4)
 def network_of(model: Model) -> Network:
-    """A model's tuning maps feature names to changes in their direct weights."""
+    """The default network with the model's tuning, which maps column names to changes in their direct weights."""
     network = default_network()
     changes = np.array([model.tuning.get(column, 0) for column in COLUMNS], np.float32)
     return network._replace(direct=network.direct + changes)
 
 
 @inline
-def _list_nonzero(values: Floats, active: Ints) -> int:
+def log_odds(network: Network, features: Floats, active: Ints, hidden: Floats) -> float:
+    """Run the network. Most features and hidden units are zero, so only the rows of the others are added up.
+
+    `features` is padded to whole lanes. `active` (features,) and `hidden` (HIDDEN,) are scratch.
+    """
+    active_count = _list_nonzero(features, active)
+    direct, first_half, second_half = np.float32(0), spread(0.0), spread(0.0)
+    # The first layer is summed one half at a time, so that the sums fit in the processor's registers.
+    for i in range(active_count):
+        column = np.uint64(active[i])
+        value = min(features[column], np.float32(CEILING))
+        direct += value * network.direct[column]
+        first_half = first_half + spread(value) * load(network.first, active[i] * HIDDEN)
+    for i in range(active_count):
+        value = min(features[np.uint64(active[i])], np.float32(CEILING))
+        second_half = second_half + spread(value) * load(network.first, active[i] * HIDDEN + WIDTH)
+    store(hidden, 0, maximum(first_half, spread(0.0)))
+    store(hidden, WIDTH, maximum(second_half, spread(0.0)))
+
+    active_count = _list_nonzero(hidden, active)
+    second_layer = load(network.second, _BIAS_ROW * WIDTH)
+    for i in range(active_count):
+        second_layer = second_layer + spread(hidden[np.uint64(active[i])]) * load(network.second, active[i] * WIDTH)
+    output = total(maximum(second_layer, spread(0.0)) * load(network.second, _OUTPUT_ROW * WIDTH))
+    return float(direct + output)
+
+
+@inline
+def _list_nonzero(values: Floats, positions: Ints) -> int:
+    """Write the positions of the values that are not zero, and return how many there are."""
     count = 0
     for first in range(0, len(values), WIDTH):
         bits = nonzero(load(values, first))
         while bits:
-            active[np.uint64(count)] = first + popcount(~bits & bits - 1)
-            count, bits = count + 1, bits & bits - 1
+            trailing_zeros = popcount(~bits & (bits - 1))
+            positions[np.uint64(count)] = first + trailing_zeros
+            count += 1
+            bits &= bits - 1
     return count
-
-
-@inline
-def log_odds(network: Network, features: Floats, active: Ints, hidden: Floats) -> float:
-    """Most features and hidden units are zero, so only the rows of the others are added.
-
-    `features` is padded to whole lanes, and the last two are scratch.
-    """
-    count = _list_nonzero(features, active)
-    result, low, high = np.float32(0), spread(0.0), spread(0.0)
-    for i in range(count):
-        at = np.uint64(active[i])
-        value = min(features[at], np.float32(CEILING))
-        result += value * network.direct[at]
-        low = low + spread(value) * load(network.first, active[i] * HIDDEN)
-    for i in range(count):
-        value = min(features[np.uint64(active[i])], np.float32(CEILING))
-        high = high + spread(value) * load(network.first, active[i] * HIDDEN + WIDTH)
-    store(hidden, 0, maximum(low, spread(0.0)))
-    store(hidden, WIDTH, maximum(high, spread(0.0)))
-    count = _list_nonzero(hidden, active)
-    sums = load(network.second, HIDDEN * WIDTH)
-    for i in range(count):
-        sums = sums + spread(hidden[np.uint64(active[i])]) * load(network.second, active[i] * WIDTH)
-    return float(result + total(maximum(sums, spread(0.0)) * load(network.second, (HIDDEN + 1) * WIDTH)))

@@ -1,95 +1,136 @@
-"""Measures what both sides have: whether it is in one piece and in order, and in what wording."""
+"""Measures what both sides have: in what wording, and whether it is in one piece and in order."""
 
-from alphaembed.embedding.statistics import surprise_of
-from alphaembed.names.tokens import (
-    BRAND,
-    FORM,
-    FULL_FIELD,
-    OPTIONAL,
-    PLACE,
-    WORD_START,
-    field_of,
-    is_letter,
-)
-from alphaembed.scoring.alignment import (
+from alphaembed.names.tokens import BRAND, FORM, FULL_FIELD, OPTIONAL, PLACE, WORD_START, field_of, is_letter
+from alphaembed.scoring.edits import (
     GAP,
     INITIAL,
-    LOOSE,
-    MARK,
+    LOOSE_PINYIN,
     MOVED,
-    PARTNER,
-    REASON,
-    RESPELLED,
-    REWORDED,
+    PINYIN,
     SAME,
-    SPELLED,
+    SAME_NUMBER,
     SWAPPED,
-    TYPO,
+    SYNONYM,
+    Side,
+    is_matched,
 )
+from alphaembed.scoring.features import FIELDS, InitialOf, Jump, Reading, Start, Subject, add, information_of
 from alphaembed.scoring.features import Feature as F
-from alphaembed.scoring.features import note
 from alphaembed.scoring.words import role_of
 from graphs.kernels import Floats, Ints, inline
 
-
-@inline
-def _wording(mark: int, typed: int, listed: int) -> tuple[int, int]:
-    """The feature and column for a pair that is neither the same character nor a typo."""
-    if mark in (SPELLED, LOOSE):
-        return F.PINYIN.value, int(mark == LOOSE)
-    if mark == INITIAL:
-        return F.INITIALS.value, int(field_of(listed) != BRAND)
-    if mark == REWORDED and is_letter(typed):
-        return F.TRANSLATION.value, role_of(listed)
-    if mark in (RESPELLED, SWAPPED):
-        return F.SWAPPED.value if mark == SWAPPED else F.SAME_NUMBER.value, 0
-    return F.MOVED.value if mark == MOVED else F.SYNONYM.value, int(not listed & PLACE)
+_FIELD_COUNT = len(FIELDS)
+_ONLY_COLUMN = 0
+_NOWHERE = -1
+# A letter says less than a Chinese character does, so it counts for less in a length.
+_REWORDED_CHARACTER_WEIGHT, _REWORDED_LETTER_WEIGHT = 0.5, 0.25
+_CHARACTER_LENGTH, _LETTER_LENGTH = 1.0, 0.3
+_LENGTH_SCALE = 4
 
 
 @inline
-def measure_order(query: Ints, name: Ints, asked: Ints, named: Ints, out: Floats) -> None:
-    brand = spelled = 0
-    for j in range(len(name)):
-        mark = named[MARK, j]
-        brand += field_of(name[j]) == BRAND
-        if SAME < mark < TYPO:
-            named[REASON, j], column = _wording(mark, query[named[PARTNER, j]], name[j])
-            out[named[REASON, j] + column] += 0.25 if is_letter(name[j]) else 0.5
-            spelled += mark == SPELLED and field_of(name[j]) == BRAND
-    note(out, F.BRAND_SPELLED, 0, spelled / max(brand, 1))
+def measure_rewordings(query: Side, name: Side, features: Floats) -> None:
+    """Measure the characters that the query has in another wording or position, and give them their reasons."""
+    brand_length = brand_spelled = 0
+    for j in range(len(name.tokens)):
+        listed, edit = name.tokens[j], name.edits[j]
+        if field_of(listed) == BRAND:
+            brand_length += 1
+            if edit == PINYIN:
+                brand_spelled += 1
+        if _is_reworded(edit):
+            feature, label = _feature_for(edit, query.tokens[name.partners[j]], listed)
+            name.reasons[j] = feature
+            add(features, feature + label, _REWORDED_LETTER_WEIGHT if is_letter(listed) else _REWORDED_CHARACTER_WEIGHT)
+    add(features, F.BRAND_SPELLED, brand_spelled / max(brand_length, 1))
+    for i in range(len(query.tokens)):
+        if _is_reworded(query.edits[i]):
+            query.reasons[i] = name.reasons[query.partners[i]]
 
-    previous, run, longest = -1, 0.0, 0.0
-    for i in range(len(query)):
-        token, j = query[i], asked[PARTNER, i]
-        if asked[MARK, i] == GAP:
+
+@inline
+def measure_order(query: Side, name: Side, features: Floats) -> None:
+    """Follow the query from left to right, and measure how its partners move through the name."""
+    previous, run, longest_run = _NOWHERE, 0.0, 0.0
+    for i in range(len(query.tokens)):
+        typed, j = query.tokens[i], query.partners[i]
+        # The letters of a syllable share one partner, which counts once.
+        if query.edits[i] == GAP or typed & OPTIONAL or j == previous:
             continue
-        if SAME < asked[MARK, i] < TYPO:
-            asked[REASON, i] = named[REASON, j]
-        if token & OPTIONAL or j == previous or (field_of(token) == FORM and field_of(name[j]) == FORM):
+        listed = name.tokens[j]
+        if field_of(typed) == FORM and field_of(listed) == FORM:
             continue
-        listed, size = name[j], 0.3 if is_letter(name[j]) else 1.0
-        note(out, F.CROSSED, 5 * field_of(token) + field_of(listed), size / 4)
-        after = previous + 1
-        while after < j and (name[after] & OPTIONAL or named[MARK, after] == REWORDED):
-            after += 1
-        if previous < 0:
-            starts = 0 if j == 0 else 3 if not listed & WORD_START else 1 if field_of(listed) == BRAND else 2
-            note(out, F.STARTS_AT, starts, 1.0)
-        elif after == j:
-            note(out, F.JOINED, 0, size / 4)
+        length = _LETTER_LENGTH if is_letter(listed) else _CHARACTER_LENGTH
+        add(features, F.CROSSED + field_of(typed) * _FIELD_COUNT + field_of(listed), length / _LENGTH_SCALE)
+        expected = _next_position(name, previous, j)
+        if previous == _NOWHERE:
+            add(features, F.STARTS_AT + _start_at(listed, j), 1.0)
+        elif j == expected:
+            add(features, F.JOINED, length / _LENGTH_SCALE)
         else:
-            run, cut = 0.0, after < len(name) and not name[after] & WORD_START
-            note(out, F.JUMPS, 2 if not listed & WORD_START else 1 if cut else 0, 1.0)
-            if not token & WORD_START:
-                note(out, F.WORD_BROKEN, role_of(token), 1.0)
-                note(out, F.BROKEN_FAMILIARITY, 0, max(1 - surprise_of(token) / 8, 0.0))
-        previous, run = j, run + size
-        longest = max(longest, run)
-    note(out, F.LONGEST_RUN, 0, longest / 4)
-    last = len(query) - 1
-    note(
-        out,
-        F.CUT_OFF,
-        0,
-        1.0 * (query[0] & FULL_FIELD > 0 and asked[MARK, last] == SAME and asked[PARTNER, last] < len(name) - 1),
-    )
+            run = 0.0
+            add(features, F.JUMPS + _jump(name.tokens, expected, j), 1.0)
+            if not typed & WORD_START:
+                add(features, F.WORD_BROKEN + role_of(typed), 1.0)
+                add(features, F.BROKEN_FAMILIARITY, max(1 - information_of(typed), 0.0))
+        previous, run = j, run + length
+        longest_run = max(longest_run, run)
+    add(features, F.LONGEST_RUN, longest_run / _LENGTH_SCALE)
+    add(features, F.CUT_OFF, _is_cut_off(query, len(name.tokens)))
+
+
+@inline
+def _is_reworded(edit: int) -> bool:
+    return edit != SAME and is_matched(edit)
+
+
+@inline
+def _feature_for(edit: int, typed: int, listed: int) -> tuple[int, int]:
+    """The feature that counts a reworded character, and the label on its axis."""
+    if edit == PINYIN:
+        return F.PINYIN.value, Reading.EXACT.value
+    if edit == LOOSE_PINYIN:
+        return F.PINYIN.value, Reading.LOOSE.value
+    if edit == INITIAL:
+        return F.INITIALS.value, (InitialOf.BRAND if field_of(listed) == BRAND else InitialOf.OTHER).value
+    if edit == SAME_NUMBER:
+        return F.SAME_NUMBER.value, _ONLY_COLUMN
+    if edit == SWAPPED:
+        return F.SWAPPED.value, _ONLY_COLUMN
+    if edit == SYNONYM and is_letter(typed):
+        return F.TRANSLATION.value, role_of(listed).value
+    subject = Subject.PLACE if listed & PLACE else Subject.OTHER
+    return (F.MOVED if edit == MOVED else F.SYNONYM).value, subject.value
+
+
+@inline
+def _next_position(name: Side, previous: int, limit: int) -> int:
+    """Where an unbroken run would go on. It may pass over optional characters and the rest of a synonym."""
+    j = previous + 1
+    while j < limit and (name.tokens[j] & OPTIONAL or name.edits[j] == SYNONYM):
+        j += 1
+    return j
+
+
+@inline
+def _start_at(listed: int, j: int) -> Start:
+    if j == 0:
+        return Start.START
+    if not listed & WORD_START:
+        return Start.INSIDE
+    return Start.BRAND if field_of(listed) == BRAND else Start.WORD
+
+
+@inline
+def _jump(name: Ints, expected: int, landing: int) -> Jump:
+    if not name[landing] & WORD_START:
+        return Jump.TO_INSIDE
+    leaves_a_word = expected < len(name) and not name[expected] & WORD_START
+    return Jump.FROM_INSIDE if leaves_a_word else Jump.BETWEEN_WORDS
+
+
+@inline
+def _is_cut_off(query: Side, name_length: int) -> bool:
+    """Whether the query fills a fixed-width field, and stops while the name goes on."""
+    last = len(query.tokens) - 1
+    return query.tokens[0] & FULL_FIELD != 0 and query.edits[last] == SAME and query.partners[last] < name_length - 1

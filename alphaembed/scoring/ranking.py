@@ -1,6 +1,5 @@
 """The scoring kernel: aligns each query with its candidates, measures the features, and asks the ranker."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,17 +11,20 @@ from alphaembed.embedding.pinyin import find_syllables, new_syllable_table
 from alphaembed.embedding.statistics import Statistics, count_of
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
-from alphaembed.names.tokens import LATIN, Names, code_of, kinds_in, prefetch_name
-from alphaembed.scoring.alignment import PARTNER, REASON, Alignment, align, new_alignment
-from alphaembed.scoring.familiarity import REQUESTS, note_requested
-from alphaembed.scoring.features import NAME, SIZE, note
+from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name
+from alphaembed.scoring.alignment import align
+from alphaembed.scoring.edit_distance import EditTable, new_edit_table
+from alphaembed.scoring.edits import Side, new_side_storage, side_of
+from alphaembed.scoring.familiarity import new_requests, read_counts
+from alphaembed.scoring.features import NAME, QUERY, SIZE, add, log_count
 from alphaembed.scoring.features import Feature as F
-from alphaembed.scoring.letters import measure_letters
+from alphaembed.scoring.letters import measure_letters, new_letter_scratch
 from alphaembed.scoring.network import HIDDEN, Network, log_odds, network_of
-from alphaembed.scoring.order import measure_order
-from alphaembed.scoring.rivals import measure_kinds, measure_places, measure_rivals
+from alphaembed.scoring.order import measure_order, measure_rewordings
+from alphaembed.scoring.places import measure_namesakes, measure_places
+from alphaembed.scoring.substitutions import measure_kinds, measure_substitutions
 from alphaembed.scoring.typos import measure_typos
-from alphaembed.scoring.words import measure_words
+from alphaembed.scoring.words import measure_words, new_changed_words
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
 from graphs.kernels.lanes import aligned_rows
 
@@ -34,21 +36,41 @@ LISTED_ODDS = EXACT / 4
 OTHER_MARKS_ODDS = 20.0
 _UNRELATED = 30
 
+# `Feature.LIST_SIZE` is 0 at the usual size, and treats any shorter list as one of the least size.
+_LEAST_LIST_SIZE, _USUAL_LIST_SIZE = 300, 3e4
+_PROMINENCE_WEIGHT = 2.0
+# The rows of a trace, which keeps `Side.partners` and `Side.reasons` for every token of a batch of names.
+PARTNERS, REASONS = _TRACE_ROWS = range(2)
+
 
 class Details(NamedTuple):
-    """What scoring can also write down. An empty array is left alone."""
+    """What scoring can also write down. An empty array is left alone, and so is a pair with the very same text."""
 
     # (queries, candidates, features)
     features: Floats = np.zeros((0, 0, 0), np.float32)
-    # For one candidate to a query: the PARTNER and REASON of every token of the queries, and of the names.
-    asked: Ints = np.zeros((0, 0), np.int32)
-    named: Ints = np.zeros((0, 0), np.int32)
+    # Each is (_TRACE_ROWS, tokens). They have room for only one candidate to a query.
+    query_trace: Ints = np.zeros((0, 0), np.int32)
+    name_trace: Ints = np.zeros((0, 0), np.int32)
+
+    @staticmethod
+    def for_tracing(queries: Names, names: Names) -> "Details":
+        query_trace, name_trace = (
+            np.zeros((len(_TRACE_ROWS), len(side.tokens)), np.int32) for side in (queries, names)
+        )
+        return Details(query_trace=query_trace, name_trace=name_trace)
 
 
 class _Scratch(NamedTuple):
-    alignment: Alignment
+    """Kernels never allocate, so each call borrows one of these."""
+
+    query_storage: Ints
+    name_storage: Ints
+    edit_table: EditTable
+    # These two describe the query, and serve for all of its candidates.
     syllables: Ints
     synonyms: Ints
+    changed_words: Ints
+    letters: Ints
     requests: Ints
     features: Floats
     active: Ints
@@ -56,52 +78,43 @@ class _Scratch(NamedTuple):
 
 
 NO_DETAILS = Details()
-_idle: list[_Scratch] = []
+_idle_scratch: list[_Scratch] = []
 
 
 def score(
     model: Model, queries: Names, names: Names, obscurity: Floats, candidates: Ints, details: Details = NO_DETAILS
 ) -> Floats:
-    """The log odds of each query's candidates, which are rows of `names` or -1. All tokens must be annotated."""
+    """The log odds of each query's candidates. All tokens must be annotated.
+
+    `candidates` is (queries, slots) of rows of `names`, with -1 for an empty slot. `obscurity` is by row of `names`.
+    """
     try:
-        scratch = _idle.pop()
+        scratch = _idle_scratch.pop()
     except IndexError:
-        vectors = aligned_rows(1, SIZE)[0], np.zeros(SIZE, np.int64), aligned_rows(1, HIDDEN)[0]
-        scratch = _Scratch(
-            new_alignment(), new_syllable_table(), new_synonym_table(), np.zeros(REQUESTS, np.int64), *vectors
-        )
-    tables, odds = model.tables, np.empty(candidates.shape, np.float32)
-    known = tables.alphabet, tables.lexicon, tables.statistics, network_of(model)
-    _score(*known, queries, names, obscurity, candidates, scratch, details, odds)
-    _idle.append(scratch)
+        scratch = _new_scratch()
+    alphabet, lexicon, statistics = model.tables.alphabet, model.tables.lexicon, model.tables.statistics
+    odds = np.empty(candidates.shape, np.float32)
+    _score(
+        alphabet, lexicon, statistics, network_of(model), queries, names, obscurity, candidates, scratch, details, odds
+    )
+    _idle_scratch.append(scratch)
     return odds
 
 
-@inline
-def _measure(
-    alphabet: Alphabet, lexicon: Lexicon, statistics: Statistics, query: Ints, name: Ints, scratch: _Scratch
-) -> None:
-    asked, named, out = scratch.alignment.query, scratch.alignment.name, scratch.features
-    align(alphabet, lexicon.synonyms, query, scratch.syllables, scratch.synonyms, name, scratch.alignment)
-    typed = listed = (0, 0, 0)
-    for side in range(2):
-        own, marks, other = (name, named, query) if side == NAME else (query, asked, name)
-        typed, listed = listed, measure_words(statistics, own, marks, kinds_in(other), side, out)
-        measure_places(lexicon.places, own, marks, other, side, out)
-    measure_order(query, name, asked, named, out)
-    measure_letters(alphabet, query, scratch.syllables, name, asked, scratch.alignment.table, out)
-    measure_typos(alphabet, statistics, query, name, asked, named, scratch.requests, out)
-    measure_rivals(lexicon.places, statistics, query, name, asked, named, scratch.requests, out)
-    measure_kinds(query, name, asked, named, typed, listed, out)
-    note_requested(statistics, scratch.requests, out)
-
-
-@inline
-def _same_text(query: Ints, name: Ints) -> bool:
-    same = len(query) == len(name)
-    for i in range(len(query) * same):
-        same &= code_of(query[i]) == code_of(name[i])
-    return same
+def _new_scratch() -> _Scratch:
+    return _Scratch(
+        query_storage=new_side_storage(),
+        name_storage=new_side_storage(),
+        edit_table=new_edit_table(),
+        syllables=new_syllable_table(),
+        synonyms=new_synonym_table(),
+        changed_words=new_changed_words(),
+        letters=new_letter_scratch(),
+        requests=new_requests(),
+        features=aligned_rows(1, SIZE)[0],
+        active=np.zeros(SIZE, np.int64),
+        hidden=aligned_rows(1, HIDDEN)[0],
+    )
 
 
 @kernel
@@ -118,44 +131,119 @@ def _score(
     details: Details,
     odds: Floats,
 ) -> None:
-    out, list_size = scratch.features, math.log(max(count_of(statistics, counted.NAMES, 0, 0), 300) / 3e4) / 4
-    for number in range(len(candidates)):
-        query, prepared = queries.tokens[queries.starts[number] : queries.starts[number + 1]], False
-        for entry in candidates[min(number + 2, len(candidates) - 1)]:
-            prefetch(names.starts, entry)
-            prefetch(obscurity, entry)
-        for entry in candidates[min(number + 1, len(candidates) - 1)]:
-            prefetch_name(names, max(entry, 0))
+    features, list_size = scratch.features, _list_size(statistics)
+    for row in range(len(candidates)):
+        _prefetch_later_candidates(names, obscurity, candidates, row)
+        query = side_of(queries.tokens[span_of(queries, row)], scratch.query_storage)
+        tables_are_for_query = False
         for slot in range(candidates.shape[1]):
-            entry = candidates[number, slot]
-            name = names.tokens[names.starts[max(entry, 0)] : names.starts[entry + 1]]
-            if not len(query) or not len(name) or _same_text(query, name):
-                odds[number, slot] = EXACT if len(query) and len(name) else NO_ODDS
+            entry = candidates[row, slot]
+            name = side_of(names.tokens[span_of(names, entry)], scratch.name_storage)
+            if not len(query.tokens) or not len(name.tokens):
+                odds[row, slot] = NO_ODDS
                 continue
-            # Letters are read against characters in one direction only.
-            reverse = name[0] & LATIN > query[0] & LATIN
-            typed, listed = (name, query) if reverse else (query, name)
-            if reverse or not prepared:
-                find_syllables(alphabet.spellings, typed, scratch.syllables)
-                find_synonyms(lexicon.trie, typed, scratch.synonyms)
-                prepared = not reverse
-            for column in range(SIZE):
-                out[column] = 0
-            _measure(alphabet, lexicon, statistics, typed, listed, scratch)
-            note(out, F.BIAS, 0, 1.0)
-            note(out, F.REVERSED, 0, 1.0 * reverse)
-            note(out, F.PROMINENCE, 0, 2.0 * (1 - obscurity[entry]))
-            note(out, F.LIST_SIZE, 0, list_size)
-            odds[number, slot] = log_odds(network, out, scratch.active, scratch.hidden)
-            # The ranker never sees names with nothing in common, which only make up the numbers.
-            odds[number, slot] -= _UNRELATED * (out[F.LONGEST_RUN.value] == 0)
+            if _is_same_text(query.tokens, name.tokens):
+                odds[row, slot] = EXACT
+                continue
 
-            for column in range(SIZE if len(details.features) else 0):
-                details.features[number, slot, column] = out[column]
-            for side in range(2 if len(details.asked) else 0):
-                marks = scratch.alignment.name if (side == NAME) != reverse else scratch.alignment.query
-                kept, start = (
-                    (details.named, names.starts[entry]) if side == NAME else (details.asked, queries.starts[number])
-                )
-                for i in range(len(name) if side == NAME else len(query)):
-                    kept[0, start + i], kept[1, start + i] = marks[PARTNER, i], marks[REASON, i]
+            # Alignment reads letters as characters in one direction only, so a Latin name plays the query's part.
+            is_reversed = name.tokens[0] & LATIN != 0 and not query.tokens[0] & LATIN
+            typed, listed = (name, query) if is_reversed else (query, name)
+            if is_reversed or not tables_are_for_query:
+                find_syllables(alphabet.spellings, typed.tokens, scratch.syllables)
+                find_synonyms(lexicon.trie, typed.tokens, scratch.synonyms)
+                tables_are_for_query = not is_reversed
+            align(alphabet, lexicon.synonyms, scratch.syllables, scratch.synonyms, typed, listed, scratch.edit_table)
+
+            _start_features(is_reversed, obscurity[entry], list_size, features)
+            _measure_alignment(alphabet, lexicon.places, statistics, typed, listed, scratch)
+
+            odds[row, slot] = log_odds(network, features, scratch.active, scratch.hidden)
+            # The ranker never sees names with nothing in common, which only make up the numbers.
+            if features[F.LONGEST_RUN.value] == 0:
+                odds[row, slot] -= _UNRELATED
+
+            if len(details.features):
+                _copy_features(features, details.features[row, slot])
+            if len(details.query_trace):
+                _copy_trace(query, details.query_trace, queries.starts[row])
+                _copy_trace(name, details.name_trace, names.starts[entry])
+
+
+@inline
+def span_of(names: Names, row: int) -> slice:
+    """Where a name's tokens are. Row -1, which stands for an empty slot, has none."""
+    return slice(names.starts[max(row, 0)], names.starts[row + 1])
+
+
+@inline
+def _list_size(statistics: Statistics) -> float:
+    return log_count(max(count_of(statistics, counted.NAMES, 0, 0), _LEAST_LIST_SIZE) / _USUAL_LIST_SIZE)
+
+
+@inline
+def _prefetch_later_candidates(names: Names, obscurity: Floats, candidates: Ints, row: int) -> None:
+    """Finding a name's tokens takes two dependent loads, so its start is fetched one query before its tokens are."""
+    last_row = len(candidates) - 1
+    for entry in candidates[min(row + 2, last_row)]:
+        prefetch(names.starts, entry)
+        prefetch(obscurity, entry)
+    for entry in candidates[min(row + 1, last_row)]:
+        prefetch_name(names, max(entry, 0))
+
+
+@inline
+def _is_same_text(query: Ints, name: Ints) -> bool:
+    if len(query) != len(name):
+        return False
+    is_same = True
+    for at in range(len(query)):
+        is_same &= code_of(query[at]) == code_of(name[at])
+    return is_same
+
+
+@inline
+def _start_features(is_reversed: bool, obscurity: float, list_size: float, features: Floats) -> None:
+    """Clear the last pair's features, and set those that need no alignment."""
+    for column in range(SIZE):
+        features[column] = 0
+    add(features, F.BIAS, 1.0)
+    add(features, F.REVERSED, is_reversed)
+    add(features, F.PROMINENCE, _PROMINENCE_WEIGHT * (1 - obscurity))
+    add(features, F.LIST_SIZE, list_size)
+
+
+@inline
+def _measure_alignment(
+    alphabet: Alphabet, places: Ints, statistics: Statistics, query: Side, name: Side, scratch: _Scratch
+) -> None:
+    """The order matters: `measure_words` starts the reasons, later steps refine them, and the last move partners."""
+    features, changed_words, requests = scratch.features, scratch.changed_words, scratch.requests
+    # A loop compiles one copy of these large helpers, where two calls would compile two.
+    for side in (QUERY, NAME):
+        own, other = (name, query.tokens) if side == NAME else (query, name.tokens)
+        measure_words(statistics, own, other, side, changed_words[side], features)
+        measure_places(places, own, other, side, features)
+    measure_namesakes(places, query, name, features)
+    measure_rewordings(query, name, features)
+    measure_order(query, name, features)
+    measure_letters(
+        alphabet, query.tokens, scratch.syllables, changed_words[QUERY], name.tokens, scratch.letters, features
+    )
+    measure_typos(alphabet, statistics, query, name, requests, features)
+    measure_substitutions(places, statistics, query, name, changed_words, requests, features)
+    measure_kinds(query, name, features)
+    read_counts(statistics, requests, features)
+
+
+@inline
+def _copy_features(features: Floats, copy: Floats) -> None:
+    for column in range(SIZE):
+        copy[column] = features[column]
+
+
+@inline
+def _copy_trace(side: Side, trace: Ints, start: int) -> None:
+    for at in range(len(side.tokens)):
+        trace[PARTNERS, start + at] = side.partners[at]
+        trace[REASONS, start + at] = side.reasons[at]

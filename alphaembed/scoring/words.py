@@ -1,10 +1,13 @@
 """Measures, word by word, what one side of an alignment has and the other lacks."""
 
 import math
+from typing import NamedTuple
+
+import numpy as np
 
 from alphaembed.embedding import statistics as counted
-from alphaembed.embedding.statistics import Statistics, count_of, surprise_of, word_unit
-from alphaembed.names.kinds import FIRST_BODY, FIRST_PART, FIRST_TELLING
+from alphaembed.embedding.statistics import Statistics, count_of, word_unit
+from alphaembed.names.kinds import FIRST_TELLING
 from alphaembed.names.tokens import (
     BRANCH,
     BRAND,
@@ -17,122 +20,203 @@ from alphaembed.names.tokens import (
     NUMBER,
     OPTIONAL,
     PLACE,
+    WORD_START,
     field_of,
     is_letter,
     kind_of,
+    kinds_in,
     meaning_of,
     word_end,
 )
-from alphaembed.scoring import features as role
-from alphaembed.scoring.alignment import CHANGED, GAP, MARK, REASON, TYPO
-from alphaembed.scoring.features import NAME, note, note_most
+from alphaembed.scoring.edits import GAP, NO_REASON, TYPO, Side
+from alphaembed.scoring.features import NAME, QUERY, SIDES, Role, add, by_side, information_of, keep_max, log_count
 from alphaembed.scoring.features import Feature as F
 from graphs.kernels import Floats, Ints, inline
 
-# How many changed words a side lists; a name with more is no match anyway.
-_MOST_CHANGED = 5
+# A changed word has a gap or a typo. Only so many are listed for a side, as a name with more is no match anyway.
+_MOST_CHANGED_WORDS = 5
+END_OF_WORDS = -1
+# This is added to the times that something was seen, so that a share of very few stays small.
+PRIOR_SIGHTINGS = 3
+_LOST_CHARACTER_WEIGHT, _LOST_LETTER_WEIGHT = 0.5, 0.15
+# These centre the logarithms of length and information, and keep an empty side from dividing by zero.
+_USUAL_LOG_LENGTH, _USUAL_LOG_INFORMATION = 2, 1
+_LEAST_INFORMATION_IN_A_SHARE, _LEAST_INFORMATION_IN_A_LOG = 0.1, 0.25
+# The lengths that `Feature.SHORTNESS` has columns for.
+_SHORTEST, _LONGEST_SHORT = 2, 5
+
+
+class _Tally(NamedTuple):
+    """What became of a word's characters, apart from the optional ones. A typo counts as paired."""
+
+    paired: int
+    typos: int
+    gaps: int
+    kept_information: float
+    lost_information: float
+
+
+def new_changed_words() -> Ints:
+    """(sides, words): where each changed word begins, up to an END_OF_WORDS."""
+    return np.zeros((len(SIDES), _MOST_CHANGED_WORDS + 1), np.int32)
 
 
 @inline
-def role_of(token: int) -> int:
+def role_of(token: int) -> Role:
     field = field_of(token)
     if token & NUMBER:
-        return role.IN_NUMBER
+        return Role.NUMBER
     if token & PLACE:
-        return role.IN_BRANCH_PLACE if field == BRANCH else role.IN_PLACE
+        return Role.BRANCH_PLACE if field == BRANCH else Role.PLACE
     if field == FORM:
-        return role.IN_FORM
+        return Role.FORM
     if field == BRANCH:
-        return role.IN_BRANCH_WORD if token & (KNOWN | GENERIC) else role.IN_BRANCH
+        return Role.BRANCH_WORD if token & (KNOWN | GENERIC) else Role.BRANCH
     if token & KNOWN:
-        return role.IN_TRADE
-    return role.IN_LETTERS if is_letter(token) else role.IN_BRAND if field == BRAND else role.IN_UNKNOWN_TRADE
+        return Role.TRADE
+    if is_letter(token):
+        return Role.LETTERS
+    return Role.BRAND if field == BRAND else Role.UNKNOWN_TRADE
 
 
 @inline
 def measure_words(
-    statistics: Statistics, name: Ints, marks: Ints, other_kinds: int, side: int, out: Floats
-) -> tuple[int, int, int]:
-    """Also lists where the changed words begin in `marks[CHANGED]`, up to a -1.
-
-    Returns where the last word that names a body begins (or -1), the kind of its last part, and how many of both.
-    """
-    lost_reason = F.LEFT_OUT.value if side == NAME else F.ADDED.value
-    end = changed = length = part = depth = brand = brand_found = branch = branch_found = 0
-    body, started, in_run = -1, False, False
-    information = lost_in_all = pending = 0.0
-    while end < len(name):
-        begin, end = end, word_end(name, end)
-        token, last = name[begin], name[end - 1]
-        column, kind, field = 2 * role_of(last) + side, kind_of(last), field_of(token)
-        plain = field != FORM and not token & PLACE
-        gaps = found = typos = 0
-        kept = lost = 0.0
-        for i in range(begin, end):
-            mark, surprise = marks[MARK, i], surprise_of(name[i]) / 8
-            marks[REASON, i] = (F.EXCHANGE_MARK.value if name[i] & EXCHANGE else lost_reason) * (mark == GAP)
-            if name[i] & OPTIONAL:
-                note(out, F.LOST_SUFFIXES, side, 1.0 * (mark == GAP and name[i] & PLACE > 0))
-                note_most(out, F.EXCHANGE_MARK, 0, 1.0 * (mark == GAP and name[i] & EXCHANGE > 0))
-            elif mark == GAP:
-                gaps, lost = gaps + 1, lost + surprise
-                if plain:
-                    note_most(out, F.LOST_RAREST, side, surprise)
-                    note(out, F.LOST_RUNS, side, 1.0 * (not in_run))
-                    pending, in_run = pending + surprise, True
-            else:
-                found, typos, kept = found + 1, typos + (mark == TYPO), kept + surprise
-                if plain:
-                    note(out, F.LOST_INNER if started else F.LOST_LEADING, side, pending)
-                    pending, started, in_run = 0.0, True, False
-
-        note(out, F.KEPT, column, kept / 2)
-        if gaps and found:
-            note(out, F.HEAD_CUT if marks[MARK, begin] == GAP else F.TAIL_CUT, column, 1.0)
-            note(out, F.CUT_INFORMATION, column, lost)
-        elif gaps:
-            out[lost_reason + column // 2] += 1
-            note(out, F.LOST_INFORMATION, column, lost)
-            if meaning_of(last) >= FIRST_TELLING and not last & (PLACE | NUMBER):
-                note(out, F.LOST_WORD, 2 * (meaning_of(last) - FIRST_TELLING) + side, 1.0)
-        if kind:
-            note_most(out, F.HAS_KIND, 2 * kind + side, 1.0)
-            note_most(out, F.LOST_KIND, 2 * kind + side, 1.0 * (gaps > 0 and not other_kinds >> kind & 1))
-            body, part = (body, kind) if kind >= FIRST_PART else (begin if kind >= FIRST_BODY else body, part)
-            depth += kind >= FIRST_BODY
+    statistics: Statistics, own: Side, other: Ints, side: int, changed_words: Ints, features: Floats
+) -> None:
+    """Measure one side against the other's tokens. This also starts its reasons, and lists its changed words."""
+    tokens = own.tokens
+    end = changed = length = brand_length = brand_paired = branch_paired = 0
+    information = lost_information = 0.0
+    has_branch = has_core_gap = False
+    while end < len(tokens):
+        begin, end = end, word_end(tokens, end)
+        first, last, field = tokens[begin], tokens[end - 1], field_of(tokens[begin])
+        word = _tally_word(own, begin, end, side, features)
+        _measure_word(word, last, own.edits[begin], other, side, features)
         if field == FORM:
             continue
-        length, information, lost_in_all = length + gaps + found, information + kept + lost, lost_in_all + lost
-        note(out, F.LOST_CHARACTERS, side, gaps * plain * (0.15 if is_letter(token) else 0.5))
-        if field == BRAND:
-            brand, brand_found = brand + gaps + found, brand_found + found
-        elif field == BRANCH:
-            branch, branch_found = branch + 1, branch_found + found
-        if gaps + typos and changed < _MOST_CHANGED:
-            marks[CHANGED, changed] = begin
-            changed += 1
-        if gaps and plain and not last & NUMBER:
-            unit = word_unit(name, begin, end)
-            seen = count_of(statistics, counted.SEEN, unit, 0)
-            if seen:
-                note_most(out, F.WORD_SEEN, side, math.log(seen) / 4)
-                note_most(
-                    out, F.WORD_REPLACED, side, math.sqrt(count_of(statistics, counted.REPLACED, unit, 0) / (seen + 3))
-                )
-                note_most(
-                    out, F.WORD_DROPPED, side, math.sqrt(count_of(statistics, counted.DROPPED, unit, 0) / (seen + 3))
-                )
 
-    marks[CHANGED, changed] = -1
-    note(out, F.LOST_TRAILING, side, pending)
-    note(out, F.LOST_SHARE, side, 2 * lost_in_all / (information + 0.1))
-    note(out, F.LENGTH, side, math.log(length + 1) - 2)
-    note(out, F.INFORMATION, side, math.log(information + 0.25) - 1)
-    note(out, F.BRAND_FOUND, side, brand_found / max(brand, 1))
-    note(out, F.HAS_BRANCH, side, 1.0 * (branch > 0))
-    note(out, F.BRANCH_LOST, side, 1.0 * (branch > 0 and not branch_found))
-    note(out, F.IS_LATIN, side, 1.0 * (name[0] & LATIN > 0))
-    note(out, F.IS_ENGLISH, side, 1.0 * (name[0] & ENGLISH > 0))
-    if side != NAME and length <= 5:
-        note(out, F.SHORTNESS, max(length - 2, 0), 1.0)
-    return body, part, depth
+        length += word.paired + word.gaps
+        information = information + word.kept_information + word.lost_information
+        lost_information += word.lost_information
+        if field == BRAND:
+            brand_length += word.paired + word.gaps
+            brand_paired += word.paired
+        elif field == BRANCH:
+            has_branch = True
+            branch_paired += word.paired
+        if (word.gaps or word.typos) and changed < _MOST_CHANGED_WORDS:
+            changed_words[changed] = begin
+            changed += 1
+        if word.gaps and _starts_a_core_word(first):
+            has_core_gap = True
+            weight = _LOST_LETTER_WEIGHT if is_letter(first) else _LOST_CHARACTER_WEIGHT
+            add(features, F.LOST_CHARACTERS + side, word.gaps * weight)
+            if not last & NUMBER:
+                _measure_word_in_list(statistics, word_unit(tokens, begin, end), side, features)
+    changed_words[changed] = END_OF_WORDS
+
+    if has_core_gap:
+        _measure_lost_runs(own, side, features)
+    add(features, F.LOST_SHARE + side, 2 * lost_information / (information + _LEAST_INFORMATION_IN_A_SHARE))
+    add(features, F.LENGTH + side, math.log(length + 1) - _USUAL_LOG_LENGTH)
+    add(features, F.INFORMATION + side, math.log(information + _LEAST_INFORMATION_IN_A_LOG) - _USUAL_LOG_INFORMATION)
+    add(features, F.BRAND_FOUND + side, brand_paired / max(brand_length, 1))
+    add(features, F.HAS_BRANCH + side, has_branch)
+    add(features, F.BRANCH_LOST + side, has_branch and not branch_paired)
+    add(features, F.IS_LATIN + side, tokens[0] & LATIN != 0)
+    add(features, F.IS_ENGLISH + side, tokens[0] & ENGLISH != 0)
+    if side == QUERY and length <= _LONGEST_SHORT:
+        add(features, F.SHORTNESS + max(length - _SHORTEST, 0), 1.0)
+
+
+@inline
+def _starts_a_core_word(token: int) -> bool:
+    """The core of a name is all but its places and its legal form, which people leave out freely."""
+    return field_of(token) != FORM and not token & PLACE
+
+
+@inline
+def _lost_word_feature(side: int) -> int:
+    return F.LEFT_OUT.value if side == NAME else F.ADDED.value
+
+
+@inline
+def _tally_word(own: Side, begin: int, end: int, side: int, features: Floats) -> _Tally:
+    """This also gives each gap its reason, and measures the optional characters, which no tally includes."""
+    paired = typos = gaps = 0
+    kept_information = lost_information = 0.0
+    for at in range(begin, end):
+        token, edit = own.tokens[at], own.edits[at]
+        if edit == GAP:
+            own.reasons[at] = F.EXCHANGE_MARK.value if token & EXCHANGE else _lost_word_feature(side)
+            if token & OPTIONAL:
+                add(features, F.LOST_SUFFIXES + side, token & PLACE != 0)
+                keep_max(features, F.EXCHANGE_MARK, token & EXCHANGE != 0)
+            else:
+                gaps += 1
+                lost_information += information_of(token)
+        else:
+            own.reasons[at] = NO_REASON
+            if not token & OPTIONAL:
+                paired += 1
+                kept_information += information_of(token)
+                if edit == TYPO:
+                    typos += 1
+    return _Tally(paired, typos, gaps, kept_information, lost_information)
+
+
+@inline
+def _measure_word(word: _Tally, last: int, first_edit: int, other: Ints, side: int, features: Floats) -> None:
+    """`last` is the word's last token, which carries its meaning."""
+    role, kind = role_of(last).value, kind_of(last)
+    role_and_side = by_side(role, side)
+    add(features, F.KEPT + role_and_side, word.kept_information / 2)
+    if word.gaps and word.paired:
+        cut = F.HEAD_CUT if first_edit == GAP else F.TAIL_CUT
+        add(features, cut + role_and_side, 1.0)
+        add(features, F.CUT_INFORMATION + role_and_side, word.lost_information)
+    elif word.gaps:
+        add(features, _lost_word_feature(side) + role, 1.0)
+        add(features, F.LOST_INFORMATION + role_and_side, word.lost_information)
+        if meaning_of(last) >= FIRST_TELLING and not last & (PLACE | NUMBER):
+            add(features, F.LOST_WORD + by_side(meaning_of(last) - FIRST_TELLING, side), 1.0)
+    if kind:
+        keep_max(features, F.HAS_KIND + by_side(kind, side), 1.0)
+        if word.gaps and not kinds_in(other) & (1 << kind):
+            keep_max(features, F.LOST_KIND + by_side(kind, side), 1.0)
+
+
+@inline
+def _measure_word_in_list(statistics: Statistics, unit: int, side: int, features: Floats) -> None:
+    """A word that often tells two listed names apart is one that a query cannot lose."""
+    seen = count_of(statistics, counted.SEEN, unit, 0)
+    if seen:
+        replaced = count_of(statistics, counted.REPLACED, unit, 0)
+        dropped = count_of(statistics, counted.DROPPED, unit, 0)
+        keep_max(features, F.WORD_SEEN + side, log_count(seen))
+        keep_max(features, F.WORD_REPLACED + side, math.sqrt(replaced / (seen + PRIOR_SIGHTINGS)))
+        keep_max(features, F.WORD_DROPPED + side, math.sqrt(dropped / (seen + PRIOR_SIGHTINGS)))
+
+
+@inline
+def _measure_lost_runs(own: Side, side: int, features: Floats) -> None:
+    """Measure where the gaps in the core of a name lie: before, between or after its paired characters."""
+    is_core = in_run = has_paired = False
+    run_information = 0.0
+    for at in range(len(own.tokens)):
+        token = own.tokens[at]
+        if at == 0 or token & WORD_START:
+            is_core = _starts_a_core_word(token)
+        if not is_core or token & OPTIONAL:
+            continue
+        if own.edits[at] == GAP:
+            keep_max(features, F.LOST_RAREST + side, information_of(token))
+            add(features, F.LOST_RUNS + side, not in_run)
+            run_information += information_of(token)
+            in_run = True
+        else:
+            if in_run:
+                add(features, (F.LOST_INNER if has_paired else F.LOST_LEADING) + side, run_information)
+            run_information, in_run, has_paired = 0.0, False, True
+    add(features, F.LOST_TRAILING + side, run_information)

@@ -1,0 +1,66 @@
+"""The result of aligning a query with a name: what became of each character on either side.
+
+Throughout scoring, `i` is a position in the query and `j` is one in the name. A `typed` token comes from the query,
+and a `listed` one from the name.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from alphaembed.names.tokens import MAX_NAME_LENGTH, WORD_START
+from graphs.kernels import Ints, inline
+
+# An edit says how a character relates to the other side. Those before TYPO all keep its meaning.
+SAME = 0
+PINYIN = 1  # teng for 腾
+LOOSE_PINYIN = 2  # the pinyin of a rarer or a blurred reading: ten for 腾
+INITIAL = 3  # t for 腾
+SYNONYM = 4  # part of a short form, a former place name or a translation
+SAME_NUMBER = 5  # 38 for 三十八
+SWAPPED = 6  # it changed places with its neighbour
+MOVED = 7  # part of a run that the other side has elsewhere
+TYPO = 8  # another character stands in its place
+GAP = 9  # the other side has nothing for it
+
+NO_REASON = 0
+_EDITS, _PARTNERS, _REASONS = _ROWS = range(3)
+
+
+class Side(NamedTuple):
+    """The query or the name of an aligned pair. Every array is indexed by the position of a character."""
+
+    tokens: Ints
+    edits: Ints
+    # The position on the other side that the character is paired with. It means nothing for a GAP.
+    partners: Ints
+    # The `Feature` in whose wording `explain` reports the character, or NO_REASON. Measuring the features sets it.
+    reasons: Ints
+
+
+def new_side_storage() -> Ints:
+    return np.zeros((len(_ROWS), MAX_NAME_LENGTH + 1), np.int32)
+
+
+@inline
+def side_of(tokens: Ints, storage: Ints) -> Side:
+    return Side(tokens, storage[_EDITS], storage[_PARTNERS], storage[_REASONS])
+
+
+@inline
+def is_matched(edit: int) -> bool:
+    """Whether the other side has this character, in any wording or position."""
+    return edit < TYPO
+
+
+@inline
+def pair(query: Side, name: Side, i: int, j: int, edit: int) -> None:
+    query.edits[i] = name.edits[j] = edit
+    query.partners[i], name.partners[j] = j, i
+
+
+@inline
+def word_begin(tokens: Ints, at: int) -> int:
+    while at and not tokens[at] & WORD_START:
+        at -= 1
+    return at
