@@ -28,6 +28,7 @@ from alphaembed.scoring.edit_distance import EditTable, pair_by_edit_distance
 from alphaembed.scoring.edits import (
     GAP,
     MOVED,
+    NOWHERE,
     SAME,
     SAME_NUMBER,
     SWAPPED,
@@ -42,7 +43,6 @@ from graphs.kernels import Ints, inline
 
 # A temporary edit for a GAP that no pass may pair. It sorts among the matched edits, so the passes leave it alone.
 _RESERVED = -1
-_NOT_FOUND = -1
 _LAST_ASCII = 127
 # After a number, these show that it is an ordinal: 三一中, 二期.
 _COUNTERS = tuple(map(ord, "号期局厂队团所院中小分"))
@@ -109,10 +109,10 @@ def _pair_synonyms(wordings: Ints, synonyms: Ints, query: Side, name: Side) -> N
             size = synonym_end(wordings, wording) - wording
             if size > longest:
                 j = _find_unpaired(name, wordings, wording, size)
-                if j != _NOT_FOUND and not (is_translation and _splits_a_place(name.tokens, j, j + size)):
+                if j != NOWHERE and not (is_translation and _splits_a_place(name.tokens, j, j + size)):
                     longest_at, longest = j, size
             wording += size + 1
-        if longest and _find_unpaired(name, query.tokens, begin, end - begin) == _NOT_FOUND:
+        if longest and _find_unpaired(name, query.tokens, begin, end - begin) == NOWHERE:
             _pair_spans(query, name, begin, end - begin, longest_at, longest, SYNONYM)
 
 
@@ -129,7 +129,7 @@ def _find_unpaired(name: Side, text: Ints, begin: int, size: int) -> int:
             same += 1
         if same == size:
             return j
-    return _NOT_FOUND
+    return NOWHERE
 
 
 @inline

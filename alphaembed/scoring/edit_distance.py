@@ -121,8 +121,9 @@ def _query_gap_cost(token: int, is_translation: bool) -> int:
 
 
 @inline
-def _letter_bit(token: int) -> int:
-    return 1 << (code_of(token) - ord("a"))
+def letter_bit(token: int) -> int:
+    """The token's bit in a set of letters, or 0 if it is no letter."""
+    return 1 << (code_of(token) - ord("a")) if is_letter(token) else 0
 
 
 @inline
@@ -188,7 +189,7 @@ def _fill_row_with_syllables(
         if not table.has_syllable[np.uint64(blurred)] or table.positions[row - size] != end - size:
             continue
         for column in range(columns):
-            if not facts[_LAST_LETTERS, column] & _letter_bit(letter):
+            if not facts[_LAST_LETTERS, column] & letter_bit(letter):
                 continue
             traits = alphabet.traits[row_of(alphabet, facts[_CODE, column])]
             is_a_reading = False
@@ -209,13 +210,13 @@ def _fill_row(token: int, may_be_pinyin: bool, gap_cost: int, row: int, columns:
     code, sound = code_of(token), sound_of(token) or _NO_SOUND
     replacement_cost = _LETTER_FOR_CHARACTER_COST if may_be_pinyin else _REPLACEMENT_COST
     # A letter of a place name belongs to a whole syllable, so it is never an initial.
-    initial = _letter_bit(token) if may_be_pinyin and not token & PLACE else 0
+    initial = letter_bit(token) if may_be_pinyin and not token & PLACE else 0
 
-    diagonal = np.int64(cells[row_above])
+    diagonal = cells[row_above]
     left = cells[this_row] = _after_gap(diagonal, _SKIP_QUERY, gap_cost)
     for column in range(columns):
         at, cell = np.uint64(column), np.uint64(column + 1)
-        above = np.int64(cells[row_above + cell])
+        above = cells[row_above + cell]
         change_cost = _HOMOPHONE_COST if facts[_SOUND, at] == sound else replacement_cost
         paired = _cost_of(diagonal) + (0 if facts[_CODE, at] == code else change_cost) + _PAIR
         best = min(paired, _after_gap(above, _SKIP_QUERY, gap_cost))

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.names.tokens import MAX_NAME_LENGTH, WORD_START
+from alphaembed.names.tokens import MAX_NAME_LENGTH, WORD_START, word_end
 from graphs.kernels import Ints, inline
 
 # An edit says how a character relates to the other side. Those before TYPO all keep its meaning.
 SAME = 0
 PINYIN = 1  # teng for 腾
-LOOSE_PINYIN = 2  # the pinyin of a rarer or a blurred reading: ten for 腾
+LOOSE_PINYIN = 2  # the pinyin of a rarer or a blurred reading: zong for 中
 INITIAL = 3  # t for 腾
 SYNONYM = 4  # part of a short form, a former place name or a translation
 SAME_NUMBER = 5  # 38 for 三十八
@@ -24,6 +24,8 @@ TYPO = 8  # another character stands in its place
 GAP = 9  # the other side has nothing for it
 
 NO_REASON = 0
+# This stands for a position that was not found.
+NOWHERE = -1
 _EDITS, _PARTNERS, _REASONS = _ROWS = range(3)
 
 
@@ -57,6 +59,18 @@ def is_matched(edit: int) -> bool:
 def pair(query: Side, name: Side, i: int, j: int, edit: int) -> None:
     query.edits[i] = name.edits[j] = edit
     query.partners[i], name.partners[j] = j, i
+
+
+@inline
+def explain_together(query: Side, name: Side, i: int, j: int, reason: int) -> None:
+    """Give the words that begin at `i` and `j` one reason, and make them each other's partners.
+
+    That overwrites what alignment found, so it must come after every feature that follows the partners in order.
+    """
+    for at in range(i, word_end(query.tokens, i)):
+        query.reasons[at], query.partners[at] = reason, j
+    for at in range(j, word_end(name.tokens, j)):
+        name.reasons[at], name.partners[at] = reason, i
 
 
 @inline

@@ -5,6 +5,7 @@ import numpy as np
 from alphaembed.embedding.alphabet import Alphabet, row_of
 from alphaembed.embedding.pinyin import consonant_of, echoes_of
 from alphaembed.names.tokens import BRAND, ENGLISH, KNOWN, LATIN, PLACE, code_of, field_of, is_letter, word_end
+from alphaembed.scoring.edit_distance import letter_bit
 from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.features import Transliteration, add
 from alphaembed.scoring.words import END_OF_WORDS
@@ -89,9 +90,11 @@ def _measure_transliteration(word: Ints, pinyin: Ints, syllable_starts: int, bes
     while prefix < min(len(word), len(pinyin)) and code_of(word[prefix]) == pinyin[prefix]:
         prefix += 1
     shared_worth = _best_common_subsequence(word, pinyin, syllable_starts, best)
+    # An English brand may write c for x or k, but not for m.
+    initials_sound_alike = echoes_of(word[0]) & letter_bit(pinyin[0]) != 0
 
     add(features, F.SOUNDS_ALIKE + Transliteration.INITIAL, prefix > 0)
-    add(features, F.SOUNDS_ALIKE + Transliteration.INITIAL_GROUP, _sound_alike(code_of(word[0]), pinyin[0]))
+    add(features, F.SOUNDS_ALIKE + Transliteration.INITIAL_GROUP, initials_sound_alike)
     add(features, F.SOUNDS_ALIKE + Transliteration.PREFIX, prefix / _PREFIX_SCALE)
     add(features, F.SOUNDS_ALIKE + Transliteration.OF_NAME, 2 * shared_worth / pinyin_worth)
     add(features, F.SOUNDS_ALIKE + Transliteration.OF_QUERY, 2 * shared_worth / word_worth)
@@ -104,25 +107,14 @@ def _best_common_subsequence(word: Ints, pinyin: Ints, syllable_starts: int, bes
     for j in range(len(pinyin)):
         best[j] = 0
     for token in word:
-        diagonal = left = 0
+        similar_letters, diagonal, left = echoes_of(token), 0, 0
         for j in range(len(pinyin)):
             above = best[j]
-            worth = _worth(code_of(token), pinyin[j], syllable_starts & (1 << j) != 0)
+            starts_a_syllable = syllable_starts & (1 << j) != 0
+            if_same = _SAME_INITIAL_WORTH if starts_a_syllable else _SAME_LETTER_WORTH
+            if_similar = _SIMILAR_INITIAL_WORTH if starts_a_syllable else _SIMILAR_LETTER_WORTH
+            worth = if_similar if similar_letters & letter_bit(pinyin[j]) else 0
+            worth = if_same if code_of(token) == pinyin[j] else worth
             left = best[j] = max(left, above, diagonal + worth)
             diagonal = above
     return int(best[len(pinyin) - 1])
-
-
-@inline
-def _worth(typed: int, letter: int, starts_a_syllable: bool) -> int:
-    if typed == letter:
-        return _SAME_INITIAL_WORTH if starts_a_syllable else _SAME_LETTER_WORTH
-    if _sound_alike(typed, letter):
-        return _SIMILAR_INITIAL_WORTH if starts_a_syllable else _SIMILAR_LETTER_WORTH
-    return 0
-
-
-@inline
-def _sound_alike(typed: int, letter: int) -> bool:
-    """Whether an English brand may write the one for the other: c for x or k, but not for m."""
-    return is_letter(letter) and echoes_of(typed) & (1 << (letter - ord("a"))) != 0

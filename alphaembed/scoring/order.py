@@ -6,6 +6,7 @@ from alphaembed.scoring.edits import (
     INITIAL,
     LOOSE_PINYIN,
     MOVED,
+    NOWHERE,
     PINYIN,
     SAME,
     SAME_NUMBER,
@@ -21,7 +22,6 @@ from graphs.kernels import Floats, Ints, inline
 
 _FIELD_COUNT = len(FIELDS)
 _ONLY_COLUMN = 0
-_NOWHERE = -1
 # A letter says less than a Chinese character does, so it counts for less in a length.
 _REWORDED_CHARACTER_WEIGHT, _REWORDED_LETTER_WEIGHT = 0.5, 0.25
 _CHARACTER_LENGTH, _LETTER_LENGTH = 1.0, 0.3
@@ -32,6 +32,7 @@ _LENGTH_SCALE = 4
 def measure_rewordings(query: Side, name: Side, features: Floats) -> None:
     """Measure the characters that the query has in another wording or position, and give them their reasons."""
     brand_length = brand_spelled = 0
+    has_rewording = False
     for j in range(len(name.tokens)):
         listed, edit = name.tokens[j], name.edits[j]
         if field_of(listed) == BRAND:
@@ -40,18 +41,19 @@ def measure_rewordings(query: Side, name: Side, features: Floats) -> None:
                 brand_spelled += 1
         if _is_reworded(edit):
             feature, label = _feature_for(edit, query.tokens[name.partners[j]], listed)
-            name.reasons[j] = feature
+            name.reasons[j], has_rewording = feature, True
             add(features, feature + label, _REWORDED_LETTER_WEIGHT if is_letter(listed) else _REWORDED_CHARACTER_WEIGHT)
     add(features, F.BRAND_SPELLED, brand_spelled / max(brand_length, 1))
-    for i in range(len(query.tokens)):
-        if _is_reworded(query.edits[i]):
-            query.reasons[i] = name.reasons[query.partners[i]]
+    if has_rewording:
+        for i in range(len(query.tokens)):
+            if _is_reworded(query.edits[i]):
+                query.reasons[i] = name.reasons[query.partners[i]]
 
 
 @inline
 def measure_order(query: Side, name: Side, features: Floats) -> None:
     """Follow the query from left to right, and measure how its partners move through the name."""
-    previous, run, longest_run = _NOWHERE, 0.0, 0.0
+    previous, run, longest_run = NOWHERE, 0.0, 0.0
     for i in range(len(query.tokens)):
         typed, j = query.tokens[i], query.partners[i]
         # The letters of a syllable share one partner, which counts once.
@@ -63,7 +65,7 @@ def measure_order(query: Side, name: Side, features: Floats) -> None:
         length = _LETTER_LENGTH if is_letter(listed) else _CHARACTER_LENGTH
         add(features, F.CROSSED + field_of(typed) * _FIELD_COUNT + field_of(listed), length / _LENGTH_SCALE)
         expected = _next_position(name, previous, j)
-        if previous == _NOWHERE:
+        if previous == NOWHERE:
             add(features, F.STARTS_AT + _start_at(listed, j), 1.0)
         elif j == expected:
             add(features, F.JOINED, length / _LENGTH_SCALE)
@@ -133,4 +135,5 @@ def _jump(name: Ints, expected: int, landing: int) -> Jump:
 def _is_cut_off(query: Side, name_length: int) -> bool:
     """Whether the query fills a fixed-width field, and stops while the name goes on."""
     last = len(query.tokens) - 1
-    return query.tokens[0] & FULL_FIELD != 0 and query.edits[last] == SAME and query.partners[last] < name_length - 1
+    stops_early = query.edits[last] == SAME and query.partners[last] < name_length - 1
+    return bool(query.tokens[0] & FULL_FIELD != 0 and stops_early)

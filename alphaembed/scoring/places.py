@@ -18,12 +18,12 @@ _SUFFIXED_PLACE_WEIGHT, _BARE_PLACE_WEIGHT = 1.0, 0.25
 @inline
 def measure_places(places: Ints, own: Side, other: Ints, side: int, features: Floats) -> None:
     """Measure each place of one side against the other's tokens. `places` is `Lexicon.places`."""
-    for begin in range(len(own.tokens)):
-        if not _starts_a_place(own.tokens[begin]):
+    for begin, token in enumerate(own.tokens):
+        if not _starts_a_place(token):
             continue
         end = word_end(own.tokens, begin)
         if _is_lost(own, begin, end):
-            _measure_lost_place(places, own.tokens[begin], own, other, side, features)
+            _measure_lost_place(places, token, own, other, side, features)
         elif not other[own.partners[begin]] & PLACE:
             weight = _SUFFIXED_PLACE_WEIGHT if own.edits[end - 1] == GAP else _BARE_PLACE_WEIGHT
             add(features, F.PLACE_AS_WORD + side, weight)
@@ -33,8 +33,7 @@ def measure_places(places: Ints, own: Side, other: Ints, side: int, features: Fl
 def measure_namesakes(places: Ints, query: Side, name: Side, features: Floats) -> None:
     """Find two places that differ only in what people may leave out, as 吉林省 and 吉林市 do."""
     last = len(query.tokens) - 1
-    for i in range(len(query.tokens)):
-        typed = query.tokens[i]
+    for i, typed in enumerate(query.tokens):
         if _starts_a_place(typed) and query.edits[i] == SAME and query.edits[min(i + 1, last)] == SAME:
             listed = name.tokens[query.partners[i]]
             if listed & PLACE and meaning_of(listed) != meaning_of(typed):

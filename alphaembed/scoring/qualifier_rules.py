@@ -27,10 +27,10 @@ from alphaembed.names.tokens import (
     kinds_in,
     meaning_of,
 )
+from alphaembed.scoring.edits import NOWHERE
 from alphaembed.scoring.features import NAME, QUERY
 from graphs.kernels import Ints, inline
 
-NOT_FOUND = -1
 _NO_SPAN = (0, 0)
 # These two are bit sets of kinds. The public bodies are the kinds from institutes up to the parts of a body.
 _PARTS_OF_A_SCHOOL = (1 << NUMBERS["campus"]) | (1 << NUMBERS["section"])
@@ -93,20 +93,20 @@ def after_legal_form(name: Ints) -> int:
 
 @inline
 def ends_as_an_organisation(name: Ints) -> bool:
-    """华宏仪表厂 ends as an organisation or a branch does. 华宏仪表 does not, and may be only a brand."""
+    """华宏电器仪表厂 ends as an organisation or a branch does. 华宏电器 does not, and may be only a brand."""
     return kind_of(name[-1]) > 0 or field_of(name[-1]) == BRANCH
 
 
 @inline
 def find_verbatim(name: Ints, text: Ints) -> int:
-    """Where the name has all of the text, character for character, or NOT_FOUND."""
+    """Where the name has all of the text, character for character, or NOWHERE."""
     for begin in range(len(name) - len(text) + 1):
         size = 0
         while size < len(text) and code_of(name[begin + size]) == code_of(text[size]):
             size += 1
         if size == len(text):
             return begin
-    return NOT_FOUND
+    return NOWHERE
 
 
 @inline
@@ -235,7 +235,8 @@ def _extra_inner_stretch(own: Compared, other: Ints, side: int) -> tuple[int, in
 def _extra_words_around(own: Compared, other: Ints, side: int) -> tuple[int, int]:
     """Words before or after all of the other name.
 
-    华宏仪表厂食堂 has some against 华宏仪表厂. 上海华宏仪表厂 has none, as a place only says where the firm is.
+    华宏电器仪表厂食堂 has some against 华宏电器仪表厂. 上海华宏电器仪表厂 has none, as a place only says where
+    the firm is.
     """
     name = own.tokens
     begin, end = _locate(own, other)
@@ -251,7 +252,7 @@ def _locate(own: Compared, other: Ints) -> tuple[int, int]:
     """The span that the other name takes up in this one. An end of it that cannot be found is this name's own end."""
     name = own.tokens
     begin = find_verbatim(name, other)
-    if begin != NOT_FOUND:
+    if begin != NOWHERE:
         return begin, begin + len(other)
     # There may be a typo in it, so take what lies between the unmatched ends.
     begin, end = 0, len(name)
@@ -265,7 +266,7 @@ def _locate(own: Compared, other: Ints) -> tuple[int, int]:
 
 @inline
 def _is_a_firm(name: Ints) -> bool:
-    """华宏仪表厂 is a firm. 华宏医院 is not: schools, hospitals and offices go by names of many lengths."""
+    """华宏电器仪表厂 is a firm. 华宏医院 is not: schools, hospitals and offices go by names of many lengths."""
     return ends_as_an_organisation(name) and not kinds_in(name) & _PUBLIC_BODIES
 
 
@@ -306,7 +307,7 @@ def _has_extra_words_after(name: Ints, end: int, other: Ints, side: int) -> bool
 
 @inline
 def _is_a_placed_firm(name: Ints) -> bool:
-    """上海华宏仪表厂 runs from a place to a word like 厂, so it is whole without 有限. 华宏仪表厂 may not be."""
+    """上海华宏电器仪表厂 runs from a place to a word like 厂, so it is whole. 华宏电器仪表厂 may not be."""
     ends_as_a_body = field_of(name[-1]) == FORM and kind_of(name[-1]) >= FIRST_BODY
     return name[0] & PLACE != 0 and ends_as_a_body and _is_a_firm(name)
 

@@ -14,9 +14,9 @@ import numpy as np
 from alphaembed.embedding.model import Model
 from alphaembed.names.kinds import FORMAL
 from alphaembed.names.tokens import KNOWN, LATIN, PLACE, Names, code_of, kinds_in
+from alphaembed.scoring.edits import NOWHERE
 from alphaembed.scoring.features import NAME, QUERY, SIZE, Feature
 from alphaembed.scoring.qualifier_rules import (
-    NOT_FOUND,
     Compared,
     after_legal_form,
     ends_as_an_organisation,
@@ -101,7 +101,7 @@ def _flag_suspects(queries: Names, names: Names, entries: Ints, is_suspect: Ints
 def _may_enclose(own: Ints, other: Ints) -> bool:
     """Whether the other name, even with a typo, could lie inside this one.
 
-    华宏仪表厂食堂 may enclose 华宏仪表厂. It cannot enclose 华宏, which is only a brand.
+    华宏电器仪表厂食堂 may enclose 华宏电器仪表厂. It cannot enclose 华宏, which is only a brand.
     """
     if len(own) <= len(other) or not ends_as_an_organisation(other) or is_translation(own, other):
         return False
@@ -113,7 +113,7 @@ def _may_enclose(own: Ints, other: Ints) -> bool:
             return True
         if not end_alike and code_of(own[-1 - extra]) == code_of(other[-1]):
             return True
-    return find_verbatim(own, other) != NOT_FOUND
+    return find_verbatim(own, other) != NOWHERE
 
 
 @inline
@@ -135,7 +135,7 @@ def _has_a_stretch_of_its_own(own: Ints, other: Ints) -> bool:
         # The first stretch of a Chinese name, and that with its legal form, are often shortened or mistyped.
         must_be_verbatim = own[0] & LATIN != 0 or begin >= tail or (begin > 0 and not kinds_in(stretch) & FORMAL)
         if must_be_verbatim:
-            if len(stretch) < len(own) and find_verbatim(other, stretch) == NOT_FOUND:
+            if len(stretch) < len(own) and find_verbatim(other, stretch) == NOWHERE:
                 return True
         elif end < len(own) and _shares_under_half(stretch, other):
             return True

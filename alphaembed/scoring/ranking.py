@@ -13,6 +13,7 @@ from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
 from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name
 from alphaembed.scoring.alignment import align
+from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
 from alphaembed.scoring.edit_distance import EditTable, new_edit_table
 from alphaembed.scoring.edits import Side, new_side_storage, side_of
 from alphaembed.scoring.familiarity import new_requests, read_counts
@@ -22,7 +23,7 @@ from alphaembed.scoring.letters import measure_letters, new_letter_scratch
 from alphaembed.scoring.network import HIDDEN, Network, log_odds, network_of
 from alphaembed.scoring.order import measure_order, measure_rewordings
 from alphaembed.scoring.places import measure_namesakes, measure_places
-from alphaembed.scoring.substitutions import measure_kinds, measure_substitutions
+from alphaembed.scoring.substitutions import measure_substitutions
 from alphaembed.scoring.typos import measure_typos
 from alphaembed.scoring.words import measure_words, new_changed_words
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
@@ -219,10 +220,15 @@ def _measure_alignment(
 ) -> None:
     """The order matters: `measure_words` starts the reasons, later steps refine them, and the last move partners."""
     features, changed_words, requests = scratch.features, scratch.changed_words, scratch.requests
+    query_hierarchy = name_hierarchy = NO_HIERARCHY
     # A loop compiles one copy of these large helpers, where two calls would compile two.
     for side in (QUERY, NAME):
         own, other = (name, query.tokens) if side == NAME else (query, name.tokens)
-        measure_words(statistics, own, other, side, changed_words[side], features)
+        hierarchy = measure_words(statistics, own, other, side, changed_words[side], features)
+        if side == NAME:
+            name_hierarchy = hierarchy
+        else:
+            query_hierarchy = hierarchy
         measure_places(places, own, other, side, features)
     measure_namesakes(places, query, name, features)
     measure_rewordings(query, name, features)
@@ -232,7 +238,7 @@ def _measure_alignment(
     )
     measure_typos(alphabet, statistics, query, name, requests, features)
     measure_substitutions(places, statistics, query, name, changed_words, requests, features)
-    measure_kinds(query, name, features)
+    measure_bodies(query, name, query_hierarchy, name_hierarchy, features)
     read_counts(statistics, requests, features)
 
 

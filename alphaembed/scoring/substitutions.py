@@ -1,36 +1,16 @@
-"""Measures where the two sides say different things: another place, number, kind of body or word.
-
-Two such words are given one reason and made each other's partners, so that they are explained together. That
-overwrites the alignment's partners, so these features are measured last.
-"""
-
-from typing import NamedTuple
+"""Measures the words that stand in the place of others: another number, place or word."""
 
 from alphaembed.embedding import statistics as counted
 from alphaembed.embedding.statistics import Statistics, count_at, count_of, expect, word_unit
-from alphaembed.names.kinds import FAMILIES, FIRST_BODY, FIRST_PART
 from alphaembed.names.places import INSIDE, UNPLACED, nearest_relation
-from alphaembed.names.tokens import GENERIC, NUMBER, PLACE, WORD_START, kind_of, meaning_of, word_end
-from alphaembed.scoring.edits import GAP, NO_REASON, Side, is_matched, word_begin
+from alphaembed.names.tokens import GENERIC, NUMBER, PLACE, meaning_of, word_end
+from alphaembed.scoring.edits import GAP, NO_REASON, NOWHERE, Side, explain_together, is_matched
 from alphaembed.scoring.familiarity import request_count
-from alphaembed.scoring.features import NAME, QUERY, Contrast, Kinship, add, keep_max
+from alphaembed.scoring.features import NAME, QUERY, keep_max
 from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.words import END_OF_WORDS, role_of
 from graphs.kernels import Floats, Ints, inline
 from graphs.kernels.lanes import dot
-
-_NOWHERE = -1
-_MOST_LEVELS_DEEPER = 2
-
-
-class _Hierarchy(NamedTuple):
-    """The bodies and parts that a name runs through: 北京大学第三医院北院区 has two bodies and then a part."""
-
-    # The position of the last character of the last body, or _NOWHERE.
-    body_at: int
-    # The kind of the last part, or 0.
-    part_kind: int
-    depth: int
 
 
 @inline
@@ -42,7 +22,7 @@ def measure_substitutions(
         if i == END_OF_WORDS:
             break
         typed_end, matched_before = word_end(query.tokens, i), _last_match_before(query.edits, i)
-        anchor = _NOWHERE if matched_before == _NOWHERE else query.partners[matched_before]
+        anchor = NOWHERE if matched_before == NOWHERE else query.partners[matched_before]
         for j in changed_words[NAME]:
             if j == END_OF_WORDS:
                 break
@@ -70,29 +50,7 @@ def measure_substitutions(
                     if query.reasons[i] == F.ADDED.value and name.reasons[j] == F.LEFT_OUT.value:
                         reason = F.OTHER_WORD.value
             if reason != NO_REASON:
-                _explain_together(query, name, i, j, reason)
-
-
-@inline
-def measure_kinds(query: Side, name: Side, features: Floats) -> None:
-    """Compare the kinds of body and of part in which the two sides end."""
-    typed, listed = _hierarchy_of(query.tokens), _hierarchy_of(name.tokens)
-    deeper_side = NAME if listed.depth > typed.depth else QUERY
-    add(features, F.DEEPER + deeper_side, float(min(abs(listed.depth - typed.depth), _MOST_LEVELS_DEEPER)))
-    add(features, F.OTHER_PART, typed.part_kind > 0 and listed.part_kind > 0 and typed.part_kind != listed.part_kind)
-    if typed.body_at == _NOWHERE or listed.body_at == _NOWHERE:
-        return
-    typed_kind, listed_kind = kind_of(query.tokens[typed.body_at]), kind_of(name.tokens[listed.body_at])
-    typed_family, listed_family = FAMILIES[typed_kind], FAMILIES[listed_kind]
-    if typed_kind == listed_kind:
-        add(features, F.SAME_KIND + Kinship.SAME, 1.0)
-    elif typed_kind == listed_family or listed_kind == typed_family:
-        add(features, F.SAME_KIND + Kinship.FAMILY, 1.0)
-    else:
-        add(features, F.OTHER_KIND + (Contrast.SIBLING if typed_family == listed_family else Contrast.STRANGER), 1.0)
-        i, j = word_begin(query.tokens, typed.body_at), word_begin(name.tokens, listed.body_at)
-        if query.reasons[i] != NO_REASON and name.reasons[j] != NO_REASON:
-            _explain_together(query, name, i, j, F.OTHER_KIND.value)
+                explain_together(query, name, i, j, reason)
 
 
 @inline
@@ -100,7 +58,7 @@ def _last_match_before(edits: Ints, at: int) -> int:
     for before in range(at - 1, -1, -1):
         if is_matched(edits[before]):
             return before
-    return _NOWHERE
+    return NOWHERE
 
 
 @inline
@@ -124,27 +82,3 @@ def _measure_word_likeness(
     typed_key = expect(statistics, counted.VECTOR_ROW, typed_unit, 0)
     listed_row = count_of(statistics, counted.VECTOR_ROW, listed_unit, 0)
     keep_max(features, F.WORDS_NEAR, dot(statistics.vectors, count_at(statistics, typed_key), listed_row))
-
-
-@inline
-def _hierarchy_of(tokens: Ints) -> _Hierarchy:
-    body_at, part_kind, depth = _NOWHERE, 0, 0
-    for at in range(len(tokens)):
-        kind = kind_of(tokens[at])
-        # A word's kind is that of its last character.
-        if kind >= FIRST_BODY and (at + 1 == len(tokens) or tokens[at + 1] & WORD_START):
-            depth += 1
-            if kind >= FIRST_PART:
-                part_kind = kind
-            else:
-                body_at = at
-    return _Hierarchy(body_at, part_kind, depth)
-
-
-@inline
-def _explain_together(query: Side, name: Side, i: int, j: int, reason: int) -> None:
-    """Give the words that begin at `i` and `j` one reason, and make them each other's partners."""
-    for at in range(i, word_end(query.tokens, i)):
-        query.reasons[at], query.partners[at] = reason, j
-    for at in range(j, word_end(name.tokens, j)):
-        name.reasons[at], name.partners[at] = reason, i

@@ -10,7 +10,7 @@ from alphaembed.embedding.alphabet import Alphabet, row_of
 from alphaembed.embedding.statistics import Statistics, character_unit, count_at, expect, word_unit
 from alphaembed.names.numbers import numeral_of
 from alphaembed.names.tokens import KNOWN, OPTIONAL, code_of, is_letter, word_end
-from alphaembed.scoring.edits import TYPO, Side, word_begin
+from alphaembed.scoring.edits import NOWHERE, TYPO, Side, word_begin
 from alphaembed.scoring.familiarity import request_count
 from alphaembed.scoring.features import NAME, QUERY, Context, Position, Surprise, add, by_side, information_of
 from alphaembed.scoring.features import Feature as F
@@ -19,7 +19,6 @@ from alphaembed.scoring.words import PRIOR_SIGHTINGS, role_of
 from graphs.kernels import Floats, Ints, inline
 from graphs.kernels.lanes import dot
 
-_NOWHERE = -1
 # The statistics count the start and the end of a name as this character.
 _BOUNDARY = 0
 # One of these for another is rarely a typo: 东路 and 中路 are two streets.
@@ -32,7 +31,7 @@ def measure_typos(
     alphabet: Alphabet, statistics: Statistics, query: Side, name: Side, requests: Ints, features: Floats
 ) -> None:
     j = _count_typos(alphabet, query, name, features)
-    if j == _NOWHERE:
+    if j == NOWHERE:
         return
     i = name.partners[j]
     # The counts are prefetched first, so that they arrive while the rest is measured.
@@ -55,8 +54,8 @@ def measure_typos(
 
 @inline
 def _count_typos(alphabet: Alphabet, query: Side, name: Side, features: Floats) -> int:
-    """Count each typo and give it its reason. Return the position of the slip in the name, or _NOWHERE."""
-    slip, least_cosine = _NOWHERE, math.inf
+    """Count each typo and give it its reason. Return the position of the slip in the name, or NOWHERE."""
+    slip, least_cosine = NOWHERE, math.inf
     for j in range(len(name.tokens)):
         if name.edits[j] != TYPO:
             continue

@@ -20,7 +20,6 @@ from alphaembed.names.tokens import (
     NUMBER,
     OPTIONAL,
     PLACE,
-    WORD_START,
     field_of,
     is_letter,
     kind_of,
@@ -28,6 +27,7 @@ from alphaembed.names.tokens import (
     meaning_of,
     word_end,
 )
+from alphaembed.scoring.bodies import NO_HIERARCHY, Hierarchy, descend
 from alphaembed.scoring.edits import GAP, NO_REASON, TYPO, Side
 from alphaembed.scoring.features import NAME, QUERY, SIDES, Role, add, by_side, information_of, keep_max, log_count
 from alphaembed.scoring.features import Feature as F
@@ -56,6 +56,18 @@ class _Tally(NamedTuple):
     lost_information: float
 
 
+class _LostRun(NamedTuple):
+    """The gaps since the last paired character in the core of a name."""
+
+    size: int
+    information: float
+    is_leading: bool
+
+
+_NO_RUN_YET = _LostRun(size=0, information=0.0, is_leading=True)
+_CLOSED_RUN = _LostRun(size=0, information=0.0, is_leading=False)
+
+
 def new_changed_words() -> Ints:
     """(sides, words): where each changed word begins, up to an END_OF_WORDS."""
     return np.zeros((len(SIDES), _MOST_CHANGED_WORDS + 1), np.int32)
@@ -82,17 +94,22 @@ def role_of(token: int) -> Role:
 @inline
 def measure_words(
     statistics: Statistics, own: Side, other: Ints, side: int, changed_words: Ints, features: Floats
-) -> None:
-    """Measure one side against the other's tokens. This also starts its reasons, and lists its changed words."""
-    tokens = own.tokens
+) -> Hierarchy:
+    """Measure one side against the other's tokens.
+
+    As another pass over the words would be slow, this one also starts the side's reasons, lists its changed words and
+    returns its hierarchy.
+    """
+    tokens, hierarchy, run = own.tokens, NO_HIERARCHY, _NO_RUN_YET
     end = changed = length = brand_length = brand_paired = branch_paired = 0
     information = lost_information = 0.0
-    has_branch = has_core_gap = False
+    has_branch = False
     while end < len(tokens):
         begin, end = end, word_end(tokens, end)
         first, last, field = tokens[begin], tokens[end - 1], field_of(tokens[begin])
         word = _tally_word(own, begin, end, side, features)
         _measure_word(word, last, own.edits[begin], other, side, features)
+        hierarchy = descend(hierarchy, kind_of(last), begin)
         if field == FORM:
             continue
 
@@ -108,16 +125,20 @@ def measure_words(
         if (word.gaps or word.typos) and changed < _MOST_CHANGED_WORDS:
             changed_words[changed] = begin
             changed += 1
-        if word.gaps and _starts_a_core_word(first):
-            has_core_gap = True
+        # What follows is about the core of the name. People leave out its places and legal form freely.
+        if first & PLACE:
+            continue
+        if word.gaps:
+            run = _follow_gaps(own, begin, end, run, side, features)
             weight = _LOST_LETTER_WEIGHT if is_letter(first) else _LOST_CHARACTER_WEIGHT
             add(features, F.LOST_CHARACTERS + side, word.gaps * weight)
             if not last & NUMBER:
                 _measure_word_in_list(statistics, word_unit(tokens, begin, end), side, features)
+        elif word.paired:
+            run = _close_run(run, side, features)
     changed_words[changed] = END_OF_WORDS
 
-    if has_core_gap:
-        _measure_lost_runs(own, side, features)
+    add(features, F.LOST_TRAILING + side, run.information)
     add(features, F.LOST_SHARE + side, 2 * lost_information / (information + _LEAST_INFORMATION_IN_A_SHARE))
     add(features, F.LENGTH + side, math.log(length + 1) - _USUAL_LOG_LENGTH)
     add(features, F.INFORMATION + side, math.log(information + _LEAST_INFORMATION_IN_A_LOG) - _USUAL_LOG_INFORMATION)
@@ -128,12 +149,7 @@ def measure_words(
     add(features, F.IS_ENGLISH + side, tokens[0] & ENGLISH != 0)
     if side == QUERY and length <= _LONGEST_SHORT:
         add(features, F.SHORTNESS + max(length - _SHORTEST, 0), 1.0)
-
-
-@inline
-def _starts_a_core_word(token: int) -> bool:
-    """The core of a name is all but its places and its legal form, which people leave out freely."""
-    return field_of(token) != FORM and not token & PLACE
+    return hierarchy
 
 
 @inline
@@ -146,7 +162,8 @@ def _tally_word(own: Side, begin: int, end: int, side: int, features: Floats) ->
     """This also gives each gap its reason, and measures the optional characters, which no tally includes."""
     paired = typos = gaps = 0
     kept_information = lost_information = 0.0
-    for at in range(begin, end):
+    # Unsigned positions spare numba's test for a negative index.
+    for at in range(np.uint64(begin), np.uint64(end)):
         token, edit = own.tokens[at], own.edits[at]
         if edit == GAP:
             own.reasons[at] = F.EXCHANGE_MARK.value if token & EXCHANGE else _lost_word_feature(side)
@@ -200,23 +217,23 @@ def _measure_word_in_list(statistics: Statistics, unit: int, side: int, features
 
 
 @inline
-def _measure_lost_runs(own: Side, side: int, features: Floats) -> None:
-    """Measure where the gaps in the core of a name lie: before, between or after its paired characters."""
-    is_core = in_run = has_paired = False
-    run_information = 0.0
-    for at in range(len(own.tokens)):
+def _follow_gaps(own: Side, begin: int, end: int, run: _LostRun, side: int, features: Floats) -> _LostRun:
+    """Carry the run of gaps through a word that has some."""
+    for at in range(np.uint64(begin), np.uint64(end)):
         token = own.tokens[at]
-        if at == 0 or token & WORD_START:
-            is_core = _starts_a_core_word(token)
-        if not is_core or token & OPTIONAL:
+        if token & OPTIONAL:
             continue
         if own.edits[at] == GAP:
             keep_max(features, F.LOST_RAREST + side, information_of(token))
-            add(features, F.LOST_RUNS + side, not in_run)
-            run_information += information_of(token)
-            in_run = True
+            add(features, F.LOST_RUNS + side, run.size == 0)
+            run = _LostRun(run.size + 1, run.information + information_of(token), run.is_leading)
         else:
-            if in_run:
-                add(features, (F.LOST_INNER if has_paired else F.LOST_LEADING) + side, run_information)
-            run_information, in_run, has_paired = 0.0, False, True
-    add(features, F.LOST_TRAILING + side, run_information)
+            run = _close_run(run, side, features)
+    return run
+
+
+@inline
+def _close_run(run: _LostRun, side: int, features: Floats) -> _LostRun:
+    """A paired character ends the run."""
+    add(features, (F.LOST_LEADING if run.is_leading else F.LOST_INNER) + side, run.information)
+    return _CLOSED_RUN
