@@ -19,6 +19,7 @@ from alphaembed.names.tokens import (
     WORD_START,
     code_of,
     field_of,
+    is_ascii,
     is_letter,
     kind_of,
     meaning_of,
@@ -43,7 +44,6 @@ from graphs.kernels import Ints, inline
 
 # A temporary edit for a GAP that no pass may pair. It sorts among the matched edits, so the passes leave it alone.
 _RESERVED = -1
-_LAST_ASCII = 127
 # After a number, these show that it is an ordinal: 三一中, 二期.
 _COUNTERS = tuple(map(ord, "号期局厂队团所院中小分"))
 # A shorter run is likely to turn up elsewhere in the other name by chance.
@@ -168,7 +168,7 @@ def _are_one_number(query: Ints, i: int, typed_end: int, name: Ints, j: int, lis
     """三一中学 and 三十一中学 have one number. The brands 三一 and 三十一 do not, as they are said differently."""
     if value_of(query, i, typed_end) != value_of(name, j, listed_end):
         return False
-    are_both_chinese = min(code_of(query[i]), code_of(name[j])) > _LAST_ASCII
+    are_both_chinese = not is_ascii(query[i]) and not is_ascii(name[j])
     are_said_differently = are_both_chinese and typed_end - i != listed_end - j
     return not are_said_differently or _is_ordinal(query, i, typed_end) or _is_ordinal(name, j, listed_end)
 
@@ -299,7 +299,7 @@ def _is_never_a_typo(typed: int, listed: int) -> bool:
     """These differ in earnest however alike they sound: legal forms, the suffixes of places, and scripts."""
     are_legal_forms = field_of(typed) == FORM and field_of(listed) == FORM
     are_place_suffixes = _are_places(typed, listed) and typed & listed & OPTIONAL != 0
-    is_either_chinese = max(code_of(typed), code_of(listed)) > _LAST_ASCII
+    is_either_chinese = not (is_ascii(typed) and is_ascii(listed))
     return are_legal_forms or are_place_suffixes or (is_either_chinese and is_letter(typed) != is_letter(listed))
 
 

@@ -11,7 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.embedding.alphabet import BLURRED_SYLLABLE, MAX_SYLLABLE_LENGTH, SYLLABLE, Alphabet, row_of
+from alphaembed.embedding.alphabet import (
+    BLURRED_SYLLABLE,
+    MAX_SYLLABLE_LENGTH,
+    SYLLABLE,
+    SYLLABLE_BITS,
+    Alphabet,
+    row_of,
+)
+from alphaembed.embedding.pinyin import letter_number
 from alphaembed.embedding.statistics import sound_of
 from alphaembed.names.tokens import (
     ENGLISH,
@@ -50,7 +58,6 @@ _IMPOSSIBLE = 1 << 28
 # What `EditTable.columns` holds about each column's character: its position in the name, its code point, its blurred
 # syllable, the cost of skipping it, and the letters that its readings may start and end with, as bit sets.
 _POSITION, _CODE, _SOUND, _GAP_COST, _FIRST_LETTERS, _LAST_LETTERS = _COLUMN_FACTS = range(6)
-_MOST_SYLLABLES = 1024
 # Unlike 0, this does not equal the sound of another character that has no reading.
 _NO_SOUND = -1
 _USUAL_READING = 0
@@ -73,7 +80,7 @@ def new_edit_table() -> EditTable:
         cells=np.empty(size * size, np.int32),
         positions=np.empty(size, np.int32),
         columns=np.empty((len(_COLUMN_FACTS), size), np.int32),
-        has_syllable=np.empty(_MOST_SYLLABLES, bool),
+        has_syllable=np.empty(1 << SYLLABLE_BITS, bool),
     )
 
 
@@ -123,7 +130,7 @@ def _query_gap_cost(token: int, is_translation: bool) -> int:
 @inline
 def letter_bit(token: int) -> int:
     """The token's bit in a set of letters, or 0 if it is no letter."""
-    return 1 << (code_of(token) - ord("a")) if is_letter(token) else 0
+    return 1 << letter_number(token) if is_letter(token) else 0
 
 
 @inline

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from alphaembed.embedding.model import Model
 from alphaembed.names.marks import marks_of
 from alphaembed.names.parser import origins, tokenise
-from alphaembed.names.tokens import BRAND, FIELD_NAMES, FIELD_SHIFT, FORM, Names
+from alphaembed.names.tokens import BRAND, FIELD_NAMES, FORM, Names, fields_of
 from alphaembed.scoring.edits import NO_REASON
 from alphaembed.scoring.features import Feature
 from alphaembed.scoring.ranking import PARTNERS, REASONS, Details
@@ -17,7 +17,6 @@ from graphs.kernels import Ints, spans
 _WORDINGS = {feature.value: feature.wording for feature in Feature}
 # The reasons of characters that the other side has nothing for.
 _ONE_SIDED = (Feature.LEFT_OUT, Feature.ADDED, Feature.EXCHANGE_MARK)
-_FIELD_MASK = 0b111
 _PAIRS_IN_A_BATCH = 4096
 
 
@@ -101,7 +100,7 @@ def explain(model: Model, queries: Sequence[str], names: Sequence[str]) -> Itera
 
 
 def _traced_texts(model: Model, texts: Sequence[str], names: Names, trace: Ints) -> Iterator[_TracedText]:
-    fields = ((names.tokens >> FIELD_SHIFT) & _FIELD_MASK).tolist()
+    fields = fields_of(names.tokens).tolist()
     reasons, partners = trace[REASONS].tolist(), trace[PARTNERS].tolist()
     for text, (begin, end) in zip(texts, pairwise(names.starts.tolist()), strict=True):
         sources = origins(text, model.tables.lexicon)

@@ -408,7 +408,10 @@ def keep_max(features: Floats, column: int, value: float) -> None:
 
 @inline
 def by_side(label: int, side: int) -> int:
-    """The offset of a column in a feature that has some axis and then SIDES."""
+    """The offset of a column in a feature that has some axis and then SIDES.
+
+    Pass a label's `.value`, because numba 0.60 fails if one helper is given members of two different enums.
+    """
     return label * _SIDE_COUNT + side
 
 

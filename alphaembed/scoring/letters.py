@@ -3,7 +3,7 @@
 import numpy as np
 
 from alphaembed.embedding.alphabet import Alphabet, row_of
-from alphaembed.embedding.pinyin import consonant_of, echoes_of
+from alphaembed.embedding.pinyin import LIKELIEST, consonant_of, letters_like
 from alphaembed.names.tokens import BRAND, ENGLISH, KNOWN, LATIN, PLACE, code_of, field_of, is_letter, word_end
 from alphaembed.scoring.edit_distance import letter_bit
 from alphaembed.scoring.features import Feature as F
@@ -15,8 +15,6 @@ from graphs.kernels import Floats, Ints, inline
 _MOST_LETTERS = 24
 # The rows of the scratch array: the brand's pinyin, and one row of the table of best common subsequences.
 _PINYIN, _BEST = _ROWS = range(2)
-# The column of a syllable table that holds the length of the likeliest syllable at each letter.
-_LIKELIEST_LENGTH = 0
 _USUAL_READING = 0
 
 # What a letter of the pinyin is worth when the word has it, or has one that sounds like it. An imitation keeps the
@@ -56,8 +54,8 @@ def measure_letters(
 def _is_pinyin(syllables: Ints, begin: int, end: int) -> bool:
     """Whether these letters split into syllables with none left over, as tengxun does and tencent does not."""
     at = begin
-    while at < end and syllables[at, _LIKELIEST_LENGTH]:
-        at += syllables[at, _LIKELIEST_LENGTH]
+    while at < end and syllables[at, LIKELIEST]:
+        at += syllables[at, LIKELIEST]
     return at == end
 
 
@@ -91,7 +89,7 @@ def _measure_transliteration(word: Ints, pinyin: Ints, syllable_starts: int, bes
         prefix += 1
     shared_worth = _best_common_subsequence(word, pinyin, syllable_starts, best)
     # An English brand may write c for x or k, but not for m.
-    initials_sound_alike = echoes_of(word[0]) & letter_bit(pinyin[0]) != 0
+    initials_sound_alike = letters_like(word[0]) & letter_bit(pinyin[0]) != 0
 
     add(features, F.SOUNDS_ALIKE + Transliteration.INITIAL, prefix > 0)
     add(features, F.SOUNDS_ALIKE + Transliteration.INITIAL_GROUP, initials_sound_alike)
@@ -107,7 +105,7 @@ def _best_common_subsequence(word: Ints, pinyin: Ints, syllable_starts: int, bes
     for j in range(len(pinyin)):
         best[j] = 0
     for token in word:
-        similar_letters, diagonal, left = echoes_of(token), 0, 0
+        similar_letters, diagonal, left = letters_like(token), 0, 0
         for j in range(len(pinyin)):
             above = best[j]
             starts_a_syllable = syllable_starts & (1 << j) != 0

@@ -83,14 +83,16 @@ def _measure_context(
     following = tokens[at + 1] if at + 1 < len(tokens) else _BOUNDARY
     word = word_unit(tokens, word_begin(tokens, at), word_end(tokens, at))
 
-    with_previous = F.SLIP_FAMILIAR + by_side(Context.BEFORE, side)
-    with_following = F.SLIP_FAMILIAR + by_side(Context.AFTER, side)
+    with_previous = F.SLIP_FAMILIAR + by_side(Context.BEFORE.value, side)
+    with_following = F.SLIP_FAMILIAR + by_side(Context.AFTER.value, side)
+    in_word = F.SLIP_FAMILIAR + by_side(Context.WORD.value, side)
     request_count(statistics, requests, with_previous, counted.PAIR, code_of(previous), code_of(token))
     request_count(statistics, requests, with_following, counted.PAIR, code_of(token), code_of(following))
-    request_count(statistics, requests, F.SLIP_FAMILIAR + by_side(Context.WORD, side), counted.SEEN, word, 0)
-    add(features, F.SLIP_SURPRISE + by_side(Surprise.OWN, side), information_of(token))
-    add(features, F.SLIP_SURPRISE + by_side(Surprise.NEXT, side), information_of(following))
-    add(features, F.SLIP_SURPRISE + by_side(Surprise.IN_BRANDS, side), rarity / _RARITY_SCALE - _USUAL_SCALED_RARITY)
+    request_count(statistics, requests, in_word, counted.SEEN, word, 0)
+    scaled_rarity = rarity / _RARITY_SCALE - _USUAL_SCALED_RARITY
+    add(features, F.SLIP_SURPRISE + by_side(Surprise.OWN.value, side), information_of(token))
+    add(features, F.SLIP_SURPRISE + by_side(Surprise.NEXT.value, side), information_of(following))
+    add(features, F.SLIP_SURPRISE + by_side(Surprise.IN_BRANDS.value, side), scaled_rarity)
     add(features, F.SLIP_IN_KNOWN_WORD + side, token & KNOWN != 0)
 
 
