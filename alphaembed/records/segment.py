@@ -10,7 +10,7 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.names.addresses import locate_addresses
-from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.marks import marks_by_row, with_marks
 from alphaembed.names.notes import Trust, find_readings
@@ -103,8 +103,7 @@ def make_segment(model: Model, records: Records, threads: int | None, names: Nam
 def _spellings_of(records: Records, names: Names | None, lexicon: Lexicon, threads: int | None) -> _Spellings:
     texts = records.name.cells()
     names, marks = names or tokenise(texts, lexicon, threads), marks_by_row(texts)
-    text_hashes, _, _ = fingerprints(names)
-    identities, owners = with_marks(text_hashes, marks), np.arange(records.size)
+    identities, owners = with_marks(fingerprints(names)[TEXT_HASH], marks), np.arange(records.size)
 
     aliases = _given_aliases(records)
     # A listed name may have a note beside it, as a query may. Whatever is sure to be the name itself is an alias too.
