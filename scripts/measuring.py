@@ -1,4 +1,4 @@
-"""The measurement data that scripts take as their first argument; docs/benchmarks.md describes the folder."""
+"""What the scripts share: the folder of data that docs/accuracy.md describes, and ways to time, run and report."""
 
 import argparse
 import gzip
@@ -11,38 +11,66 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import perf_counter, sleep
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 Result = TypeVar("Result")
+_KIB_IN_A_GIB = 2**20
+# Inner products that differ by less than this are a tie.
+_ROUNDING = 1e-6
+_NAMES_PER_BATCH = 20_000
+
+
+class QuerySet(NamedTuple):
+    queries: list[str]
+    # The listed name that each query means, or "" if nothing should match.
+    answers: list[str]
+
+
+class Finished(NamedTuple):
+    """What a process printed, and what it cost."""
+
+    output: str
+    seconds: float
+    peak_gib: float
 
 
 class Data:
     def __init__(self, folder: str) -> None:
         self.folder = Path(folder)
 
+    def lines(self, file: str) -> list[str]:
+        content = (self.folder / file).read_bytes()
+        return (gzip.decompress(content) if file.endswith(".gz") else content).decode().splitlines()
+
     def names(self, name: str) -> list[str]:
-        return gzip.decompress((self.folder / f"{name}.txt.gz").read_bytes()).decode().splitlines()
+        return self.lines(f"{name}.txt.gz")
 
     def rows(self, name: str) -> list[list[str]]:
-        return [line.split("\t") for line in (self.folder / f"{name}.tsv").read_text("utf-8").splitlines()]
+        return [line.split("\t") for line in self.lines(f"{name}.tsv")]
 
-    def queries(self, name: str) -> tuple[list[str], list[str]]:
+    def queries(self, name: str) -> QuerySet:
         rows = self.rows(f"queries/{name}")
-        return [row[0] for row in rows], [row[1] for row in rows]
+        return QuerySet([query for query, *_ in rows], [answer for _, answer, *_ in rows])
 
-    def held_out(self, name: str) -> tuple[list[str], list[str]]:
-        rows = [row for row in self.rows(f"queries/{name}") if held_out(*row[:2])]
-        return [row[0] for row in rows], [row[1] for row in rows]
+    def held_out(self, name: str) -> QuerySet:
+        pairs = [pair for pair in zip(*self.queries(name), strict=True) if held_out(*pair)]
+        return QuerySet([query for query, _ in pairs], [answer for _, answer in pairs])
 
-    def query_sets(self, names: str) -> list[str]:
-        return sorted(path.stem for path in self.folder.glob(f"queries/{names}.*.tsv"))
+    def query_sets(self, label: str) -> list[str]:
+        """The names of the sets whose answers are in this list."""
+        return sorted(path.stem for path in self.folder.glob(f"queries/{label}.*.tsv"))
+
+
+def tenth_of(query: str, answer: str) -> int:
+    """Splits rows ten ways, so that all the queries for one name fall together."""
+    return zlib.crc32((answer or query).encode()) % 10
 
 
 def held_out(query: str, answer: str) -> bool:
     """Three rows in ten, by answer. Nothing is fitted on these, and their misses are not read."""
-    return zlib.crc32((answer or query).encode()) % 10 < 3
+    return tenth_of(query, answer) < 3
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -66,13 +94,55 @@ def with_vectors(index: Any, names: list[str], vectors: np.ndarray) -> Any:
 
     tables = index.model.tables
     tokens = tokenise(names, tables.lexicon, None)
-    other = Index(
-        make_model(
-            index.words.graph, vectors, Census.of(tokens).characters, tables.parents, count(tokens, None), {}, None
-        )
-    )
+    characters, counted = Census.of(tokens).characters, count(tokens, None)
+    other = Index(make_model(index.words.graph, vectors, characters, tables.parents, counted, {}, None))
     other.add(names)
     return other
+
+
+@contextmanager
+def ranking_with(weights: Path) -> Iterator[None]:
+    """Within the block, every index ranks with this file of weights in place of the package's."""
+    from alphaembed.scoring import network
+
+    def switch_to(path: Path) -> None:
+        network.WEIGHTS_PATH = path
+        network.default_network.cache_clear()
+        network.network_of.cache_clear()
+
+    before = network.WEIGHTS_PATH
+    switch_to(weights)
+    try:
+        yield
+    finally:
+        switch_to(before)
+
+
+class Verdicts(NamedTuple):
+    """What `Index.match` made of each query."""
+
+    # Whether the best record is the answer, accepted or not.
+    right: np.ndarray
+    accepted: np.ndarray
+    confidence: np.ndarray
+
+
+def verdicts(index: Any, queries: Sequence[str], answers: Sequence[str]) -> Verdicts:
+    from alphaembed import normalise
+
+    matches = index.match(queries)
+    best = [each.match or each.nearest for each in matches]
+    right = [bool(hit) and normalise(hit.name) == normalise(answer) for hit, answer in zip(best, answers, strict=True)]
+    return Verdicts(
+        np.array(right, bool),
+        np.array([each.match is not None for each in matches], bool),
+        np.array([hit.confidence if hit else 0.0 for hit in best]),
+    )
+
+
+def mistyped(name: str) -> str:
+    """With its fourth character, which is usually in the brand, replaced by its sixth."""
+    return name[:3] + name[5:6] + name[4:]
 
 
 def timed(work: Callable[[], Result]) -> tuple[Result, float]:
@@ -99,16 +169,17 @@ def vector_ranks(
     encode: Callable[[list[str]], np.ndarray], names: list[str], queries: list[str], answers: list[str]
 ) -> np.ndarray:
     """Each answer's rank by exact inner product. A tie counts against it."""
-    asked = encode(queries)
-    wanted = np.einsum("ij,ij->i", asked, encode(answers))[:, None] - 1e-6
-    return sum(
-        np.count_nonzero(asked @ encode(names[start : start + 20_000]).T >= wanted, axis=1)
-        for start in range(0, len(names), 20_000)
-    )
+    vectors = encode(queries)
+    to_answer = np.einsum("ij,ij->i", vectors, encode(answers))[:, None]
+    ranks = np.zeros(len(queries), int)
+    for start in range(0, len(names), _NAMES_PER_BATCH):
+        to_names = vectors @ encode(names[start : start + _NAMES_PER_BATCH]).T
+        ranks += np.count_nonzero(to_names >= to_answer - _ROUNDING, axis=1)
+    return ranks
 
 
-def run(*command: object) -> tuple[str, float, float]:
-    """Run Python with these arguments. Returns its output, its seconds, and its peak memory in GiB."""
+def run(*command: object) -> Finished:
+    """Run Python with these arguments."""
     start = perf_counter()
     with subprocess.Popen(
         [sys.executable, *map(str, command)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
@@ -117,10 +188,10 @@ def run(*command: object) -> tuple[str, float, float]:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(f"{command} failed")
-    return output, perf_counter() - start, usage.ru_maxrss / 2**20
+    return Finished(output, perf_counter() - start, usage.ru_maxrss / _KIB_IN_A_GIB)
 
 
-def cli(*arguments: object) -> tuple[str, float, float]:
+def cli(*arguments: object) -> Finished:
     return run("-m", "alphaembed", *arguments)
 
 

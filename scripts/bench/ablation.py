@@ -1,6 +1,6 @@
 """What the graph's vectors add to search, on held-out rows.
 
-BLIND is a ranker fitted without them: scripts.fit.ranker DATA WORK --blind 'vector|words_near' --output BLIND
+BLIND is a ranker fitted without them: scripts.fit.ranker DATA --blind 'vector|words_near' --output BLIND
 """
 
 from pathlib import Path
@@ -9,7 +9,7 @@ import numpy as np
 
 import alphaembed
 from alphaembed.scoring import network
-from scripts.measuring import header, parser, recall, row, with_vectors
+from scripts.measuring import header, parser, ranking_with, recall, row, with_vectors
 
 SETS = {
     "brands": ["typo", "ocr", "two_chars"],
@@ -29,11 +29,10 @@ def main() -> None:
         names = data.names(label)
         index = alphaembed.build(names)
         noise = np.random.default_rng(0).standard_normal(index.model.tables.nodes.vectors.shape, np.float32)
-        random, figures = with_vectors(index, names, noise), []
-        for searched, network.WEIGHTS_PATH in ((index, shipped), (random, shipped), (random, arguments.blind)):
-            network.default_network.cache_clear()
-            network.network_of.cache_clear()
-            figures.append([recall(searched, *data.held_out(f"{label}.{kind}")) for kind in kinds])
+        untrained, figures = with_vectors(index, names, noise), []
+        for searched, weights in ((index, shipped), (untrained, shipped), (untrained, arguments.blind)):
+            with ranking_with(weights):
+                figures.append([recall(searched, *data.held_out(f"{label}.{kind}")) for kind in kinds])
         for kind, *recalls in zip(kinds, *figures, strict=True):
             row([f"{label}.{kind}", *recalls])
 

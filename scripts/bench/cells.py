@@ -23,7 +23,7 @@ BRANCH_SHAPES = [
     "{head}/{branch}",
     "V1024 {head}{branch}（停用）",
 ]
-# Each cell gets another, with a brand of these characters.
+# Each cell gets its own {other}, with a brand of these characters.
 OTHERS = ["杭州{}软件有限公司", "苏州{}贸易有限公司", "成都{}食品有限责任公司", "{}（天津）机械有限公司"]
 BRAND_CHARACTERS = "砚泊澜岫鹿涧苓芷蔚岚杉桦檀樾珩璟翎鹭汀沅洛漪濯荻菡蓁霁昀皓曜"
 
@@ -37,16 +37,16 @@ def shapes_by_kind(for_development: bool = False) -> dict[str, list[str]]:
     return shapes
 
 
-def dress(names: Sequence[str], shapes: Sequence[str], banks: Sequence[str]) -> list[str]:
-    """Name `i` in shape `i`, round and round."""
-    chance = random.Random(0)
+def in_shapes(names: Sequence[str], shapes: Sequence[str], banks: Sequence[str]) -> list[str]:
+    """A cell for each name, with the shapes taken in turn."""
+    generator = random.Random(0)
     return [
         shapes[number % len(shapes)].format(
             name=name,
-            other=chance.choice(OTHERS).format("".join(chance.sample(BRAND_CHARACTERS, 4))),
-            bank=chance.choice(banks),
-            digits=chance.randrange(10_000, 99_999),
-            phone=chance.randrange(13 * 10**9, 19 * 10**9),
+            other=generator.choice(OTHERS).format("".join(generator.sample(BRAND_CHARACTERS, 4))),
+            bank=generator.choice(banks),
+            digits=generator.randrange(10_000, 99_999),
+            phone=generator.randrange(13 * 10**9, 19 * 10**9),
         )
         for number, name in enumerate(names)
     ]
@@ -60,6 +60,26 @@ def share(flags: Sequence[object]) -> float:
     return sum(map(bool, flags)) / len(flags)
 
 
+def right_and_wrong(index: alphaembed.Index, cells: Sequence[str], answers: Sequence[str]) -> tuple[float, float]:
+    """The shares of the cells that are matched to their answer, and to another name."""
+    found = list(zip(accepted(index, cells), answers, strict=True))
+    return share([name == answer for name, answer in found]), share([name and name != answer for name, answer in found])
+
+
+def absent_branches(index: alphaembed.Index, branches: list[str]) -> None:
+    parts = [(name.removesuffix(tail), tail) for name in branches if (tail := alphaembed.parse(name).branch)]
+    header("Absent branch", "Wrongly matched")
+    for shape in ["{head}{branch}", *BRANCH_SHAPES]:
+        row([shape, share(accepted(index, [shape.format(head=head, branch=tail) for head, tail in parts]))])
+
+
+def grouping(names: list[str], cells: list[str]) -> tuple[float, int]:
+    """The share of the cells that `dedupe` puts with their bare name, and how many companies share a group."""
+    groups = alphaembed.dedupe(names + cells).groups
+    together = [bare == cell for bare, cell in zip(groups[: len(names)], groups[len(names) :], strict=True)]
+    return share(together), len(set(zip(groups, names + names, strict=True))) - len(set(groups))
+
+
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--model", help="a saved model of the companies list")
@@ -71,38 +91,23 @@ def main() -> None:
     data, names = arguments.data, arguments.data.names("companies")
     index = alphaembed.load(arguments.model) if arguments.model else alphaembed.build(names)
     banks = [name for name in names if name.endswith("支行")]
+    listed = [name for name in random.Random(0).sample(names, 10_000) if held_out(name, name)]
 
-    def rows(query_set: str) -> list[tuple[str, str]]:
-        return [pair for pair in zip(*data.queries(f"companies.{query_set}"), strict=True) if held_out(*pair)]
-
-    listed = [(name, name) for name in random.Random(0).sample(names, 10_000) if held_out(name, name)]
-    clean = [name for name, _ in listed]
     header("Beside a listed name", "Shapes", "Matched to it", "Matched to another")
     for kind, shapes in [*kinds.items(), ("all notes", notes), ("all others", others)]:
-        found = list(zip(accepted(index, dress(clean, shapes, banks)), clean, strict=True))
-        right, wrong = [got == want for got, want in found], [got and got != want for got, want in found]
-        row([kind, len(shapes), share(right), share(wrong)])
+        row([kind, len(shapes), *right_and_wrong(index, in_shapes(listed, shapes, banks), listed)])
 
     header("Name inside", "Shapes", "Cells", "Right", "Wrong")
-    for label, pairs in ("mistyped", rows("typo")), ("absent", rows("absent")):
-        queries, answers = zip(*pairs, strict=True)
+    for label, query_set in ("mistyped", "companies.typo"), ("absent", "companies.absent"):
+        queries, answers = data.held_out(query_set)
         for kind, shapes in ("none", ["{name}"]), ("notes", notes):
-            found = list(zip(accepted(index, dress(queries, shapes, banks)), answers, strict=True))
-            right, wrong = [got == want for got, want in found], [got and got != want for got, want in found]
-            row([label, kind, len(pairs), share(right), share(wrong)])
+            row([label, kind, len(queries), *right_and_wrong(index, in_shapes(queries, shapes, banks), answers)])
 
-    branches = [query for query, _ in rows("absent_branches")]
-    parts = [(name.removesuffix(tail), tail) for name in branches if (tail := alphaembed.parse(name).branch)]
-    header("Absent branch", "Wrongly matched")
-    for shape in ["{head}{branch}", *BRANCH_SHAPES]:
-        row([shape, share(accepted(index, [shape.format(head=head, branch=tail) for head, tail in parts]))])
+    absent_branches(index, data.held_out("companies.absent_branches").queries)
 
     header("Shapes", "Grouped with the bare name", "Groups with two companies")
     for kind, shapes in ("notes", notes), ("others", others):
-        groups = alphaembed.dedupe(clean + dress(clean, shapes, banks)).groups
-        own, copies = groups[: len(clean)], groups[len(clean) :]
-        mixed = len(set(zip(groups, clean + clean, strict=True))) - len(set(groups))
-        row([kind, share([a == b for a, b in zip(own, copies, strict=True)]), mixed])
+        row([kind, *grouping(listed, in_shapes(listed, shapes, banks))])
 
 
 if __name__ == "__main__":

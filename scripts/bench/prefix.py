@@ -20,9 +20,9 @@ def main() -> None:
     for query in OBVIOUS:
         row([query, ", ".join(hit.name for hit in index.search(query, 5, prefix=True))])
 
-    chance = random.Random(0)
-    characters = [name[: chance.randint(1, 10)] for name in chance.sample(names, 1000)]
-    pinyin = [query[: chance.randint(2, 10)] for query in arguments.data.queries("companies.pinyin")[0][:1000]]
+    generator = random.Random(0)
+    characters = [name[: generator.randint(1, 10)] for name in generator.sample(names, 1000)]
+    pinyin = [query[: generator.randint(2, 10)] for query in arguments.data.queries("companies.pinyin").queries[:1000]]
 
     def one_by_one(queries: list[str], prefix: bool) -> None:
         for query in queries:

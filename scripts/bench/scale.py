@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 import alphaembed
 from scripts.fit.simulation import Writer
-from scripts.measuring import best_time, cli, header, parser, recall, row, write_lines
+from scripts.measuring import best_time, cli, header, parser, row, write_lines
 
 
 def synthetic(real: list[str], count: int) -> list[str]:
@@ -35,13 +35,18 @@ def main() -> None:
         header("Synthetic names", "Build, s", "Peak GiB", "On disk, GiB", "Queries/s", "First", "Or as near a name")
         for size, path in files.items():
             model = path.with_suffix("")
-            _, seconds, memory = cli("build", path, "-o", model)
+            build = cli("build", path, "-o", model)
             index, disk = alphaembed.load(model), sum(file.stat().st_size for file in model.rglob("*.npy")) / 2**30
             rate = len(queries) / best_time(partial(index.search_many, queries))
-            firsts = [hits[0].name for hits in index.search_many(queries)]
-            as_near = np.less_equal(*(list(map(Levenshtein.distance, queries, side)) for side in (firsts, answers)))
-            costs = f"{seconds:.0f}", f"{memory:.1f}", f"{disk:.1f}", f"{rate:,.0f}"
-            row([f"{size:,}", *costs, recall(index, queries, answers), as_near.mean()])
+            firsts = [hits[0].name for hits in index.search_many(queries, k=1)]
+            right = [first == answer for first, answer in zip(firsts, answers, strict=True)]
+            # Recombining makes twins so close that a typo often leaves another name as near as the one it came from.
+            as_near = [
+                Levenshtein.distance(query, first) <= Levenshtein.distance(query, answer)
+                for query, first, answer in zip(queries, firsts, answers, strict=True)
+            ]
+            costs = f"{build.seconds:.0f}", f"{build.peak_gib:.1f}", f"{disk:.1f}", f"{rate:,.0f}"
+            row([f"{size:,}", *costs, np.mean(right), np.mean(as_near)])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """The six word2vec configurations of 王飞 and 谭新's study, under two segmentations of the same news text."""
 
-import gzip
-
 from alphaembed.word2vec import Settings, analogies, mean_average_precision, train_text, word_pairs
 from alphaembed.word2vec.corpus import tokeniser_named
 from scripts.measuring import header, parser, row
@@ -21,7 +19,7 @@ RELEVANT = {
 }
 CONFIGURATIONS = {
     f"{'CBOW' if cbow else 'skip-gram'}, {output}": Settings(
-        window=8, epochs=3, cbow=cbow, hs="HS" in output, negative=20 * ("NEG" in output)
+        window=8, epochs=3, cbow=cbow, hs="HS" in output, negative=20 if "NEG" in output else 0
     )
     for cbow in (False, True)
     for output in ("HS", "NEG", "HS + NEG")
@@ -29,8 +27,8 @@ CONFIGURATIONS = {
 
 
 def main() -> None:
-    folder = parser(__doc__).parse_args().data.folder / "text"
-    given = gzip.decompress((folder / "news.txt.gz").read_bytes()).decode().splitlines()
+    data = parser(__doc__).parse_args().data
+    given = data.lines("text/news.txt.gz")
     jieba = tokeniser_named("jieba")
 
     raw = ["".join(line.split()) for line in given]
@@ -38,10 +36,8 @@ def main() -> None:
         "as supplied": given,
         "jieba": [" ".join(jieba(line)) for line in raw],
     }
-    ratings = [line.split() for line in (folder / "wordsim240.txt").read_text("utf-8").splitlines()]
-    questions = [
-        words for line in (folder / "analogy.txt").read_text("utf-8").splitlines() if len(words := line.split()) == 4
-    ]
+    ratings = [line.split() for line in data.lines("text/wordsim240.txt")]
+    questions = [words for line in data.lines("text/analogy.txt") if len(words := line.split()) == 4]
     relevant = {query: set(words.split()) for query, words in RELEVANT.items()}
     header("MAP@20 / Spearman / analogies", *segmentations)
     for label, settings in CONFIGURATIONS.items():

@@ -13,6 +13,7 @@ import numpy as np
 import alphaembed
 from scripts.measuring import parser, serving, timed, write_lines
 
+# A script for wrk, which requests the paths of a file in turn.
 CYCLE = """
 paths = {}
 init = function() for line in io.lines("%s") do paths[#paths + 1] = wrk.format("GET", line) end end
@@ -23,7 +24,7 @@ request = function() at = at %% #paths + 1; return paths[at] end
 
 def main() -> None:
     data = parser(__doc__).parse_args().data
-    queries = data.queries("companies.typo")[0] + data.queries("companies.recalled")[0]
+    queries = data.queries("companies.typo").queries + data.queries("companies.recalled").queries
     with tempfile.TemporaryDirectory() as scratch:
         folder, index = Path(scratch), alphaembed.build(data.names("companies"))
         index.save(folder / "model")
@@ -33,6 +34,7 @@ def main() -> None:
                 return client.get("/search", params={"q": query}).raise_for_status().json()["hits"]
 
             def load(paths: list[str], seconds: int) -> float:
+                """Requests a second."""
                 script = write_lines(folder / "load.lua", [CYCLE % write_lines(folder / "paths.txt", paths)])
                 command = ["wrk", "-t1", "-c16", f"-d{seconds}", "-s", script, str(client.base_url)]
                 report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
@@ -40,16 +42,16 @@ def main() -> None:
                     raise RuntimeError(report)
                 return float(re.findall(r"Requests/sec:\s+(\S+)", report)[0])
 
-            def memory() -> int:
-                return int(re.findall(r"RssAnon:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) >> 10
+            def memory_mib() -> int:
+                return int(re.findall(r"RssAnon:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) // 1024
 
             print(f"First request: {1000 * timed(partial(search, queries[0]))[1]:.0f} ms")
             same = sum(search(query) == [hit._asdict() for hit in index.search(query)] for query in queries)
             print(f"The library's answers: {same} of {len(queries)}")
-            health, before = load(["/health"], 20), memory()
-            searches = load([f"/search?q={quote(query)}" for query in queries], 60)
+            health, before = load(["/health"], seconds=20), memory_mib()
+            searches = load([f"/search?q={quote(query)}" for query in queries], seconds=60)
             print(f"/health {health:,.0f}/s, /search {searches:,.0f}/s ({searches / health:.2f}), no errors")
-            print(f"Memory: {before} MiB before, {memory()} after")
+            print(f"Memory: {before} MiB before, {memory_mib()} after")
             with ThreadPoolExecutor(1) as pool:
                 batch = pool.submit(client.post, "/match", json={"queries": (queries * 3)[:10_000], "explain": True})
                 waits = []

@@ -3,6 +3,7 @@
 Linux only, because the executor is found through /proc.
 """
 
+import operator
 import os
 import random
 import signal
@@ -39,9 +40,9 @@ def main() -> None:
     alone = alphaembed.build(names)
     expected = [(each.status, each.match and each.match.name) for each in alone.match(queries)]
 
-    spark = local_cluster(2048, **{"driver.memory": "4g"})
-    asked = spark.createDataFrame(list(enumerate(queries)), "row int, query string")
-    alphaembed.spark.train(asked, "query")  # starts the executors
+    spark = local_cluster(memory_mib=2048, **{"driver.memory": "4g"})
+    query_frame = spark.createDataFrame(list(enumerate(queries)), "row int, query string")
+    alphaembed.spark.train(query_frame, "query")  # starts the executors
     with tempfile.TemporaryDirectory() as folder:
         pl.DataFrame({"name": names}).write_parquet(f"{folder}/names.parquet")
         listed = spark.read.parquet(f"{folder}/names.parquet").repartition(4)
@@ -53,10 +54,10 @@ def main() -> None:
         row([f"{len(names):,}", f"{training:.0f}", same, f"{encoding:.0f}"])
 
         def match() -> list[tuple[str, str | None]]:
-            found = alphaembed.spark.match(alone, listed, asked, shards=4).collect()
+            found = alphaembed.spark.match(alone, listed, query_frame, shards=4).collect()
             return [(each.status, each.match) for each in sorted(found)]
 
-        calm, seconds = timed(match)
+        undisturbed, seconds = timed(match)
         killer = threading.Timer(seconds / 2, os.kill, (an_executor(spark), signal.SIGKILL))
         killer.start()
         disturbed, longer = timed(match)
@@ -64,10 +65,14 @@ def main() -> None:
     spark.stop()
 
     header(f"Match {len(queries):,}", "Seconds", "Accepted and right", "Verdicts as on one machine", "As undisturbed")
-    runs = ("One machine", expected, None), ("4 shards", calm, seconds), ("An executor killed", disturbed, longer)
+    runs = (
+        ("One machine", expected, None),
+        ("4 shards", undisturbed, seconds),
+        ("An executor killed", disturbed, longer),
+    )
     for label, verdicts, time in runs:
         right = sum(name == answer for (_, name), answer in zip(verdicts, answers, strict=True)) / len(answers)
-        agreeing = [sum(map(tuple.__eq__, verdicts, other)) / len(answers) for other in (expected, calm)]
+        agreeing = [sum(map(operator.eq, verdicts, other)) / len(answers) for other in (expected, undisturbed)]
         row([label, f"{time:.0f}" if time else "", right, *agreeing])
 
 

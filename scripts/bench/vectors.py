@@ -9,7 +9,7 @@ import numpy as np
 
 import alphaembed
 from alphaembed.records.encoder import INT8_SCALE
-from scripts.measuring import Data, cli, header, held_out, parser, recall, row, timed, vector_ranks
+from scripts.measuring import Data, cli, header, parser, recall, row, timed, vector_ranks
 
 SETS = {
     "brands": "typo ocr two_chars",
@@ -17,12 +17,8 @@ SETS = {
     "schools": "typed",
     "companies": "typo recalled ticker variants pinyin other_forms traditional english",
 }
+# How many hits a vector index is asked for, to be rescored.
 FETCHED = 50
-
-
-def held_out_rows(data: Data, name: str) -> tuple[list[str], list[str]]:
-    rows = [pair for pair in zip(*data.queries(name), strict=True) if held_out(*pair)]
-    return [query for query, _ in rows], [answer for _, answer in rows]
 
 
 def with_random_vectors(index: alphaembed.Index) -> alphaembed.Index:
@@ -35,15 +31,16 @@ def with_random_vectors(index: alphaembed.Index) -> alphaembed.Index:
 
 def exact(data: Data, label: str, index: alphaembed.Index) -> None:
     names = list(dict.fromkeys(data.names(label)))
-    sets = {f"{label}.{kind}": held_out_rows(data, f"{label}.{kind}") for kind in SETS[label].split()}
-    queries, answers = ([text for rows in sets.values() for text in rows[side]] for side in (0, 1))
+    sets = {f"{label}.{kind}": data.held_out(f"{label}.{kind}") for kind in SETS[label].split()}
+    queries = [query for each in sets.values() for query in each.queries]
+    answers = [answer for each in sets.values() for answer in each.answers]
 
     def rounded(texts: list[str]) -> np.ndarray:
         return index.encode(texts, dtype="int8") / np.float32(INT8_SCALE)
 
     encoders = index.encode, rounded, with_random_vectors(index).encode
     ranks = np.array([vector_ranks(encode, names, queries, answers) for encode in encoders])
-    ends = np.cumsum([len(asked) for asked, _ in sets.values()])
+    ends = np.cumsum([len(each.queries) for each in sets.values()])
     for name, own in zip(sets, np.split(ranks, ends[:-1], axis=1), strict=True):
         row([f"`{name}`", own.shape[1], *((each <= most).mean() for each in own for most in (1, FETCHED))])
 
@@ -56,7 +53,7 @@ def approximate(data: Data, index: alphaembed.Index, folder: Path) -> None:
     store, names = faiss.read_index(str(folder / "v.faiss")), pl.read_parquet(folder / "v.faiss.parquet")["name"]
     header("Set", "`search`", f"Faiss's top {FETCHED}, rescored", "Index, MB", "Faiss, ms a query")
     for name in ("companies.recalled", "companies.ticker", "companies.pinyin"):
-        queries, answers = held_out_rows(data, name)
+        queries, answers = data.held_out(name)
         (_, found), seconds = timed(partial(store.search, index.encode(queries), FETCHED))
         hits = [names.gather(rows[rows >= 0]).to_list() for rows in found]
         best = [some[np.argmax(index.rescore(query, some))] for query, some in zip(queries, hits, strict=True)]
@@ -70,7 +67,7 @@ def speeds(index: alphaembed.Index, folder: Path) -> None:
     header("`export -o`", "Seconds, best of 3", "MB")
     for output in ("v.npy", "v.npy --dtype int8", "v.parquet", "v.faiss", "v.encoder"):
         file, *options = output.split()
-        seconds = min(cli("export", folder / "model", "-o", folder / file, *options)[1] for _ in range(3))
+        seconds = min(cli("export", folder / "model", "-o", folder / file, *options).seconds for _ in range(3))
         row([f"`{output}`", f"{seconds:.1f}", round((folder / file).stat().st_size / 1e6)])
 
 

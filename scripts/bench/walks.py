@@ -14,6 +14,8 @@ from alphaembed.embedding.training import METAPATHS, STEPS
 from scripts.measuring import best_time, header, parser, row
 
 WALKS = 10
+# node2vec's p, and its q for breadth-first and depth-first walks.
+RETURN_BIAS, IN_OUT_BIASES = 100, (5, 0.2)
 
 
 def plain_graph(words: list[str]) -> graphs.Graph:
@@ -27,9 +29,9 @@ def plain_graph(words: list[str]) -> graphs.Graph:
 
 def power_law_graph(nodes: int, edges: int) -> graphs.Graph:
     random = np.random.default_rng(0)
-    ends = (nodes * random.random(edges) ** 2.5).astype(int), np.arange(edges) % nodes
-    apart = ends[0] != ends[1]
-    return graphs.Graph.from_arrays(ends[0][apart], ends[1][apart], random.uniform(0.1, 2, apart.sum()), range(nodes))
+    sources, targets = (nodes * random.random(edges) ** 2.5).astype(int), np.arange(edges) % nodes
+    apart = sources != targets
+    return graphs.Graph.from_arrays(sources[apart], targets[apart], random.uniform(0.1, 2, apart.sum()), range(nodes))
 
 
 def to_ensmallen(graph: graphs.Graph) -> ensmallen.Graph:
@@ -52,23 +54,15 @@ def main() -> None:
         "power law": power_law_graph(500_000, 2_500_000),
     }.items():
         peer = to_ensmallen(graph)
-        for q in (5, 0.2):
-            ours = partial(walks.node2vec, graph, 100, q, STEPS, WALKS)
+        for q in IN_OUT_BIASES:
+            ours = partial(walks.node2vec, graph, RETURN_BIAS, q, STEPS, WALKS)
             two, one = best_time(partial(ours, threads=2)), best_time(partial(ours, threads=1))
-            options = {"return_weight": 1 / 100, "explore_weight": 1 / q, "max_neighbours": len(graph)}
-            theirs = best_time(partial(peer.complete_walks, walk_length=STEPS + 1, iterations=1, **options), 2) * WALKS
-            steps = len(graph) * WALKS * STEPS / 1e6
-            row(
-                [
-                    name,
-                    f"{len(graph):,}",
-                    str(q),
-                    f"{steps / two:.0f}",
-                    f"{steps / theirs:.1f}",
-                    f"{theirs / two:.1f}x",
-                    f"{one / two:.2f}x",
-                ]
-            )
+            options = {"return_weight": 1 / RETURN_BIAS, "explore_weight": 1 / q, "max_neighbours": len(graph)}
+            one_walk_each = partial(peer.complete_walks, walk_length=STEPS + 1, iterations=1, **options)
+            theirs = best_time(one_walk_each, repeats=2) * WALKS
+            million_steps = len(graph) * WALKS * STEPS / 1e6
+            rates = f"{million_steps / two:.0f}", f"{million_steps / theirs:.1f}"
+            row([name, f"{len(graph):,}", str(q), *rates, f"{theirs / two:.1f}x", f"{one / two:.2f}x"])
 
     metapath = partial(walks.metapath2vec, word_graph, METAPATHS, STEPS, WALKS, threads=2)
     print(f"\nmetapath2vec on brands: {(metapath()[:, 1:] >= 0).sum() / 1e6 / best_time(metapath):.0f}M steps/s")

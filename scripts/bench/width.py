@@ -8,17 +8,20 @@ from functools import partial
 from pathlib import Path
 
 import alphaembed
-from scripts.measuring import cli, header, parser, row, serving, timed, write_lines
+from scripts.measuring import cli, header, mistyped, parser, row, serving, timed, write_lines
 
 QUERIES = 1000
+# Stepping by a prime spreads a short list over the whole of the real one.
+STRIDE = 7919
 
 
 def makers(companies: list[str]) -> dict[str, Callable[[int], str]]:
+    """For each kind of list, what makes the name of a given row."""
     generator = random.Random(0)
     syllables = [a + b for a in string.ascii_lowercase for b in ("a", "er", "on", "il", "ex", "u")]
     trades = ["Trading", "Holdings", "Technology", "Logistics", "International"]
     return {
-        "real": lambda number: companies[number * 7919 % len(companies)],
+        "real": lambda number: companies[number * STRIDE % len(companies)],
         "long": lambda number: "".join(generator.choices(companies, k=3)),
         "Latin": lambda number: (
             f"{''.join(generator.choices(syllables, k=4)).title()} {generator.choice(trades)} Co., Ltd."
@@ -30,7 +33,7 @@ def makers(companies: list[str]) -> dict[str, Callable[[int], str]]:
 
 def main() -> None:
     companies = parser(__doc__).parse_args().data.names("companies")
-    alphaembed.dedupe(companies[:9])
+    alphaembed.dedupe(companies[:9])  # loads the kernels
     header(
         "List", "Names", "build", "search", "one character", "explain", "encode", "dedupe", "CLI match", "HTTP match"
     )
@@ -38,7 +41,7 @@ def main() -> None:
         for size in (100, 10_000, 100_000):
             names = [make(number) for number in range(size)]
             meant = random.Random(1).choices(names, k=QUERIES)
-            queries = [name[:3] + name[5:6] + name[4:] for name in meant]
+            queries = [mistyped(name) for name in meant]
             index, building = timed(partial(alphaembed.build, names))
             with tempfile.TemporaryDirectory() as scratch:
                 model, listed = Path(scratch, "model"), write_lines(Path(scratch, "queries.txt"), queries)
@@ -49,7 +52,7 @@ def main() -> None:
                     timed(partial(list, map(index.explain, queries, meant)))[1],
                     timed(partial(index.encode, queries))[1],
                     timed(partial(alphaembed.dedupe, names))[1],
-                    cli("match", model, listed, "-o", Path(scratch, "out.csv"))[1],
+                    cli("match", model, listed, "-o", Path(scratch, "out.csv")).seconds,
                 ]
                 with serving(model) as (client, _):
                     seconds.append(timed(partial(client.post, "/match", json={"queries": queries}))[1])

@@ -1,22 +1,38 @@
 """The whole `alphaembed word2vec` command against gensim's `corpus_file` mode, on two threads."""
 
-import gzip
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from alphaembed.word2vec import Vectors, word_pairs
-from scripts.measuring import cli, header, parser, row, run
+from scripts.measuring import cli, header, parser, row, run, write_lines
 
 GENSIM = """
 import sys
 from gensim.models import Word2Vec
 text, output, sg, hs, seed = sys.argv[1:]
 Word2Vec(corpus_file=text, vector_size=100, window=5, epochs=5, workers=2, sg=int(sg), hs=int(hs),
-         negative=5 - 5 * int(hs), seed=int(seed)).wv.save_word2vec_format(output, binary=True)
+         negative=0 if int(hs) else 5, seed=int(seed)).wv.save_word2vec_format(output, binary=True)
 """
-MODES = {"skip-gram NEG": (1, 0), "CBOW NEG": (0, 0), "skip-gram HS": (1, 1), "CBOW HS": (0, 1)}
+
+
+class Mode(NamedTuple):
+    skip_gram: bool
+    hierarchical_softmax: bool
+
+    def flags(self) -> list[object]:
+        architecture = [] if self.skip_gram else ["--cbow"]
+        return [*architecture, "--hs", "--negative", 0] if self.hierarchical_softmax else [*architecture]
+
+
+MODES = {
+    "skip-gram NEG": Mode(skip_gram=True, hierarchical_softmax=False),
+    "CBOW NEG": Mode(skip_gram=False, hierarchical_softmax=False),
+    "skip-gram HS": Mode(skip_gram=True, hierarchical_softmax=True),
+    "CBOW HS": Mode(skip_gram=False, hierarchical_softmax=True),
+}
 
 
 def main() -> None:
@@ -25,27 +41,27 @@ def main() -> None:
     options.add_argument("--modes", nargs="+", choices=MODES, default=list(MODES))
     arguments = options.parse_args()
     folder = arguments.data.folder / "text"
-    ratings = [line.split() for line in (folder / "wordsim240.txt").read_text("utf-8").splitlines()]
+    ratings = [line.split() for line in arguments.data.lines("text/wordsim240.txt")]
     header("Mode", "alphaembed, s", "gensim, s", "Ratio", "Spearman", "gensim's")
     with tempfile.TemporaryDirectory() as scratch:
         text, output = Path(scratch, "news.txt"), Path(scratch, "vectors.bin")
-        text.write_bytes(gzip.decompress((folder / "news.txt.gz").read_bytes()))
+        write_lines(text, arguments.data.lines("text/news.txt.gz"))
 
         def measure(command: list[object]) -> tuple[float, float]:
-            return run(*command)[1], word_pairs(Vectors.load(output), ratings).value
+            return run(*command).seconds, word_pairs(Vectors.load(output), ratings).value
 
         for mode in arguments.modes:
-            skip_gram, hs = MODES[mode]
-            flags = ["--cbow"] * (not skip_gram) + ["--hs", "--negative", 0] * hs
+            flags, switches = MODES[mode].flags(), [int(switch) for switch in MODES[mode]]
             command = ["-m", "alphaembed", "word2vec", folder / "news.txt.gz", "-o", output, "--threads", 2, *flags]
             cli("word2vec", folder / "wordsim240.txt", "-o", output, "--min-count", 1, *flags)  # compiles
-            # In turns, so that a slow spell of the machine falls on both.
+            # They run in turns, so that a slow spell of the machine falls on both.
             turns = [
-                (measure([*command, "--seed", seed]), measure(["-c", GENSIM, text, output, skip_gram, hs, seed]))
+                (measure([*command, "--seed", seed]), measure(["-c", GENSIM, text, output, *switches, seed]))
                 for seed in range(arguments.seeds)
             ]
-            ours, theirs = np.mean(turns, axis=0)
-            row([mode, f"{ours[0]:.1f}", f"{theirs[0]:.1f}", f"{theirs[0] / ours[0]:.1f}x", ours[1], theirs[1]])
+            (seconds, spearman), (peer_seconds, peer_spearman) = np.mean(turns, axis=0)
+            times = f"{seconds:.1f}", f"{peer_seconds:.1f}", f"{peer_seconds / seconds:.1f}x"
+            row([mode, *times, spearman, peer_spearman])
 
 
 if __name__ == "__main__":

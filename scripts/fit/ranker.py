@@ -1,167 +1,222 @@
 """Fit the ranker and the prefilter that comes before it, and write their weights into the package.
 
-uv run --with torch python -m scripts.fit.ranker DATA WORK
+    uv run --locked --group fit python -m scripts.fit.ranker DATA
 
-WORK keeps the cases, the indexed lists and the features between runs: delete what a change outdates.
+The same code, data and seeds give the same bytes, on any number of cores of one kind of processor.
 """
 
+import os
+
+# NumPy reads this as it loads. A matrix product that is split among threads may be rounded differently.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import argparse
+import hashlib
 import pickle
-import random
 import re
-import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from importlib.metadata import distributions
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
-from alphaembed.embedding.model import Model, Parents
-from alphaembed.embedding.statistics import count, make_statistics
-from alphaembed.embedding.training import Recipe
-from alphaembed.jobs.build import learn
-from alphaembed.matching.results import MIN_CONFIDENCE
-from alphaembed.names.fingerprints import fingerprints
-from alphaembed.names.parser import tokenise
-from alphaembed.names.vocabulary import default_lexicon
+import alphaembed
+from alphaembed.embedding.model import Model
+from alphaembed.retrieval import prefilter
 from alphaembed.scoring import network
-from alphaembed.scoring.entries import Entries, make_entries
-from alphaembed.scoring.examples import Examples, collect
+from alphaembed.scoring.entries import Entries
 from alphaembed.scoring.features import COLUMNS
-from alphaembed.scoring.searcher import FULL, Searcher
 from scripts.fit.cases import Case, View, views
+from scripts.fit.examples import (
+    IndexedCases,
+    Shortlists,
+    blank_ranker,
+    build_indexes,
+    entries_of,
+    indexed_cases,
+    shortlists,
+)
+from scripts.fit.mix import noise_of, weight_of
 from scripts.fit.prefilter import write_prefilter
-from scripts.fit.training import Groups, fit_network
-from scripts.measuring import header, parser, row
+from scripts.fit.provenance import record_path, write_record
+from scripts.fit.training import EPOCHS, SEED, TrainingSet, fit_network, make_torch_repeatable
+from scripts.measuring import Data, header, parser, ranking_with, row, tenth_of, verdicts
 
-# How much a case counts, by the first pattern that its source matches. A star marks the sets of the data folder.
-WEIGHTS = {
-    r"(tiny|short).*(recalled|reworded)": 2,
-    r"firms.*filing": 4,
-    r"schools.typed": 2,
-    r"schools.*same": 0.4,
-    r"companies.typo\*": 6,
-    r"companies.*(ticker|variants|english)\*": 4,
-    r"absent.*\*": 2,
-    r"\*|brand_typo|famous|tiny.pinyin": 2,
-    r"(companies|firms).*same": 1.3,
-    r"(tiny|short).*(other_brand|vague)": 3,
-    r"vague|(hospitals|colleges|offices|banks).*other": 2,
-    r"colleges.*same": 3,
-    r"same|inner": 2,
-    "": 1,
+Made = TypeVar("Made")
+
+# The shipped weights were fitted on the examples of this seed.
+EXAMPLES_SEED = 0
+
+_ROOT = Path(__file__).resolve().parents[2]
+_PREFILTER_PATH = prefilter.WEIGHTS_PATH
+# What the fit writes, and the code that only runs once the examples are made.
+_NOT_IN_THE_EXAMPLES = {
+    network.WEIGHTS_PATH.resolve(),
+    record_path(network.WEIGHTS_PATH).resolve(),
+    _PREFILTER_PATH.resolve(),
+    _ROOT / "scripts/fit/mix.py",
+    _ROOT / "scripts/fit/training.py",
+    _ROOT / "scripts/fit/provenance.py",
 }
-# A short brand with an unrelated character is often a typo, but paying another company costs more than a miss.
-UNLIKE_HANDICAP = 0.4
-# The share of wrong labels that the loss allows for.
-NOISE = {r"schools.(typed|same)": 0.02, r"filing|ticker|variants": 0.005, "": 0.0005}
 
 
-def cached(path: Path, make: Callable[[], Any]) -> Any:
-    if not path.exists():
-        path.write_bytes(pickle.dumps(make(), protocol=5))
-    return pickle.loads(path.read_bytes())
+@contextmanager
+def stage(name: str) -> Iterator[None]:
+    start = time.process_time()
+    yield
+    print(f"{name}: {time.process_time() - start:.0f} s of CPU", file=sys.stderr)
 
 
-def indexed(names: list[str], model: Model | None = None) -> tuple[Model, Entries]:
-    """With a model, its vectors are kept and only the statistics are learnt."""
-    tokens = tokenise(names, default_lexicon(), None)
-    if model:
-        statistics = make_statistics(count(tokens, 1), np.zeros(0, np.int64), model.tables.statistics.vectors)
-        model = replace(
-            model, tables=model.tables._replace(statistics=statistics, parents=Parents(*np.zeros((2, 0), int)))
-        )
-    else:
-        model = learn(tokens, Recipe(), 0, None)
-    return model, make_entries(model, tokens, fingerprints(tokens)[0], np.zeros(len(names), bool), None)[0]
+def cached(path: Path, make: Callable[[], Made]) -> Made:
+    """The file's name must say all that went into it. It appears only once it is whole."""
+    if path.exists():
+        with path.open("rb") as file:
+            return pickle.load(file)
+    made, unfinished = make(), path.with_name(f"{path.name}.unfinished")
+    with unfinished.open("wb") as file:
+        pickle.dump(made, file, protocol=5)
+    unfinished.replace(path)
+    return made
 
 
-def tiny_lists(view: View, model: Model, searcher: Searcher) -> Iterator[tuple[list[Case], tuple[Model, Entries]]]:
-    """For a few cases at a time, a list of just their answers and their nearest look-alikes."""
-    generator, blank = random.Random(0), indexed(view.names[:2])[0]
-    name_of = dict(zip(fingerprints(tokenise(view.names, default_lexicon()))[0].tolist(), view.names, strict=True))
-    cases = generator.sample(view.cases, len(view.cases))
-    nearest = searcher.candidates(
-        model, tokenise([case.query for case in cases], default_lexicon()), 3, FULL, None, searcher.new_workspace()
-    )
-    while cases:
-        size = generator.choice([1, 1, 2, 5, 20, 60])
-        some, cases, near, nearest = (
-            cases[:size],
-            cases[size:],
-            nearest[:size, : generator.choice([1, 1, 3])],
-            nearest[size:],
-        )
-        names = {name_of[identity] for identity in searcher.entries.identities[near.ravel()].tolist()}
-        yield some, indexed(sorted(names | {case.answer for case in some if case.answer}), blank)
-
-
-def gather(lists: list[tuple[View, Model, Entries]]) -> tuple[list[Case], Examples]:
-    cases, parts = [], []
-    for view, *whole in lists:
-        searcher = Searcher(whole[1])
-        for some, (model, entries) in tiny_lists(view, whole[0], searcher) if view.tiny else [(view.cases, whole)]:
-            examples = collect(model, Searcher(entries), [case.query for case in some], [case.answer for case in some])
-            cases += [case for case, kept in zip(some, examples.inexact, strict=True) if kept]
-            parts.append(examples.where(examples.inexact))
-    return cases, Examples.join(parts)
+def indexed(names: list[str]) -> tuple[Model, Entries]:
+    index = alphaembed.build(names, threads=1)
+    return index.model, entries_of(index)
 
 
 def by_source(table: dict[str, float], cases: list[Case]) -> np.ndarray:
-    sources = {case.source for case in cases}
+    """For each case, the value of the first pattern that its source matches."""
     values = {
-        source: next(value for pattern, value in table.items() if re.search(pattern, source)) for source in sources
+        source: next(value for pattern, value in table.items() if re.search(pattern, source))
+        for source in {case.source for case in cases}
     }
     return np.array([values[case.source] for case in cases], np.float32)
 
 
-def report(cases: list[Case], examples: Examples, odds: np.ndarray, rows: np.ndarray) -> None:
-    best = odds.argmax(axis=1)
-    chances = np.exp(odds.astype(np.float64))
-    accepted = chances.max(axis=1) / (1 + chances.sum(axis=1)) >= MIN_CONFIDENCE
-    right, listed = examples.right[np.arange(len(best)), best], np.array([bool(case.answer) for case in cases])
-    sources = np.array([case.source for case in cases])
-    header("Source", "Listed", "Shortlisted", "First", "Accepted, right", "Wrong", "Absent", "Accepted")
+class Lists:
+    """The lists and their cases. They are made when first needed, which with cached examples is only for `--check`."""
+
+    def __init__(self, data: Data, seed: int) -> None:
+        self.data, self.seed = data, seed
+
+    @cached_property
+    def built(self) -> tuple[list[View], list[alphaembed.Index]]:
+        with stage("Cases"):
+            made = list(views(self.data, self.seed))
+        with stage("Indexes"):
+            return made, build_indexes(made, self.seed)
+
+    def indexed_cases(self) -> Iterator[IndexedCases]:
+        return indexed_cases(*self.built, self.seed)
+
+    def fit_prefilter_and_shortlist(self) -> tuple[bytes, Shortlists]:
+        """The prefilter's file, and the shortlists that it picks."""
+        lists = [(view, index.model, entries_of(index)) for view, index in zip(*self.built, strict=True)]
+        with blank_ranker():
+            with stage("Prefilter"):
+                write_prefilter(lists)
+            with stage("Shortlists"):
+                return _PREFILTER_PATH.read_bytes(), shortlists(self.indexed_cases())
+
+    def digest(self) -> str:
+        """A hash of all that the shortlists are made from: seed, installed packages, code and data."""
+        packages = sorted(f"{each.name} {each.version}" for each in distributions())
+        digest = hashlib.sha256(repr((self.seed, sys.version, packages)).encode())
+        code = [_ROOT / name for name in ("alphaembed", "graphs", "walks", "scripts/fit")]
+        paths = [path for folder in (*code, self.data.folder) for path in sorted(folder.rglob("*"))]
+        for path in (_ROOT / "scripts/measuring.py", *paths):
+            if path.is_file() and "__pycache__" not in path.parts and path not in _NOT_IN_THE_EXAMPLES:
+                digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
+        return digest.hexdigest()[:16]
+
+
+def make_shortlists(lists: Lists, cache: Path | None) -> Shortlists:
+    """Leaves the prefilter that picked them in the package, whether they are made or come from the cache."""
+    if not cache:
+        return lists.fit_prefilter_and_shortlist()[1]
+    cache.mkdir(parents=True, exist_ok=True)
+    prefilter_file, found = cached(cache / f"examples-{lists.digest()}", lists.fit_prefilter_and_shortlist)
+    _PREFILTER_PATH.write_bytes(prefilter_file)
+    prefilter.prefilter_weights.cache_clear()
+    return found
+
+
+def set_aside(case: Case) -> bool:
+    """Two of the seven tenths that are not held out."""
+    return tenth_of(case.query, case.answer) >= 8
+
+
+def fit(found: Shortlists, arguments: argparse.Namespace) -> dict[str, np.ndarray]:
+    def left_out(case: Case) -> bool:
+        unwanted = arguments.without and re.search(arguments.without, case.source)
+        return bool(unwanted or (arguments.check and set_aside(case)))
+
+    weights = np.array([0 if left_out(case) else weight_of(case) for case in found.cases], np.float32)
+    noise = np.array([noise_of(case) for case in found.cases], np.float32)
+    blind = [at for at, column in enumerate(COLUMNS) if arguments.blind and re.search(arguments.blind, column)]
+    found.features[..., blind] = 0
+    examples = TrainingSet(found.features, found.present, found.right, weights, noise)
+    fitted = fit_network(examples, arguments.epochs, arguments.seed)
+    # A feature that the fit never saw keeps what is left of its random start, and must count for nothing.
+    fitted["first"][blind] = fitted["direct"][blind] = 0
+    return fitted
+
+
+def report(lists: Iterable[IndexedCases]) -> None:
+    """What `Index.match` makes of the cases that were set aside, by source."""
+    cases, parts = [], []
+    for index, own in lists:
+        aside = [case for case in own if set_aside(case)]
+        cases += aside
+        parts.append(verdicts(index, [case.query for case in aside], [case.answer for case in aside]))
+    right = np.concatenate([part.right for part in parts])
+    accepted = np.concatenate([part.accepted for part in parts])
+    sources, listed = np.array([case.source for case in cases]), np.array([bool(case.answer) for case in cases])
+
+    def share(flags: np.ndarray, rows: np.ndarray) -> float | str:
+        return float(flags[rows].mean()) if rows.any() else ""
+
+    header("Source", "Listed", "First", "Accepted and right", "Accepted and wrong", "Absent", "Accepted")
     for source in np.unique(sources):
-        have, lack = (rows & (sources == source) & side for side in (listed, ~listed))
-        figures = examples.right.any(axis=1), right, accepted & right, accepted & ~right
-        shares = [figure[have].mean() if have.any() else "" for figure in figures]
-        row([source, have.sum(), *shares, lack.sum(), accepted[lack].mean() if lack.any() else ""])
+        present, absent = (sources == source) & listed, (sources == source) & ~listed
+        shares = [share(flags, present) for flags in (right, accepted & right, accepted & ~right)]
+        row([source, present.sum(), *shares, absent.sum(), share(accepted, absent)])
+
+
+def parse_arguments() -> argparse.Namespace:
+    options = parser(__doc__)
+    options.add_argument("--seed", type=int, default=SEED, help="for the network's start and the order of its batches")
+    options.add_argument("--examples-seed", type=int, default=EXAMPLES_SEED, help="for the cases and the embeddings")
+    options.add_argument("--epochs", type=int, default=EPOCHS)
+    options.add_argument("--cache", type=Path, help="keep the examples in this folder, to try another seed or mix")
+    options.add_argument("--check", action="store_true", help="set two answers in seven aside, and report on them")
+    options.add_argument("--without", help="leave out the sources that match this pattern, to measure transfer")
+    options.add_argument("--blind", help="leave out the features that match this pattern")
+    options.add_argument("--output", type=Path, default=network.WEIGHTS_PATH, help="for the ranker, not the prefilter")
+    return options.parse_args()
 
 
 def main() -> None:
-    options = parser(__doc__)
-    options.add_argument("work", type=Path)
-    options.add_argument("--epochs", type=int, default=10)
-    options.add_argument("--check", action="store_true", help="set two answers in seven aside, and report on them")
-    options.add_argument("--without", default="^$", help="leave out the sources that match this, to measure transfer")
-    options.add_argument("--blind", default="^$", help="leave out the features that match this")
-    options.add_argument("--output", type=Path, default=network.WEIGHTS_PATH)
-    arguments = options.parse_args()
-    work = arguments.work
-    work.mkdir(exist_ok=True)
-
-    def examples() -> tuple[list[Case], Examples]:
-        lists = [
-            (view, *cached(work / f"list-{number}", lambda view=view: indexed(view.names)))
-            for number, view in enumerate(cached(work / "cases", lambda: list(views(arguments.data))))
-        ]
-        write_prefilter(lists)
-        return gather(lists)
-
-    cases, found = cached(work / "examples", examples)
-    aside = np.array([zlib.crc32((case.answer or case.query).encode()) % 10 >= 8 for case in cases]) & arguments.check
-    weights = by_source(WEIGHTS, cases) * by_source({arguments.without: 0, "": 1}, cases) * ~aside
-    blind = [number for number, column in enumerate(COLUMNS) if re.search(arguments.blind, column)]
-    found.features[..., blind] = 0
-    groups = Groups(found.features, found.present, found.right, weights, by_source(NOISE, cases))
-    fitted, odds = fit_network(groups, arguments.epochs)
-    fitted["direct"][COLUMNS.index("unlike")] -= UNLIKE_HANDICAP
-    fitted["first"][blind] = fitted["direct"][blind] = 0
-    np.savez_compressed(arguments.output, columns=COLUMNS, **fitted)
-    if arguments.check:
-        np.save(work / "odds.npy", odds)
-        report(cases, found, odds, aside)
+    arguments = parse_arguments()
+    make_torch_repeatable()
+    lists = Lists(arguments.data, arguments.examples_seed)
+    found = make_shortlists(lists, arguments.cache)
+    with stage("Network"):
+        fitted = fit(found, arguments)
+    with arguments.output.open("wb") as file:
+        np.savez_compressed(file, columns=COLUMNS, **fitted)
+    settings = {
+        name: vars(arguments)[name] for name in ("seed", "examples_seed", "epochs", "check", "without", "blind")
+    }
+    with ranking_with(arguments.output):
+        write_record(arguments.output, settings)
+        if arguments.check:
+            report(lists.indexed_cases())
 
 
 if __name__ == "__main__":
