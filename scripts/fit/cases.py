@@ -68,7 +68,7 @@ OTHERS = {
 }
 ENGLISH_OTHERS = {"other_syllable": 1, "other_number": 1}
 OTHER_BRANCHES = {"other_bank": 1, "other_landform": 1}
-OTHER_BODIES = {"other_town": 1}
+OTHER_HEAD_OFFICES = {"other_town": 1, "other_split": 1}
 
 # The sets that people really wrote. Each view of a list lacks one fold of their answers.
 REAL = ("firms.filing", "companies.ticker", "companies.variants", "companies.english", "schools.typed")
@@ -142,7 +142,7 @@ def _usable(writer: Writer, names: list[str], most: int = 60_000) -> list[str]:
 
 
 def _near_misses(writer: Writer, view: View) -> list[Case]:
-    """Absent look-alikes that only branches or bodies have, in proportion to the view's cases of those.
+    """Absent look-alikes of the names that are the view's answers, and in proportion to those.
 
     They are abridged as true matches are, or the ranker would take a short form as a sign that the rest is right.
     """
@@ -151,7 +151,7 @@ def _near_misses(writer: Writer, view: View) -> list[Case]:
     branches = [name for name in answers if name.endswith(("支行", "分行", "分理处", "储蓄所", "营业部", "分公司"))]
     listed = set(view.names)
     cases = _simulate(writer, label, branches, OTHER_BRANCHES, len(branches) // 4, listed)
-    cases += _simulate(writer, label, answers, OTHER_BODIES, min(len(answers) // 15, 150), listed)
+    cases += _simulate(writer, label, answers, OTHER_HEAD_OFFICES, min(len(answers) // 8, 300), listed)
     abridged = (case._replace(query=writer.abridged(case.query)) for case in cases)
     return [case for case in abridged if case.query not in listed]
 

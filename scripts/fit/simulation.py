@@ -489,6 +489,14 @@ class Writer:
             char = self.pick(self.typed[self.pick(self.characters)])
         return name if _alike(char, brand[at]) else name.replace(brand, _replaced_at(brand, at, char), 1)
 
+    def other_split(self, name: str) -> str:
+        """A full name whose brand straddles two of this name's words, as 石科 does in 澜石科技."""
+        parts = alphaembed.parse(name)
+        if parts.branch or len(parts.brand) != 2 or not parts.trade or not parts.legal_form:
+            return name
+        region = self.pick([parts.region, parts.region, ""])
+        return region + parts.brand[-1] + parts.trade[0] + self.pick(["集团有限公司", "有限公司", parts.legal_form])
+
     def other_outlet(self, name: str) -> str:
         """A branch whose own name has another character, or one more."""
         own = [
