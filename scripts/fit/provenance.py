@@ -8,6 +8,7 @@ change them by much.
 import hashlib
 import json
 import zlib
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from scripts.measuring import with_vectors
 # Features are rounded to half precision, and another processor may round one the other way.
 TOLERANCE = 0.02
 
+_TRADES = ("科技", "软件", "贸易", "食品", "物流", "机械")
 # A query and a listed name. Between them, the pairs give every feature a value.
 PAIRS = [
     ("杭州蓝石科技集团有限责任公司", "杭州澜石科技有限公司"),
@@ -30,9 +32,7 @@ PAIRS = [
     ("苏州青饭贸易有限公司", "苏州青砚贸易有限公司"),
     ("苏州亲砚食品有限公司", "苏州青砚食品有限公司"),
     ("成都鹿涧乾货有限公司", "成都鹿涧干货有限公司"),
-    ("苏州青砚物流有限公司", "苏州青砚食品有限公司"),
-    ("苏州青砚贸易有限公司", "苏州青砚食品有限公司"),
-    ("杭州澜石软件有限公司", "杭州澜石科技有限公司"),
+    *((f"苏州青砚{typed}有限公司", f"苏州青砚{listed}有限公司") for typed, listed in combinations(_TRADES, 2)),
     ("苏州青砚有限公司", "苏州青砚贸易有限公司"),
     ("苏州青砚贸易有限公司", "苏州青砚有限公司"),
     ("杭州澜石科技有限公司", "杭州澜岫科技有限公司"),
@@ -67,7 +67,7 @@ _BACKGROUND = [
     f"{place}{brand}{trade}有限公司"
     for place in ("杭州", "苏州", "成都")
     for brand in ("澜石", "澜岫", "青砚")
-    for trade in ("", "科技", "软件", "贸易", "食品")
+    for trade in ("", *_TRADES)
 ]
 
 
