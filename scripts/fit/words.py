@@ -11,7 +11,6 @@ from alphaembed.names.vocabulary import default_lexicon
 REGIONS = {region.code: region for region in places.regions()}
 # A region's code has two digits each for its province, its city and its county.
 _CODES_IN_A_CITY, _CODES_IN_A_PROVINCE = 100, 10_000
-_FIELD_MASK = 0b111
 
 
 class Word(NamedTuple):
@@ -41,12 +40,9 @@ class Word(NamedTuple):
 @cache
 def words_of(name: str) -> list[Word]:
     parsed = tokenise([name], default_lexicon()).tokens
-    text, values = tokens.text_of(parsed), parsed.tolist()
+    text, fields, values = tokens.text_of(parsed), tokens.fields_of(parsed).tolist(), parsed.tolist()
     starts = [at for at, token in enumerate(values) if at == 0 or token & tokens.WORD_START]
-    return [
-        Word(text[begin:end], values[begin] >> tokens.FIELD_SHIFT & _FIELD_MASK, values[end - 1])
-        for begin, end in pairwise([*starts, len(values)])
-    ]
+    return [Word(text[begin:end], fields[begin], values[end - 1]) for begin, end in pairwise([*starts, len(values)])]
 
 
 def texts(name: str, *fields: int) -> list[str]:
