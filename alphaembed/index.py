@@ -1,16 +1,17 @@
 """The facade: a list of names that can be searched, changed, encoded and saved."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal
 
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError, check_k
-from alphaembed.matching.lookup import named, search
+from alphaembed.matching.lookup import look_up, records_named, search
 from alphaembed.matching.results import MIN_CONFIDENCE, Hit, Match, check_confidence
+from alphaembed.matching.tasks import in_tasks
 from alphaembed.matching.verdicts import decide
 from alphaembed.names.parser import check_length
 from alphaembed.records import store
@@ -21,14 +22,11 @@ from alphaembed.records.listing import Listing
 from alphaembed.records.manifest import read_manifest
 from alphaembed.records.rows import Aliases, Column, Kept, as_texts, beside, prepare
 from alphaembed.scoring.explanation import Difference, explain
-from alphaembed.scoring.searcher import compare
-from graphs.kernels import Floats, parallel, spans, thread_count
+from alphaembed.scoring.pairs import compare
+from graphs.kernels import Floats, spans
 
 if TYPE_CHECKING:
     from alphaembed.embedding.words import Words
-
-Result = TypeVar("Result")
-_LEAST_PER_TASK, _MOST_PER_TASK = 96, 512
 
 
 class Index:
@@ -70,7 +68,7 @@ class Index:
         """`search` for each query, on all cores. A missing or overlong query finds nothing."""
         check_k(k)
         texts, listing = as_texts(queries), self.listing
-        return _in_tasks(lambda rows: search(self.model, listing, texts[rows], k, prefix), len(texts), threads)
+        return in_tasks(lambda rows: search(self.model, listing, texts[rows], k, prefix), len(texts), threads)
 
     def match(
         self,
@@ -110,11 +108,12 @@ class Index:
         known = listing.as_keys(clean_keys(cells))
         report_ignored(cells, [key.text for key in known])
         addresses = [] if places is None else beside(texts, places, "places")
-        return _in_tasks(
-            lambda rows: decide(self.model, listing, texts[rows], known[rows], addresses[rows], k, min_confidence),
-            len(texts),
-            threads,
-        )
+
+        def verdicts(rows: slice) -> list[list[Match]]:
+            weighed = look_up(self.model, listing, texts[rows], k, known[rows], addresses[rows])
+            return decide(weighed, k, min_confidence)
+
+        return in_tasks(verdicts, len(texts), threads)
 
     def rescore(self, query: str, names: Column) -> list[float]:
         """The `score` of each name for the query, whether or not it is in the list: for hits from a vector index."""
@@ -202,7 +201,7 @@ class Index:
         texts, listing, ids = as_texts(records), self.listing, []
         neither: list[list[int]] = [[]] * len(texts)
         with_id = neither if by == "name" else listing.with_ids(texts)
-        with_name = neither if by == "id" else named(self.model, listing, texts)
+        with_name = neither if by == "id" else records_named(self.model, listing, texts)
         for text, as_id, as_name in zip(texts, with_id, with_name, strict=True):
             if as_id and not set(as_name) <= set(as_id):
                 raise InputError(
@@ -233,13 +232,3 @@ def update(path: str | PathLike[str]) -> Iterator[Index]:
         index = load(path)
         yield index
         index.save(path)
-
-
-def _in_tasks(work: Callable[[slice], list[Result]], count: int, threads: int | None) -> list[Result]:
-    """Tasks shrink, so that threads finish together and seldom want the GIL at the same time."""
-    workers, tasks, begin = thread_count(threads), [], 0
-    while begin < count:
-        size = min(max(3 * (count - begin) // (4 * workers), _LEAST_PER_TASK), _MOST_PER_TASK)
-        tasks.append(slice(begin, begin + size))
-        begin += size
-    return [result for part in parallel(work, tasks, threads) for result in part]

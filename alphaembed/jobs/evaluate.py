@@ -1,11 +1,14 @@
-"""Measures an index on queries whose answers are known."""
+"""Measures an index on queries whose answers are known, by the verdicts that `match` gives them."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from alphaembed.errors import InputError
+from alphaembed.errors import InputError, check_k
 from alphaembed.index import Index
+from alphaembed.matching.lookup import look_up
 from alphaembed.matching.results import MIN_CONFIDENCE, Hit
+from alphaembed.matching.tasks import in_tasks
+from alphaembed.matching.verdicts import decide
 from alphaembed.names.marks import spelling_hashes
 from alphaembed.records.rows import Column, as_texts, beside
 
@@ -14,8 +17,9 @@ THRESHOLDS = sorted({0.0, 0.3, 0.5, 0.7, 0.9, 0.99, MIN_CONFIDENCE})
 
 class Threshold(NamedTuple):
     min_confidence: float
-    # The share of accepted matches that are right, and of all queries that get a match; None if none is accepted.
+    # The share of accepted matches that are right; None if none is accepted.
     precision: float | None
+    # The share of all queries that get a match.
     coverage: float
 
 
@@ -42,36 +46,38 @@ class Evaluation:
         return self.thresholds[THRESHOLDS.index(MIN_CONFIDENCE)]
 
 
+class _Outcome(NamedTuple):
+    # The query's records, best first.
+    hits: list[Hit]
+    # The thresholds at which the first is accepted.
+    accepted_at: list[float]
+
+
 def evaluate(index: Index, queries: Column, answers: Column, k: int = 10, *, threads: int | None = None) -> Evaluation:
     """An answer is a record's name, however it is spelt, or its id; an empty answer means that nothing should match."""
+    check_k(k)
     texts = as_texts(queries)
     wanted = answer_names(index, beside(texts, answers, "answers"))
     if not texts:
         raise InputError("there are no pairs to evaluate")
-    found = index.search_many(texts, k, threads=threads)
-    listed = iter(spelling_hashes([hit.name for hits in found for hit in hits]).tolist())
-    ranked = [[next(listed) for _ in hits] for hits in found]
-    answered = zip(ranked, spelling_hashes(wanted).tolist(), strict=True)
-    ranks = [row.index(answer) + 1 if answer in row else None for row, answer in answered]
-    confidences = [hits[0].confidence if hits else -1 for hits in found]
-    answerable = sum(map(bool, wanted))
+    outcomes = in_tasks(lambda rows: _outcomes(index, texts[rows], k), len(texts), threads)
+    ranks = _ranks(wanted, outcomes)
 
     thresholds = []
     for threshold in THRESHOLDS:
-        accepted = [rank == 1 for rank, confidence in zip(ranks, confidences, strict=True) if confidence >= threshold]
-        thresholds.append(
-            Threshold(threshold, sum(accepted) / len(accepted) if accepted else None, len(accepted) / len(texts))
-        )
+        accepted = [rank == 1 for rank, each in zip(ranks, outcomes, strict=True) if threshold in each.accepted_at]
+        precision = sum(accepted) / len(accepted) if accepted else None
+        thresholds.append(Threshold(threshold, precision, len(accepted) / len(texts)))
     misses = [
-        Miss(query, answer, rank, hits[0] if hits else None)
-        for query, answer, rank, hits, confidence in zip(texts, wanted, ranks, found, confidences, strict=True)
-        if (rank != 1 if answer else confidence >= MIN_CONFIDENCE)
+        Miss(query, answer, rank, next(iter(outcome.hits), None))
+        for query, answer, rank, outcome in zip(texts, wanted, ranks, outcomes, strict=True)
+        if (rank != 1 if answer else MIN_CONFIDENCE in outcome.accepted_at)
     ]
-    placed = [rank for rank in ranks if rank]
-    recall = {at: sum(rank <= at for rank in placed) / answerable for at in sorted({1, min(5, k), k}) if answerable}
-    return Evaluation(
-        len(texts), recall, sum(1 / rank for rank in placed) / answerable if answerable else None, thresholds, misses
-    )
+    answerable, found = sum(map(bool, wanted)), [rank for rank in ranks if rank]
+    if not answerable:
+        return Evaluation(len(texts), {}, None, thresholds, misses)
+    recall = {at: sum(rank <= at for rank in found) / answerable for at in sorted({1, min(5, k), k})}
+    return Evaluation(len(texts), recall, sum(1 / rank for rank in found) / answerable, thresholds, misses)
 
 
 def answer_names(index: Index, answers: list[str]) -> list[str]:
@@ -79,3 +85,25 @@ def answer_names(index: Index, answers: list[str]) -> list[str]:
     found = index.listing.with_ids(answers)
     names = iter(index.listing.cells("name", [numbers[0] for numbers in found if numbers]))
     return [next(names) if numbers else answer for answer, numbers in zip(answers, found, strict=True)]
+
+
+def _outcomes(index: Index, texts: list[str], k: int) -> list[_Outcome]:
+    """The queries are looked up once, and only the verdict is given again for each threshold."""
+    rows = look_up(index.model, index.listing, texts, k)
+    outcomes = [
+        _Outcome([hit for match in matches if (hit := match.match or match.nearest)], [])
+        for matches in decide(rows, k, MIN_CONFIDENCE)
+    ]
+    for threshold in THRESHOLDS:
+        for outcome, (first,) in zip(outcomes, decide(rows, 1, threshold), strict=True):
+            if first.match:
+                outcome.accepted_at.append(threshold)
+    return outcomes
+
+
+def _ranks(answers: list[str], outcomes: list[_Outcome]) -> list[int | None]:
+    """Where each answer is among its query's hits, counted from 1."""
+    spellings = iter(spelling_hashes([hit.name for outcome in outcomes for hit in outcome.hits]).tolist())
+    ranked = [[next(spellings) for _ in outcome.hits] for outcome in outcomes]
+    answered = zip(ranked, spelling_hashes(answers).tolist(), strict=True)
+    return [hits.index(answer) + 1 if answer in hits else None for hits, answer in answered]

@@ -15,11 +15,15 @@ from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError
 from alphaembed.index import Index
 from alphaembed.jobs.evaluate import Evaluation, answer_names, evaluate
+from alphaembed.matching.examples import Examples, collect
+from alphaembed.matching.lookup import look_up
 from alphaembed.matching.results import MIN_CONFIDENCE
+from alphaembed.matching.tasks import in_tasks
+from alphaembed.matching.verdicts import decide
+from alphaembed.names.marks import spelling_hashes
 from alphaembed.names.parser import normalise, parse
-from alphaembed.names.tokens import CODE
+from alphaembed.records.listing import Listing
 from alphaembed.records.rows import Column, as_texts, beside
-from alphaembed.scoring.examples import Examples, collect
 from alphaembed.scoring.features import COLUMNS, SIZE
 from alphaembed.scoring.ranking import NO_ODDS
 from graphs.kernels import Floats
@@ -27,14 +31,23 @@ from graphs.kernels import Floats
 MIN_PAIRS = 40
 # More than this add time and memory, but nothing that one weight for each feature could learn.
 _MOST_FITTED = 10_000
+# One pair in this many is set aside, to judge the result.
 _SET_ASIDE = 4
-# Listed names that are rewritten to stand for all other queries: half hold the fit in place, and half check it.
-_PROBES = 1200
+# This many listed names are rewritten as probes, which stand for all other queries.
+_PROBED_NAMES = 1200
+# A probe's slip is one of this many characters that are nearest to the right one.
+_NEAREST_SLIPS = 4
 # How hard the weights are held to their defaults, which many more examples went into.
 _PULL = 1.5
+_MOST_ITERATIONS = 100
+# The fitted change is scaled by the first of these that passes the check.
+_SHARES = (1, 0.7, 0.5, 0.3, 0.15)
 # The share of the probes that may go from right to not accepted. None may become a wrong match, on balance.
 _TOLERANCE = 0.005
+# A wrong match costs as much as this many right ones gain.
 _WRONG_MATCH_COST = 5
+# Log odds that are as good as impossible, but finite, so that the loss stays a number.
+_IMPOSSIBLE = -1e4
 
 
 class Tuning(NamedTuple):
@@ -45,40 +58,36 @@ class Tuning(NamedTuple):
     kept: bool
 
 
+class _Pair(NamedTuple):
+    query: str
+    answer: str
+    # With its answer hidden, any query shows what a company that the list lacks looks like.
+    is_hidden: bool = False
+
+
+class _Shares(NamedTuple):
+    """Of some queries, the shares that are matched rightly and wrongly."""
+
+    right: float
+    wrong: float
+
+
 def tune(index: Index, queries: Column, answers: Column) -> Tuning:
     """Fit on three quarters of the pairs. Keep the result if the other quarter gains and nothing else loses.
 
     It starts from the default scoring, so give it all the pairs each time. Vectors do not change.
     """
     texts = as_texts(queries)
-    pairs = sorted(set(zip(texts, answer_names(index, beside(texts, answers, "answers")), strict=True)))
+    pairs = sorted(set(map(_Pair, texts, answer_names(index, beside(texts, answers, "answers")))))
     # Split by company, so that the pairs set aside say something about new ones.
-    pairs.sort(key=lambda pair: zlib.crc32((pair[1] or pair[0]).encode(errors="replace")))
-    if sum(bool(answer) for _, answer in pairs) < MIN_PAIRS:
+    pairs.sort(key=lambda pair: zlib.crc32((pair.answer or pair.query).encode(errors="replace")))
+    if sum(bool(pair.answer) for pair in pairs) < MIN_PAIRS:
         raise InputError(f"tuning needs at least {MIN_PAIRS} different pairs that have an answer")
     cut = len(pairs) // _SET_ASIDE
-    aside = [query for query, _ in pairs[:cut]], [answer for _, answer in pairs[:cut]]
-    original, plain, before = index.model, replace(index.model, tuning={}), evaluate(index, *aside)
+    aside = [pair.query for pair in pairs[:cut]], [pair.answer for pair in pairs[:cut]]
 
-    given = _examples(index, plain, pairs[cut:][:_MOST_FITTED])
-    given = given.where(given.inexact)
-    if not given.right.any():
-        raise InputError(
-            "no answer is among its query's inexact candidates: are the answers names or ids in the model?"
-        )
-    probes = _examples(index, plain, _probes(index))
-    # With the answer hidden, any query shows what a company that the list lacks looks like.
-    probes = Examples.join([probes, _without_answers(probes), _without_answers(given)])
-    probes = probes.where(probes.inexact)
-    change, checks = _fit(given, probes.where(slice(0, None, 2))), probes.where(slice(1, None, 2))
-
-    right, wrong = _accepted(checks, 0 * change)
-    for share in (1, 0.7, 0.5, 0.3, 0.15):
-        still_right, now_wrong = _accepted(checks, share * change)
-        if still_right >= right - _TOLERANCE and now_wrong <= wrong:
-            weights = zip(COLUMNS, (share * change).round(3).tolist(), strict=True)
-            index.model = replace(original, tuning={column: weight for column, weight in weights if weight})
-            break
+    original, before = index.model, evaluate(index, *aside)
+    index.model = _tuned(index, pairs[cut:][:_MOST_FITTED]) or original
     after = evaluate(index, *aside)
     kept = _merit(after) > _merit(before)
     if not kept:
@@ -86,29 +95,67 @@ def tune(index: Index, queries: Column, answers: Column) -> Tuning:
     return Tuning(before, after, kept)
 
 
-def _examples(index: Index, model: Model, pairs: Sequence[tuple[str, str]]) -> Examples:
-    queries, answers = [query for query, _ in pairs], [answer for _, answer in pairs]
-    return Examples.join(
-        [collect(model, part.searcher, queries, answers, part.hidden) for part in index.listing.parts], 1
-    )
+def _tuned(index: Index, pairs: list[_Pair]) -> Model | None:
+    """The model with the largest share of the fitted change that the probes allow, if they allow any."""
+    listing, plain = index.listing, replace(index.model, tuning={})
+    pairs, given = _left_to_the_ranker(plain, listing, pairs)
+    if not given.right.any():
+        raise InputError(
+            "no answer is among its query's inexact candidates: are the answers names or ids in the model?"
+        )
+    probes = _probes(index)
+    probes += [pair._replace(is_hidden=True) for pair in probes + pairs]
+    probes, probed = _left_to_the_ranker(plain, listing, probes)
+    # Every other probe holds the fit in place, and the rest check it.
+    change, checks = _fit(given, probed.where(slice(0, None, 2))), probes[1::2]
+
+    untuned = _matched(plain, listing, checks)
+    for share in _SHARES:
+        weights = zip(COLUMNS, (share * change).round(3).tolist(), strict=True)
+        model = replace(plain, tuning={column: weight for column, weight in weights if weight})
+        matched = _matched(model, listing, checks)
+        if matched.right >= untuned.right - _TOLERANCE and matched.wrong <= untuned.wrong:
+            return model
+    return None
 
 
-def _probes(index: Index) -> list[tuple[str, str]]:
+def _probes(index: Index) -> list[_Pair]:
     """Listed names as they are, with a slip of sound or shape, without their legal form, and as brand and trade."""
     generator, alphabet, numbers = random.Random(0), index.model.tables.alphabet, index.listing.numbers()
     pairs = []
-    for name in index.listing.cells("name", numbers[:: max(len(numbers) // _PROBES, 1)]):
+    for name in index.listing.cells("name", numbers[:: max(len(numbers) // _PROBED_NAMES, 1)]):
         parts, text = parse(name), normalise(name)
         at = generator.randrange(len(text))
-        slip = chr(alphabet.neighbours[alphabet.rows[ord(text[at]) & CODE], generator.randint(1, 4)])
+        slip = chr(alphabet.neighbours[alphabet.rows[ord(text[at])], generator.randint(1, _NEAREST_SLIPS)])
         queries = name, text[:at] + slip + text[at + 1 :], name.replace(parts.legal_form, ""), parts.brand + parts.trade
-        pairs += [(query, name) for query in dict.fromkeys(queries) if query]
+        pairs += [_Pair(query, name) for query in dict.fromkeys(queries) if query]
     generator.shuffle(pairs)
     return pairs
 
 
-def _without_answers(examples: Examples) -> Examples:
-    return examples._replace(odds=np.where(examples.right, NO_ODDS, examples.odds), right=examples.right & False)
+def _left_to_the_ranker(model: Model, listing: Listing, pairs: list[_Pair]) -> tuple[list[_Pair], Examples]:
+    """The pairs that have no exact candidate, since no weight changes the others, and their examples."""
+    examples = collect(model, listing, [pair.query for pair in pairs], [pair.answer for pair in pairs])
+    hidden = examples.right & np.array([[pair.is_hidden] for pair in pairs])
+    examples = examples._replace(odds=np.where(hidden, NO_ODDS, examples.odds), right=examples.right & ~hidden)
+    inexact = examples.inexact
+    return [pair for pair, kept in zip(pairs, inexact, strict=True) if kept], examples.where(inexact)
+
+
+def _matched(model: Model, listing: Listing, pairs: Sequence[_Pair]) -> _Shares:
+    """What `match` makes of these pairs."""
+    answers = spelling_hashes([pair.answer for pair in pairs])
+    is_hidden = np.array([pair.is_hidden for pair in pairs])
+
+    def accepted_names(task: slice) -> list[str]:
+        rows = look_up(model, listing, [pair.query for pair in pairs[task]], k=1)
+        hidden = (rows.candidates.identity == answers[task, None]) & is_hidden[task, None]
+        verdicts = decide(rows._replace(candidates=rows.candidates.without(hidden)), 1, MIN_CONFIDENCE)
+        return [first.match.name if first.match else "" for (first,) in verdicts]
+
+    accepted = spelling_hashes(in_tasks(accepted_names, len(pairs), None))
+    is_accepted = accepted != 0
+    return _Shares(np.mean(is_accepted & (accepted == answers)), np.mean(is_accepted & (accepted != answers)))
 
 
 def _with_none(values: Any, none: Any = 0.0) -> Any:
@@ -116,32 +163,29 @@ def _with_none(values: Any, none: Any = 0.0) -> Any:
     return np.column_stack([values, np.broadcast_to(none, len(values))])
 
 
-def _matrix(examples: Examples) -> Any:
-    flat = examples.features.reshape(-1, SIZE)
-    cells = np.nonzero(flat)
-    return scipy.sparse.csr_array((flat[cells].astype(np.float64), cells), flat.shape)
-
-
 def _fit(given: Examples, probes: Examples) -> Floats:
     """The change in each feature's direct weight that best explains the pairs while the probes stay as they are."""
     both = Examples.join([given, probes])
-    matrix, right = _matrix(both), _with_none(given.right, ~given.right.any(axis=1))
+    odds, flat = both.odds.clip(min=_IMPOSSIBLE), both.features.reshape(-1, SIZE)
+    nonzero = np.nonzero(flat)
+    values: Any = flat[nonzero].astype(np.float64)
+    features = scipy.sparse.csr_array((values, nonzero), flat.shape)
+
+    # A pair is to choose its answer, and a probe what it chooses today. The probes weigh at least as much in all.
+    right = _with_none(given.right, ~given.right.any(axis=1))
     wanted = np.vstack([right / right.sum(axis=1, keepdims=True), softmax(_with_none(probes.odds), axis=1)])
-    weights = np.repeat([1, max(len(right) / max(len(probes.odds), 1), 1)], [len(right), len(probes.odds)])[:, None]
+    probe_weight = max(len(right) / max(len(probes.odds), 1), 1)
+    weights = np.repeat([1, probe_weight], [len(right), len(probes.odds)])[:, None]
 
-    def loss(change: Any) -> tuple[float, Any]:
-        chances = log_softmax(_with_none(both.odds + (matrix @ change).reshape(both.odds.shape)), axis=1)
-        slopes = (weights * (np.exp(chances) - wanted))[:, :-1].ravel()
-        return _PULL / 2 * change @ change - (weights * wanted * chances).sum(), slopes @ matrix + _PULL * change
+    def loss_and_gradient(change: Any) -> tuple[float, Any]:
+        log_chances = log_softmax(_with_none(odds + (features @ change).reshape(odds.shape)), axis=1)
+        slopes = (weights * (np.exp(log_chances) - wanted))[:, :-1].ravel()
+        loss = _PULL / 2 * change @ change - (weights * wanted * log_chances).sum()
+        return loss, slopes @ features + _PULL * change
 
-    return scipy.optimize.minimize(loss, np.zeros(SIZE), jac=True, method="L-BFGS-B", options={"maxiter": 100}).x  # type: ignore[return-value]
-
-
-def _accepted(examples: Examples, change: Any) -> tuple[float, float]:
-    """The shares of the queries that are matched rightly, and wrongly."""
-    chances = softmax(_with_none(examples.odds + (_matrix(examples) @ change).reshape(examples.odds.shape)), axis=1)
-    accepted = chances[:, :-1] >= MIN_CONFIDENCE
-    return (accepted & examples.right).any(axis=1).mean(), (accepted & ~examples.right).any(axis=1).mean()
+    options: Any = {"maxiter": _MOST_ITERATIONS}
+    fitted = scipy.optimize.minimize(loss_and_gradient, np.zeros(SIZE), jac=True, method="L-BFGS-B", options=options)
+    return fitted.x  # type: ignore[return-value]
 
 
 def _merit(evaluation: Evaluation) -> tuple[float, float]:

@@ -1,80 +1,89 @@
 """Puts the names that begin with a query ahead of those that only resemble it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from alphaembed.embedding.model import Model
-from alphaembed.embedding.statistics import annotate
-from alphaembed.names.parser import tokenise
-from alphaembed.names.tokens import Names
 from alphaembed.records.listing import Listing
-from alphaembed.records.part import Part
 from alphaembed.retrieval.prefix import completions
-from alphaembed.scoring.confidence import arrange
-from alphaembed.scoring.ranking import EXACT, score
-from alphaembed.scoring.searcher import EMPTY, FOUND, NONE_HIDDEN, RIVALS, merge
-from graphs.kernels import Ints, inline, kernel
+from alphaembed.scoring.adjustments import COMPLETION_CONFIDENCE
+from alphaembed.scoring.candidates import EXACT_NAME, NO_ENTRY, Candidates
+from alphaembed.scoring.confidence import CONTENDERS
+from alphaembed.scoring.queries import Queries
+from alphaembed.scoring.shortlists import score_shortlists
+from graphs.kernels import Floats, Ints, inline, kernel
 
-# Half a name is no ground for a match.
-_MOST_CONFIDENT = 0.5
+_NONE_HIDDEN = np.zeros(0, bool)
 
 
-def complete(model: Model, listing: Listing, texts: Sequence[str], found: Ints) -> Ints:
-    """From settled candidates: the exact name if it is listed, then the completions, then the others."""
+def complete(
+    model: Model, listing: Listing, typed: Queries, candidates: Candidates, confidence: Floats
+) -> tuple[Candidates, Floats]:
+    """The candidates in the order of a search box, and their confidence: the exact name, completions, the others."""
     if not listing.parts:
-        return found
-    tables, count = model.tables, found.shape[1]
-    queries = annotate(tables.alphabet, tables.statistics, tokenise(texts, tables.lexicon))
-    parts = [_completions(model, part, segment, queries, count) for segment, part in enumerate(listing.parts)]
-    joined = np.zeros_like(found)
-    _join(parts[0] if len(parts) == 1 else merge(parts), found, joined)
-    return joined
+        return candidates, confidence
+    rows, slots = confidence.shape
+    found = [_completions(model, listing, part, typed, slots) for part in range(len(listing.parts))]
+    begun = Candidates.side_by_side([each for each, _ in found])
+    by_prominence = np.lexsort((begun.identity, -np.hstack([prominence for _, prominence in found])))
+
+    both = Candidates.side_by_side([candidates, begun, Candidates.empty(rows, 1)])
+    positions, shown_confidence = np.empty((rows, slots), np.int64), np.zeros_like(confidence)
+    _interleave(both, confidence, by_prominence + slots, positions, shown_confidence)
+    return both.at(positions), shown_confidence
 
 
-def _completions(model: Model, part: Part, segment: int, queries: Names, count: int) -> Ints:
-    """Scored as usual, but in order of prominence, which stands in for their odds."""
-    prefixes, entries, hidden = part.segment.prefixes, part.segment.entries, part.hidden
-    chosen, prominence = completions(
-        model.tables.alphabet, prefixes, entries.names, NONE_HIDDEN if hidden is None else hidden, queries, count
+def _completions(model: Model, listing: Listing, number: int, typed: Queries, count: int) -> tuple[Candidates, Floats]:
+    """The names in one part of the list that begin with each query, scored as usual, and the prominence of each."""
+    part = listing.parts[number]
+    entries, hidden = part.segment.entries, _NONE_HIDDEN if part.hidden is None else part.hidden
+    begun, prominence = completions(
+        model.tables.alphabet, part.segment.prefixes, entries.names, hidden, typed.names, count
     )
-    odds, begun = score(model, queries, entries.names, entries.obscurity, chosen), np.zeros(chosen.shape, FOUND)
-    arrange(
-        chosen.reshape(-1, 1),
-        odds.reshape(-1, 1),
-        entries.names,
-        entries.identities,
-        entries.is_alias,
-        1,
-        begun.reshape(-1, 1),
-    )
-    begun["segment"], begun["odds"] = segment, prominence
-    return begun
+    return score_shortlists(model, typed, entries, begun, np.zeros(count, np.int64), number), prominence
 
 
 @inline
-def _slot_of(slots: Ints, hit: Ints) -> int:
-    for slot in range(len(slots)):
-        if (
-            slots[slot]["score"] >= 0
-            and slots[slot]["entry"] == hit["entry"]
-            and slots[slot]["segment"] == hit["segment"]
-        ):
-            return slot
-    return -1
+def _same_entry(candidates: Candidates, row: int, slot: int, other: int) -> bool:
+    return bool(
+        candidates.entry[row, slot] == candidates.entry[row, other]
+        and candidates.part[row, slot] == candidates.part[row, other]
+    )
 
 
 @kernel
-def _join(begun: Ints, found: Ints, joined: Ints) -> None:
-    for row in range(len(joined)):
-        ordinary, out, filled = found[row], joined[row], 0
-        for turn in range(3):
-            for hit in begun[row] if turn == 1 else ordinary:
-                wanted = hit["odds"] >= EXACT if turn == 0 else hit["score"] >= 0
-                if wanted and filled < len(out) and _slot_of(out[:filled], hit) < 0:
-                    out[filled], rival = hit, _slot_of(ordinary[:RIVALS], hit)
-                    confidence = ordinary[rival]["confidence"] if rival >= 0 else hit["confidence"]
-                    out[filled]["confidence"] = min(confidence, _MOST_CONFIDENT if turn else 1.0)
-                    filled += 1
-        for slot in range(filled, len(out)):
-            out[slot]["score"] = EMPTY
+def _interleave(
+    both: Candidates, confidence: Floats, completed: Ints, positions: Ints, shown_confidence: Floats
+) -> None:
+    """Fill `positions`, as `Candidates.at` takes them, and `shown_confidence`.
+
+    A row of `both` has the ordinary candidates, which have a `confidence`, then the completions, and then an empty
+    slot. `completed` lists the slots of the completions, the most prominent first.
+    """
+    (rows, slots), width = positions.shape, both.entry.shape[1]
+    for row in range(rows):
+        exact = 0
+        while exact < slots and both.exactness[row, exact] == EXACT_NAME:
+            exact += 1
+        shown, count = positions[row], 0
+        for turn in range(slots + completed.shape[1]):
+            if turn < exact:
+                slot = turn
+            elif turn < exact + completed.shape[1]:
+                slot = completed[row, turn - exact]
+            else:
+                slot = turn - completed.shape[1]
+            is_new = both.entry[row, slot] != NO_ENTRY
+            for earlier in shown[:count]:
+                is_new = is_new and not _same_entry(both, row, slot, earlier)
+            if not is_new or count == slots:
+                continue
+            # A completion has the confidence that it has as an ordinary candidate, if it is one.
+            own = confidence[row, slot] if slot < slots else 0.0
+            for contender in range(CONTENDERS):
+                if _same_entry(both, row, slot, contender):
+                    own = confidence[row, contender]
+            shown[count] = slot
+            shown_confidence[row, count] = own if turn < exact else min(own, COMPLETION_CONFIDENCE)
+            count += 1
+        for at in range(slots):
+            shown[at] = row * width + (shown[at] if at < count else width - 1)

@@ -3,8 +3,11 @@
 from typing import Literal, NamedTuple
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Message, joined
 
 MIN_CONFIDENCE = 0.6
+# An ambiguous row shows at most this many records besides the nearest.
+MOST_RIVALS = 5
 
 Status = Literal["exact", "matched", "ambiguous", "none"]
 
@@ -38,11 +41,20 @@ class Match(NamedTuple):
         return [hit for hit in (self.match or self.nearest, *self.rivals) if hit]
 
 
-class Judged(NamedTuple):
-    """A row's verdicts, best first, and the record that each is about."""
+class Verdict(NamedTuple):
+    """A row's `Match` for each of its records, best first, and the numbers of those records."""
 
     matches: list[Match]
     numbers: list[int]
+
+    @property
+    def first(self) -> Match:
+        return self.matches[0]
+
+    def because(self, reason: Message) -> "Verdict":
+        """With one more reason."""
+        first = self.first._replace(reason=joined(self.first.reason, reason))
+        return Verdict([first, *self.matches[1:]], self.numbers)
 
 
 def check_confidence(min_confidence: float) -> None:

@@ -11,17 +11,21 @@ import numpy as np
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.kinds import SAME_FORM
 from alphaembed.names.marks import with_marks
-from alphaembed.names.tokens import BRANCH, CODE, FIELD_SHIFT, FORM, OPTIONAL, PLACE, Names
+from alphaembed.names.tokens import BRANCH, CODE, FORM, OPTIONAL, PLACE, Names, fields_of
 from graphs.kernels import Ints
 
 # A shorter name with no legal form is a brand, which many companies may share.
 _SHORTEST_WITHOUT_FORM = 7
+# A name's details are keyed by position, and its legal form by this.
 _FORM_SLOT = -1
+# The flags of a place's 省, 市 or 县.
+_PLACE_SUFFIX = OPTIONAL | PLACE
 
 
 def same_company(names: Names, marks: dict[int, str]) -> Ints:
     """For each of these distinct, non-empty names, the lowest-numbered name that is safely the same company."""
-    omissible = (names.tokens >> FIELD_SHIFT & 7 == FORM) | (names.tokens & (OPTIONAL | PLACE) == OPTIONAL | PLACE)
+    omissible = (fields_of(names.tokens) == FORM) | ((names.tokens & _PLACE_SUFFIX) == _PLACE_SUFFIX)
+    # A skeleton is a name without all that may be left out. Only names with one skeleton can be one company.
     before = np.concatenate([[0], np.cumsum(~omissible)])
     skeletons = fingerprints(Names(names.tokens[~omissible], before[names.starts]))[0]
     _, family, sizes = np.unique(with_marks(skeletons, marks), return_inverse=True, return_counts=True)
@@ -37,6 +41,7 @@ def same_company(names: Names, marks: dict[int, str]) -> Ints:
         for each in details:
             for slot, text in each.items():
                 options[slot].add(text)
+        # A name that leaves out a detail is given it, if all the names that have it agree on it.
         agreed = {slot: texts.pop() for slot, texts in options.items() if len(texts) == 1}
         first: dict[frozenset[tuple[int, str]], int] = {}
         for name, each in zip(members, details, strict=True):
@@ -49,13 +54,16 @@ def _details(tokens: list[int], omissible: list[bool]) -> dict[int, str]:
     details: dict[int, str] = defaultdict(str)
     position = form_position = 0
     for token, skipped in zip(tokens, omissible, strict=True):
-        if skipped:
-            details[position if token & PLACE else _FORM_SLOT] += chr(token & CODE)
-            form_position = form_position if token & PLACE else position
-        position += not skipped
+        if not skipped:
+            position += 1
+        elif token & PLACE:
+            details[position] += chr(token & CODE)
+        else:
+            details[_FORM_SLOT] += chr(token & CODE)
+            form_position = position
     if _FORM_SLOT in details:
         # X有限公司（越南） is not X（越南）有限公司.
         details[_FORM_SLOT] = details[_FORM_SLOT].replace(*SAME_FORM) + str(form_position)
-    elif position < _SHORTEST_WITHOUT_FORM and tokens[-1] >> FIELD_SHIFT & 7 != BRANCH:
+    elif position < _SHORTEST_WITHOUT_FORM and fields_of(np.array(tokens[-1])) != BRANCH:
         details[_FORM_SLOT] = ""
     return details

@@ -9,22 +9,45 @@ from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.marks import with_marks
 from alphaembed.names.texts import Texts
-from alphaembed.names.tokens import Names
+from alphaembed.names.tokens import MAX_NAME_LENGTH, Names
 from alphaembed.retrieval.postings import Postings, make_postings
+from alphaembed.retrieval.retriever import Retriever
 from graphs.kernels import Floats, Ints
+
+# A name is famous enough to be abbreviated if it is less obscure than this, or if its list is shorter than this.
+_FAMOUS_BELOW, _SHORT_LIST = 0.7, 50_000
+# Entries are sorted by a 16-bit number, which numpy sorts in linear time: is a branch, obscurity, and then length.
+_LENGTH_BITS, _OBSCURITY_BITS = MAX_NAME_LENGTH.bit_length(), 5
+# An alias is an entry of its own for each name that it stands for, so that name's hash, times this, joins its own.
+_OWNER_FACTOR = 3
 
 
 class Entries(NamedTuple):
-    # Annotated.
+    # The tokens of each entry, annotated.
     names: Names
     # A hash of the record's own name, also on the entries of its aliases.
     identities: Ints
     is_alias: Ints
-    # What `names.marks` gives for each; no rows if none has any.
+    # The signs and accents of each entry. It has no rows if no entry has any.
     marks: Texts
     # From 0, for a company with thousands of branches, to 1 for one with none.
     obscurity: Floats
     postings: Postings
+
+    @property
+    def has_marks(self) -> bool:
+        return len(self.marks.data) > 0
+
+    def marks_of(self, entries: Ints) -> dict[int, str]:
+        """By position in `entries`, for those that have any. An entry of -1 has none."""
+        if not self.has_marks:
+            return {}
+        # A row without marks holds only its closing NUL.
+        having = (self.marks.starts[entries + 1] - self.marks.starts[entries] > 1).nonzero()[0]
+        return dict(zip(having.tolist(), self.marks.take(entries[having]).cells(), strict=True)) if len(having) else {}
+
+    def retriever(self) -> Retriever:
+        return Retriever(self.postings, self.names, self.obscurity)
 
 
 def make_entries(
@@ -43,23 +66,19 @@ def make_entries(
     spellings, parents, is_branch = fingerprints(names)
     spellings = with_marks(spellings, marks or {})
     usable = np.flatnonzero((spellings != 0) & ~(is_alias & (spellings == identities)))
-    _, firsts, spelling_of = np.unique(
-        (spellings + is_alias * 3 * identities)[usable], return_index=True, return_inverse=True
-    )
+    owned_spellings = spellings + is_alias * _OWNER_FACTOR * identities
+    _, firsts, spelling_of = np.unique(owned_spellings[usable], return_index=True, return_inverse=True)
     firsts = usable[firsts]
 
-    # Head offices first, the best known and then the shortest: what a query too vague to decide most likely means.
     obscurity = tables.parents.obscurity(parents[firsts])
-    prior = is_branch[firsts] << 14 | (obscurity * 31).astype(np.int64) << 9 | np.diff(names.starts)[firsts]
-    order = np.argsort(prior.astype(np.uint16), kind="stable")
+    order = _likeliest_first(is_branch[firsts], obscurity, np.diff(names.starts)[firsts])
     rank = np.empty_like(order)
     rank[order] = np.arange(len(order))
     firsts, obscurity, entry_of = firsts[order], obscurity[order], np.full(len(spellings), -1)
     entry_of[usable] = rank[spelling_of]
 
     distinct = annotate(tables.alphabet, tables.statistics, names.take(firsts), threads)
-    # On a short list every name is famous enough to be abbreviated.
-    famous = (obscurity < 0.7) | (len(firsts) < 50_000)
+    famous = (obscurity < _FAMOUS_BELOW) | (len(firsts) < _SHORT_LIST)
     postings = make_postings(tables.alphabet, tables.lexicon, distinct, famous, threads)
     marked = [""] * len(firsts) if marks else []
     for row, each in (marks or {}).items():
@@ -67,3 +86,10 @@ def make_entries(
             marked[entry_of[row]] = each
     aliases = is_alias[firsts].astype(bool)
     return Entries(distinct, identities[firsts], aliases, Texts.pack(marked), obscurity, postings), entry_of
+
+
+def _likeliest_first(is_branch: Ints, obscurity: Floats, lengths: Ints) -> Ints:
+    """Head offices first, the best known and then the shortest: what a query too vague to decide most likely means."""
+    obscurity_level = (obscurity * (2**_OBSCURITY_BITS - 1)).astype(np.int64)
+    key = (((is_branch << _OBSCURITY_BITS) | obscurity_level) << _LENGTH_BITS) | lengths
+    return np.argsort(key.astype(np.uint16), kind="stable")

@@ -14,7 +14,7 @@ from alphaembed.embedding.census import Census
 from alphaembed.embedding.model import Model
 from alphaembed.index import Index
 from alphaembed.jobs.match import match_frame
-from alphaembed.matching.lookup import shortlist
+from alphaembed.matching.lookup import records_that_matter
 from alphaembed.matching.questions import spellings
 from alphaembed.names.parser import tokenise
 from alphaembed.names.vocabulary import default_lexicon
@@ -134,7 +134,7 @@ def search_shards(job: Job, batches: Batches) -> Batches:
         for frame in frames:
             asked = {field: frame[field].to_list() for field in ASKED}
             known = listing.as_keys(clean_keys(asked["key"]))
-            found = shortlist(job.model, listing, asked["name"], known, job.options["k"], asked["place"])
+            found = records_that_matter(job.model, listing, asked["name"], job.options["k"], known, asked["place"])
             records = iter(listing.records([number for numbers in found for number in numbers]))
             texts = [json.dumps([next(records) for _ in numbers], ensure_ascii=False) for numbers in found]
             yield _batch(SHORTLISTS, **asked, records=texts)

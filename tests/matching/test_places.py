@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alphaembed import InputError
-from alphaembed.matching.places import conflict
+from alphaembed.matching.sites import conflict
 from alphaembed.names.addresses import locate_addresses
 from alphaembed.names.places import regions
 from alphaembed.names.vocabulary import default_lexicon

@@ -11,9 +11,6 @@ from conftest import MISREMEMBERED, TENCENT
 
 import alphaembed
 from alphaembed import InputError, Recipe
-from alphaembed.matching.candidates import first_members
-from alphaembed.names.parser import tokenise
-from alphaembed.scoring.searcher import FULL
 
 ICBC = "中国工商银行股份有限公司"
 
