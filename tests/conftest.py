@@ -84,3 +84,9 @@ def list_of(request, index_of, names):
     return lambda *listed: index_of(
         [*listed, *(name for name in names if request.param == "long" and name not in "".join(listed))]
     )
+
+
+@pytest.fixture
+def no_training(monkeypatch, index):
+    """Every build gets the shared model. Training takes seconds even for one name, and indexing takes none."""
+    monkeypatch.setattr("alphaembed.jobs.build.train_model", lambda *arguments: index.model)

@@ -21,8 +21,9 @@ from alphaembed.embedding.statistics import Statistics
 from alphaembed.names import parser
 from alphaembed.names.tokens import Names
 from alphaembed.names.vocabulary import default_lexicon
+from alphaembed.retrieval.retriever import FULL
 from alphaembed.scoring.entries import make_entries
-from alphaembed.scoring.searcher import FULL, Searcher, compare_tokens
+from alphaembed.scoring.pairs import compare_tokens
 from graphs.characters import common_characters
 from graphs.kernels import thread_count
 from graphs.kernels.lanes import WIDTH, aligned_rows
@@ -83,8 +84,8 @@ def rehearse(part: str) -> None:
     if part == "scoring":
         compare_tokens(model, name, name)
     else:
-        searcher = Searcher(make_entries(model, name, np.ones(1, np.int64), np.zeros(1, bool), 1)[0])
-        searcher.candidates(model, name, FULL.shortlist, FULL, None, searcher.new_workspace())
+        entries, _ = make_entries(model, name, np.ones(1, np.int64), np.zeros(1, bool), 1)
+        entries.retriever().shortlist(model, name, FULL.shortlist)
 
 
 if __name__ == "__main__":

@@ -39,10 +39,10 @@ _ROWS_PER_TASK = 256
 # The length of the rows of `characters.outlines`.
 _OUTLINE_LENGTH = 127
 # A four-corner code is read as hexadecimal and shifted into an int16, whose highest value means that there is none.
-_CORNERS_OFFSET, _NO_CORNERS = 1 << 15, (1 << 15) - 1
+_CORNERS_OFFSET, NO_CORNERS = 1 << 15, (1 << 15) - 1
 _COMPONENT_BITS = 63
 # A sequence of letters is stored as its length, and then as a bit set of positions for each of a letter's low bits.
-_LONGEST_SEQUENCE, _BIT_PLANES = 30, 5
+_LONGEST_SEQUENCE, BIT_PLANES = 30, 5
 
 TRAITS = np.dtype(
     [
@@ -68,8 +68,8 @@ TRAITS = np.dtype(
         # Itself, its components and theirs, hashed into a bit set.
         ("components", "i8"),
         # Sequences of letters.
-        ("strokes", "i4", 1 + _BIT_PLANES),
-        ("cangjie", "i4", 1 + _BIT_PLANES),
+        ("strokes", "i4", 1 + BIT_PLANES),
+        ("cangjie", "i4", 1 + BIT_PLANES),
     ]
 )
 
@@ -218,9 +218,7 @@ def _set_sounds(traits: Ints, readings: list[list[str]]) -> None:
 def _set_shapes(traits: Ints, characters: list[Character]) -> None:
     traits["radical"] = [int(each.radical or 0) for each in characters]
     traits["phonetic"] = [int(each.phonetic or 0) for each in characters]
-    traits["corners"] = [
-        int(each.corners, 16) - _CORNERS_OFFSET if each.corners else _NO_CORNERS for each in characters
-    ]
+    traits["corners"] = [int(each.corners, 16) - _CORNERS_OFFSET if each.corners else NO_CORNERS for each in characters]
     traits["components"] = [_component_bits(each) if each.components else 0 for each in characters]
     traits["strokes"] = _bit_planes([each.strokes for each in characters])
     traits["cangjie"] = _bit_planes([each.cangjie for each in characters])
@@ -236,7 +234,7 @@ def _component_bits(character: Character) -> int:
 def _bit_planes(sequences: list[str]) -> Ints:
     """In this form a kernel finds all the positions of a letter with a few bit operations."""
     letters, position_bits = code_points(sequences, _LONGEST_SEQUENCE), 1 << np.arange(_LONGEST_SEQUENCE)
-    planes = [(letters >> plane & 1) @ position_bits for plane in range(_BIT_PLANES)]
+    planes = [(letters >> plane & 1) @ position_bits for plane in range(BIT_PLANES)]
     return np.column_stack([np.count_nonzero(letters, axis=1), *planes])
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphaembed.embedding.alphabet import CODE_POINTS, Alphabet
-from alphaembed.embedding.encoder_terms import (
+from alphaembed.embedding.encoder_inputs import (
     BARE_BRANDS,
     BLOCKS,
     COMPONENTS,

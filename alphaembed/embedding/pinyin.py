@@ -102,6 +102,3 @@ def consonant_of(token: int) -> int:
 def letters_like(token: int) -> int:
     """The letters that may stand for this one in a transliteration, as a bit set."""
     return _SIMILAR_LETTERS[letter_number(token)] if is_letter(token) else 0
-
-
-echoes_of = letters_like

@@ -25,7 +25,7 @@ from alphaembed.names.parser import normalise, parse
 from alphaembed.records.listing import Listing
 from alphaembed.records.rows import Column, as_texts, beside
 from alphaembed.scoring.features import COLUMNS, SIZE
-from alphaembed.scoring.ranking import NO_ODDS
+from alphaembed.scoring.ranking import IMPOSSIBLE
 from graphs.kernels import Floats
 
 MIN_PAIRS = 40
@@ -47,7 +47,7 @@ _TOLERANCE = 0.005
 # A wrong match costs as much as this many right ones gain.
 _WRONG_MATCH_COST = 5
 # Log odds that are as good as impossible, but finite, so that the loss stays a number.
-_IMPOSSIBLE = -1e4
+_LOWEST_ODDS = -1e4
 
 
 class Tuning(NamedTuple):
@@ -137,7 +137,7 @@ def _left_to_the_ranker(model: Model, listing: Listing, pairs: list[_Pair]) -> t
     """The pairs that have no exact candidate, since no weight changes the others, and their examples."""
     examples = collect(model, listing, [pair.query for pair in pairs], [pair.answer for pair in pairs])
     hidden = examples.right & np.array([[pair.is_hidden] for pair in pairs])
-    examples = examples._replace(odds=np.where(hidden, NO_ODDS, examples.odds), right=examples.right & ~hidden)
+    examples = examples._replace(odds=np.where(hidden, IMPOSSIBLE, examples.odds), right=examples.right & ~hidden)
     inexact = examples.inexact
     return [pair for pair, kept in zip(pairs, inexact, strict=True) if kept], examples.where(inexact)
 
@@ -166,10 +166,9 @@ def _with_none(values: Any, none: Any = 0.0) -> Any:
 def _fit(given: Examples, probes: Examples) -> Floats:
     """The change in each feature's direct weight that best explains the pairs while the probes stay as they are."""
     both = Examples.join([given, probes])
-    odds, flat = both.odds.clip(min=_IMPOSSIBLE), both.features.reshape(-1, SIZE)
-    nonzero = np.nonzero(flat)
-    values: Any = flat[nonzero].astype(np.float64)
-    features = scipy.sparse.csr_array((values, nonzero), flat.shape)
+    odds, flat = both.odds.clip(min=_LOWEST_ODDS), both.features.reshape(-1, SIZE)
+    rows, columns = np.nonzero(flat)
+    features = scipy.sparse.csr_array((flat[rows, columns].astype(np.float64), (rows, columns)), flat.shape)
 
     # A pair is to choose its answer, and a probe what it chooses today. The probes weigh at least as much in all.
     right = _with_none(given.right, ~given.right.any(axis=1))

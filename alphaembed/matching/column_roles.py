@@ -6,7 +6,7 @@ import numpy as np
 
 from alphaembed.names.addresses import locate_addresses
 from alphaembed.names.vocabulary import default_lexicon
-from alphaembed.tables import Table, meaning
+from alphaembed.tables import Table, header_meaning
 
 _ROWS_SAMPLED = 200
 _KEY_HEADER = re.compile(
@@ -24,12 +24,12 @@ def own_headers(table: Table) -> list[str]:
 
 def key_headers(table: Table) -> list[str]:
     """The columns that are headed as keys: 纳税人识别号 is, and 凭证号 is not."""
-    return [header for header in own_headers(table) if _KEY_HEADER.search(meaning(header))]
+    return [header for header in own_headers(table) if _KEY_HEADER.search(header_meaning(header))]
 
 
 def place_headers(table: Table) -> list[str]:
     """The columns that are headed as the company's place: 注册地址 is, and 收货地址 is not."""
-    return [header for header in own_headers(table) if _PLACE_HEADER.fullmatch(meaning(header))]
+    return [header for header in own_headers(table) if _PLACE_HEADER.fullmatch(header_meaning(header))]
 
 
 def holds_places(table: Table, header: str) -> bool:

@@ -27,7 +27,7 @@ from alphaembed.matching.why import decided_in, reopened_because
 from alphaembed.messages import Message, Notice, Reason, all_of, joined
 from alphaembed.records.keys import as_keys
 from alphaembed.records.listing import Listing
-from alphaembed.scoring.searcher import compare
+from alphaembed.scoring.pairs import compare
 from alphaembed.tables import Table
 
 

@@ -12,7 +12,7 @@ from alphaembed.names.marks import spelling_hashes
 from alphaembed.records.listing import Listing
 from alphaembed.scoring.candidates import NO_ENTRY
 from alphaembed.scoring.features import CEILING, SIZE
-from alphaembed.scoring.ranking import EXACT, NO_ODDS, Details, score
+from alphaembed.scoring.ranking import CERTAIN, IMPOSSIBLE, Details, score
 from graphs.kernels import Floats, Ints, spans
 
 # Features are made in single precision and kept in half, so only this many cells' are large at a time.
@@ -38,12 +38,12 @@ class Examples(NamedTuple):
 
     @property
     def present(self) -> Ints:
-        return self.odds > NO_ODDS
+        return self.odds > IMPOSSIBLE
 
     @property
     def inexact(self) -> Ints:
         """Flags the cells that are left to the ranker."""
-        return np.asarray(self.odds.max(axis=1) < EXACT)
+        return np.asarray(self.odds.max(axis=1) < CERTAIN)
 
 
 def collect(model: Model, listing: Listing, texts: Sequence[str], answers: Sequence[str]) -> Examples:

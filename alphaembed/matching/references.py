@@ -11,7 +11,7 @@ from typing import NamedTuple
 import xxhash
 
 from alphaembed.embedding.model import Model
-from alphaembed.matching.lookup import named
+from alphaembed.matching.lookup import records_named
 from alphaembed.matching.questions import spellings
 from alphaembed.messages import Message, Reason
 from alphaembed.records.columns import SEPARATOR
@@ -99,7 +99,7 @@ class Resolver:
         # Everything is fetched here, in batches, which is far quicker than a record at a time.
         ids, names = list({each.id for each in references}), list({each.name for each in references})
         self._with_id = dict(zip(ids, listing.with_ids(ids), strict=True))
-        self._with_name = dict(zip(names, named(model, listing, names), strict=True))
+        self._with_name = dict(zip(names, records_named(model, listing, names), strict=True))
         numbers = list({number for found in (*self._with_id.values(), *self._with_name.values()) for number in found})
         self._records = dict(zip(numbers, listing.records(numbers), strict=True))
         self._file_has_stamps = any(each.stamp for each in references)

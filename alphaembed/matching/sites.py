@@ -7,7 +7,7 @@ import numpy as np
 from alphaembed.embedding.model import Model
 from alphaembed.matching.members import examined_members
 from alphaembed.names.addresses import UNKNOWN, closeness, differ, locate_addresses, locate_names
-from alphaembed.names.tokens import BRAND, Names, code_of, field_of
+from alphaembed.names.tokens import BRAND, Names, code_of, field_of, span_of
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.listing import Listing
 from alphaembed.records.part import Part
@@ -55,7 +55,7 @@ def brand_hashes(names: Names, rows: Ints) -> Ints:
 @kernel
 def _hash_brands(names: Names, rows: Ints, hashes: Ints) -> None:
     for at, row in enumerate(rows):
-        for token in names.tokens[names.starts[max(row, 0)] : names.starts[row + 1]]:
+        for token in names.tokens[span_of(names, row)]:
             if field_of(token) == BRAND:
                 # A sum does not depend on the order, so a brand with two characters swapped is still the same.
                 hashes[at] += mix(0, code_of(token))

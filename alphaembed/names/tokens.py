@@ -54,6 +54,12 @@ class Names(NamedTuple):
 
 
 @inline
+def span_of(names: Names, row: int) -> slice:
+    """Where a name's tokens are. Row -1, which stands for an empty slot, has none."""
+    return slice(names.starts[max(row, 0)], names.starts[row + 1])
+
+
+@inline
 def prefetch_name(names: Names, row: int) -> None:
     begin, last = names.starts[row], names.starts[row + 1] - 1
     prefetch(names.tokens, begin)
@@ -105,6 +111,13 @@ def is_letter(token: int) -> bool:
 def is_ascii(token: int) -> bool:
     """Whether it is a Latin letter or a digit."""
     return token & CODE < ASCII_END
+
+
+@inline
+def word_begin(tokens: Ints, at: int) -> int:
+    while at and not tokens[at] & WORD_START:
+        at -= 1
+    return at
 
 
 @inline

@@ -8,7 +8,6 @@ import numpy as np
 from alphaembed.records.columns import Records
 from alphaembed.records.erasing import erase
 from alphaembed.records.segment import Members, Segment
-from alphaembed.scoring.searcher import Searcher
 from graphs.kernels import Ints, offsets
 
 
@@ -23,7 +22,7 @@ class Part:
 
     def __init__(self, segment: Segment, removed: Removed | None = None) -> None:
         self.segment, self.removed = segment, removed
-        self.searcher = Searcher(segment.entries)
+        self.retriever = segment.entries.retriever()
         # How many records remain.
         self.size = segment.records.size - (len(removed.records) if removed else 0)
 

@@ -23,6 +23,7 @@ from alphaembed.names.tokens import (
     is_letter,
     kind_of,
     meaning_of,
+    word_begin,
     word_end,
 )
 from alphaembed.scoring.edit_distance import EditTable, pair_by_edit_distance
@@ -38,7 +39,6 @@ from alphaembed.scoring.edits import (
     Side,
     is_matched,
     pair,
-    word_begin,
 )
 from graphs.kernels import Ints, inline
 

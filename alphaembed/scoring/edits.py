@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.names.tokens import MAX_NAME_LENGTH, WORD_START, word_end
+from alphaembed.names.tokens import MAX_NAME_LENGTH, word_end
 from graphs.kernels import Ints, inline
 
 # An edit says how a character relates to the other side. Those before TYPO all keep its meaning.
@@ -71,10 +71,3 @@ def explain_together(query: Side, name: Side, i: int, j: int, reason: int) -> No
         query.reasons[at], query.partners[at] = reason, j
     for at in range(j, word_end(name.tokens, j)):
         name.reasons[at], name.partners[at] = reason, i
-
-
-@inline
-def word_begin(tokens: Ints, at: int) -> int:
-    while at and not tokens[at] & WORD_START:
-        at -= 1
-    return at

@@ -10,8 +10,8 @@ from alphaembed.names.parser import origins, tokenise
 from alphaembed.names.tokens import BRAND, FIELD_NAMES, FORM, Names, fields_of
 from alphaembed.scoring.edits import NO_REASON
 from alphaembed.scoring.features import Feature
+from alphaembed.scoring.pairs import compare_tokens
 from alphaembed.scoring.ranking import PARTNERS, REASONS, Details
-from alphaembed.scoring.searcher import compare_tokens
 from graphs.kernels import Ints, spans
 
 _WORDINGS = {feature.value: feature.wording for feature in Feature}

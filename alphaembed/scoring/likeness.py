@@ -2,7 +2,17 @@
 
 from typing import Any, TypeAlias
 
-from alphaembed.embedding.alphabet import BLURRED, ONE_LETTER, READINGS, SAME_FINAL, SAME_INITIAL, Alphabet, row_of
+from alphaembed.embedding.alphabet import (
+    BIT_PLANES,
+    BLURRED,
+    NO_CORNERS,
+    ONE_LETTER,
+    READINGS,
+    SAME_FINAL,
+    SAME_INITIAL,
+    Alphabet,
+    row_of,
+)
 from alphaembed.names.tokens import code_of
 from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.features import Shape, Sound, Use, add
@@ -21,9 +31,9 @@ _ALIKE_OUTLINES, _ALIKE_STROKES = 0.5, 0.75
 
 # A sequence of strokes or of Cangjie letters is stored as its length, and then five bit planes: bit p of a plane is
 # one bit of the symbol at position p.
-_LENGTH, _FIRST_PLANE, _PLANES = 0, 1, 5
+_LENGTH, _FIRST_PLANE = 0, 1
 # A four-corner code has a hexadecimal digit for each corner.
-_CORNERS, _LOWEST_BIT_OF_EACH_CORNER, _NO_CORNERS = 4, 0x1111, 32767
+_CORNERS, _LOWEST_BIT_OF_EACH_CORNER = 4, 0x1111
 # A value of `Usage` packs two bytes, each in fortieths.
 _USAGE_BITS, _USAGE_MASK, _USAGE_SCALE = 8, 0xFF, 40
 
@@ -121,7 +131,7 @@ def _overlap(left: Ints, right: Ints) -> float:
     for position in range(right[_LENGTH]):
         # Narrow the positions of `left` down, plane by plane, to those that hold this symbol of `right`.
         equal = every_position
-        for plane in range(_FIRST_PLANE, _FIRST_PLANE + _PLANES):
+        for plane in range(_FIRST_PLANE, _FIRST_PLANE + BIT_PLANES):
             equal &= left[plane] if (right[plane] >> position) & 1 else ~left[plane]
         unmatched = ((unmatched + (unmatched & equal)) | (unmatched & ~equal)) & every_position
     common = left[_LENGTH] - popcount(unmatched)
@@ -130,7 +140,7 @@ def _overlap(left: Ints, right: Ints) -> float:
 
 @inline
 def _share_of_corners(typed: int, meant: int) -> float:
-    if typed == _NO_CORNERS:
+    if typed == NO_CORNERS:
         return 0.0
     bits = typed ^ meant
     differing = popcount((bits | bits >> 1 | bits >> 2 | bits >> 3) & _LOWEST_BIT_OF_EACH_CORNER)

@@ -12,7 +12,7 @@ from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import Names
 from alphaembed.scoring.adjustments import OTHER_MARKS_ODDS
 from alphaembed.scoring.candidates import score_of
-from alphaembed.scoring.ranking import EXACT, NO_DETAILS, NO_ODDS, Details, score
+from alphaembed.scoring.ranking import CERTAIN, NO_DETAILS, Details, score
 from graphs.kernels import Floats
 
 
@@ -32,7 +32,7 @@ def compare(model: Model, queries: Sequence[str], names: Sequence[str]) -> list[
     odds = compare_tokens(model, tokenise(queries, lexicon), tokenise(names, lexicon)).tolist()
     typed, listed = marks_by_row(queries), marks_by_row(names)
     for row in {*typed, *listed}:
-        if odds[row] >= EXACT and typed.get(row) != listed.get(row):
+        if odds[row] == CERTAIN and typed.get(row) != listed.get(row):
             odds[row] = OTHER_MARKS_ODDS
-    scores = [1.0 if each >= EXACT else 0.0 if each <= NO_ODDS else score_of(each) for each in odds]
+    scores = [1.0 if each == CERTAIN else score_of(each) for each in odds]
     return list(np.array(scores, np.float32).tolist())

@@ -13,9 +13,10 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.names.kinds import FORMAL
-from alphaembed.names.tokens import KNOWN, LATIN, PLACE, Names, code_of, kinds_in
+from alphaembed.names.tokens import KNOWN, LATIN, PLACE, Names, code_of, kinds_in, span_of
 from alphaembed.scoring.edits import NOWHERE
 from alphaembed.scoring.features import NAME, QUERY, SIZE, Feature
+from alphaembed.scoring.pairs import compare_tokens
 from alphaembed.scoring.qualifier_rules import (
     Compared,
     after_legal_form,
@@ -25,8 +26,7 @@ from alphaembed.scoring.qualifier_rules import (
     is_translation,
     stretch_end,
 )
-from alphaembed.scoring.ranking import REASONS, Details, span_of
-from alphaembed.scoring.searcher import compare_tokens
+from alphaembed.scoring.ranking import REASONS, Details
 from graphs.kernels import Ints, inline, kernel
 
 # A character with one of these reasons has neither an equal nor a likely typo in the other name.

@@ -1,5 +1,6 @@
 """The scoring kernel: aligns each query with its candidates, measures the features, and asks the ranker."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,8 @@ from alphaembed.embedding.pinyin import find_syllables, new_syllable_table
 from alphaembed.embedding.statistics import Statistics, count_of
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
-from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name
+from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name, span_of
+from alphaembed.scoring.adjustments import UNRELATED_PENALTY
 from alphaembed.scoring.alignment import align
 from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
 from alphaembed.scoring.edit_distance import EditTable, new_edit_table
@@ -29,13 +31,8 @@ from alphaembed.scoring.words import measure_words, new_changed_words
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
 from graphs.kernels.lanes import aligned_rows
 
-# The log odds of the very same name, and of a slot with no candidate.
-EXACT, NO_ODDS = 1000.0, -1e9
-# Only a name or alias that is written just as it is listed reaches these.
-LISTED_ODDS = EXACT / 4
-# Those of a name that folds to the same letters, but has other marks.
-OTHER_MARKS_ODDS = 20.0
-_UNRELATED = 30
+# The log odds of the very same text, and of a slot with no candidate. The ranker is asked about neither.
+CERTAIN, IMPOSSIBLE = math.inf, -math.inf
 
 # `Feature.LIST_SIZE` is 0 at the usual size, and treats any shorter list as one of the least size.
 _LEAST_LIST_SIZE, _USUAL_LIST_SIZE = 300, 3e4
@@ -141,10 +138,10 @@ def _score(
             entry = candidates[row, slot]
             name = side_of(names.tokens[span_of(names, entry)], scratch.name_storage)
             if not len(query.tokens) or not len(name.tokens):
-                odds[row, slot] = NO_ODDS
+                odds[row, slot] = IMPOSSIBLE
                 continue
             if _is_same_text(query.tokens, name.tokens):
-                odds[row, slot] = EXACT
+                odds[row, slot] = CERTAIN
                 continue
 
             # Alignment reads letters as characters in one direction only, so a Latin name plays the query's part.
@@ -160,21 +157,14 @@ def _score(
             _measure_alignment(alphabet, lexicon.places, statistics, typed, listed, scratch)
 
             odds[row, slot] = log_odds(network, features, scratch.active, scratch.hidden)
-            # The ranker never sees names with nothing in common, which only make up the numbers.
             if features[F.LONGEST_RUN.value] == 0:
-                odds[row, slot] -= _UNRELATED
+                odds[row, slot] -= UNRELATED_PENALTY
 
             if len(details.features):
                 _copy_features(features, details.features[row, slot])
             if len(details.query_trace):
                 _copy_trace(query, details.query_trace, queries.starts[row])
                 _copy_trace(name, details.name_trace, names.starts[entry])
-
-
-@inline
-def span_of(names: Names, row: int) -> slice:
-    """Where a name's tokens are. Row -1, which stands for an empty slot, has none."""
-    return slice(names.starts[max(row, 0)], names.starts[row + 1])
 
 
 @inline

@@ -6,7 +6,7 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.names.fingerprints import core_hash
-from alphaembed.names.tokens import Names, prefetch_name
+from alphaembed.names.tokens import Names, prefetch_name, span_of
 from alphaembed.scoring.adjustments import ALIAS_PENALTY, LATER_BLOCK_GAP, OTHER_MARKS_ODDS
 from alphaembed.scoring.candidates import (
     BEST_INEXACT_SCORE,
@@ -18,7 +18,7 @@ from alphaembed.scoring.candidates import (
 )
 from alphaembed.scoring.entries import Entries
 from alphaembed.scoring.queries import Queries
-from alphaembed.scoring.ranking import EXACT, NO_ODDS, score
+from alphaembed.scoring.ranking import CERTAIN, IMPOSSIBLE, score
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
 
 _score_of = inline(score_of)
@@ -42,7 +42,7 @@ def score_shortlists(
 
 def _tell_marks_apart(queries: Queries, entries: Entries, shortlists: Ints, odds: Floats) -> None:
     """The ranker compares folded names, so it takes A+ for the very same text as A."""
-    rows, slots = np.nonzero(odds >= EXACT)
+    rows, slots = np.nonzero(odds == CERTAIN)
     listed = entries.marks_of(shortlists[rows, slots]) if len(rows) else {}
     if queries.marks or listed:
         differing = [at for at, row in enumerate(rows.tolist()) if queries.marks.get(row) != listed.get(at)]
@@ -72,9 +72,9 @@ def _fill(
             if slot > 0 and blocks[slot] != blocks[slot - 1]:
                 ceiling = lowest - np.float32(LATER_BLOCK_GAP)
             entry, odds = shortlists[row, slot], ranker_odds[row, slot]
-            if odds <= NO_ODDS:
+            if odds == IMPOSSIBLE:
                 continue
-            if odds < EXACT:
+            if odds < CERTAIN:
                 odds = min(np.float32(odds - ALIAS_PENALTY) if is_alias[entry] else odds, ceiling)
                 lowest = min(lowest, odds)
                 exactness, likeness = INEXACT, _score_of(float(odds))
@@ -85,7 +85,7 @@ def _fill(
             candidates.part[row, slot] = part
             candidates.entry[row, slot] = entry
             candidates.identity[row, slot] = identities[entry]
-            candidates.core[row, slot] = core_hash(names.tokens[names.starts[entry] : names.starts[entry + 1]])
+            candidates.core[row, slot] = core_hash(names.tokens[span_of(names, entry)])
             candidates.exactness[row, slot] = exactness
             candidates.odds[row, slot] = odds
             candidates.score[row, slot] = likeness

@@ -9,8 +9,8 @@ from alphaembed.embedding import statistics as counted
 from alphaembed.embedding.alphabet import Alphabet, row_of
 from alphaembed.embedding.statistics import Statistics, character_unit, count_at, expect, word_unit
 from alphaembed.names.numbers import numeral_of
-from alphaembed.names.tokens import KNOWN, OPTIONAL, code_of, is_letter, word_end
-from alphaembed.scoring.edits import NOWHERE, TYPO, Side, word_begin
+from alphaembed.names.tokens import KNOWN, OPTIONAL, code_of, is_letter, word_begin, word_end
+from alphaembed.scoring.edits import NOWHERE, TYPO, Side
 from alphaembed.scoring.familiarity import request_count
 from alphaembed.scoring.features import NAME, QUERY, Context, Position, Surprise, add, by_side, information_of
 from alphaembed.scoring.features import Feature as F

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from alphaembed.lazy import exports
 
 if TYPE_CHECKING:
-    from alphaembed.tables.cell_kinds import header_key, meaning
+    from alphaembed.tables.cell_kinds import header_key, header_meaning
     from alphaembed.tables.limits import Limits
     from alphaembed.tables.numbered_texts import TableTexts
     from alphaembed.tables.reading.edge_list import read_edge_list
@@ -32,7 +32,7 @@ __all__ = [
     "files_in",
     "frame_for",
     "header_key",
-    "meaning",
+    "header_meaning",
     "parse_table",
     "read_edge_list",
     "read_lines",
@@ -46,7 +46,7 @@ __all__ = [
 __getattr__ = exports(
     __name__,
     {
-        "cell_kinds": ["header_key", "meaning"],
+        "cell_kinds": ["header_key", "header_meaning"],
         "limits": ["Limits"],
         "numbered_texts": ["TableTexts"],
         "reading.edge_list": ["read_edge_list"],

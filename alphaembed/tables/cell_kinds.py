@@ -70,14 +70,14 @@ def header_key(header: str) -> str:
     return re.sub(r"[\s_\-*:\u200b\ufeff]", "", unicodedata.normalize("NFKC", header).casefold())
 
 
-def meaning(header: str) -> str:
+def header_meaning(header: str) -> str:
     """A header's key without a closing note, as in 供应商名称（必填）."""
     return _CLOSING_BRACKET.sub("", header_key(header[:_MAX_EXAMINED]))
 
 
 def is_name_header(cell: str, chosen_column: str | None = None) -> bool:
     """True for 供应商名称 and for the header that the user chose, and false for 金额."""
-    key = meaning(cell)
+    key = header_meaning(cell)
     if COMPANY_HEADER.fullmatch(key) or GENERIC_HEADER.fullmatch(key):
         return True
     return header_key(cell) == header_key(chosen_column) if chosen_column else False
@@ -89,7 +89,7 @@ def is_header_word(cell: str) -> bool:
         camel_case_apart = re.sub("(?<=[a-z])(?=[A-Z])", " ", cell[:_MAX_EXAMINED])
         words = re.findall("[a-z]+", camel_case_apart.lower())
         return 0 < len(words) <= _MAX_ENGLISH_HEADER_WORDS and bool(_LAST_WORD_OF_ENGLISH_HEADER.fullmatch(words[-1]))
-    return "有限" not in cell and bool(_ANY_HEADER.search(meaning(cell)))
+    return "有限" not in cell and bool(_ANY_HEADER.search(header_meaning(cell)))
 
 
 def is_organisation(cell: str) -> bool:

@@ -70,7 +70,7 @@ def _meanings(headers: Sequence[str]) -> dict[str, str]:
     """A repeated header, which the reader renamed `name_2`, means the same as the first."""
     present = set(headers)
     stems = {header: header.removesuffix("_2") for header in headers}
-    return {header: kinds.meaning(stem if stem in present else header) for header, stem in stems.items()}
+    return {header: kinds.header_meaning(stem if stem in present else header) for header, stem in stems.items()}
 
 
 def _without_account_holder(columns: list[_Column], meanings: dict[str, str]) -> list[_Column]:

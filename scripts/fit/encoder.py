@@ -13,7 +13,7 @@ import torch
 
 from alphaembed.embedding import encoder
 from alphaembed.embedding.encoder import HIDDEN, Weighting, make_encoding
-from alphaembed.embedding.encoder_terms import (
+from alphaembed.embedding.encoder_inputs import (
     BLOCKS,
     COMPONENTS,
     DIMENSIONS,

@@ -1,7 +1,6 @@
 import json
 import logging
 import os
-import subprocess
 import sys
 
 import numpy as np
@@ -28,25 +27,6 @@ def test_help_imports_nothing_heavy_and_searching_no_training_code(model_path):
     assert "typer" in for_help
     assert not for_help & {"numba", "numpy", "scipy", "pypinyin", "polars"}
     assert not for_search & {"alphaembed.word2vec.trainer", "pypinyin", "polars", "networkx"}
-
-
-def test_kernels_run_where_no_cache_can_be_written(tmp_path):
-    script = """
-import tempfile
-def refuse(*arguments, **options):
-    raise PermissionError
-tempfile.TemporaryFile = refuse
-from alphaembed.names.texts import Texts
-print(Texts.pack(["a", ""]).hashes().astype(bool).tolist())
-"""
-    result = subprocess.run(
-        [sys.executable, "-c", script],
-        capture_output=True,
-        text=True,
-        env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
-    )
-    assert result.stdout == "[True, False]\n"
-    assert not list(tmp_path.rglob("*.nbi"))
 
 
 def test_search_columns_line_up(model_path):

@@ -27,12 +27,6 @@ RIGHT = pl.DataFrame(
 )
 
 
-@pytest.fixture
-def no_training(monkeypatch, index):
-    """The right frame is indexed with the shared model, in the tests of how its values are carried."""
-    monkeypatch.setattr("alphaembed.jobs.build.train_model", lambda *arguments: index.model)
-
-
 def convert(frame, kind):
     if kind == "pandas":
         pytest.importorskip("pandas")

@@ -12,8 +12,8 @@ from rapidfuzz.distance import LCSseq
 from alphaembed.names.parser import tokenise
 from alphaembed.scoring import network
 from alphaembed.scoring.features import CEILING, COLUMNS, SIZE, Feature
+from alphaembed.scoring.pairs import compare_tokens
 from alphaembed.scoring.ranking import Details
-from alphaembed.scoring.searcher import compare_tokens
 from graphs.characters import common_characters
 
 PIECES = st.sampled_from("中国 工商 银行 腾讯 科技 深圳 有限公司 第三 12 中学 分行 华 迅 teng xun Bank Ltd （".split())  # noqa: SIM905
@@ -23,7 +23,7 @@ TEXTS = st.lists(PIECES, min_size=1, max_size=6).map(" ".join).filter(lambda tex
 def measured(index, queries, names):
     details = Details(np.zeros((len(queries), 1, SIZE), np.float32))
     sides = (tokenise(texts, index.model.tables.lexicon) for texts in (queries, names))
-    return compare_tokens(index.model, *sides, details)["odds"][:, 0], details.features[:, 0]
+    return compare_tokens(index.model, *sides, details), details.features[:, 0]
 
 
 def test_every_feature_has_been_fitted():

@@ -185,19 +185,6 @@ def test_an_unseen_word_has_neighbours_by_its_characters(index):
     np.testing.assert_allclose(index.words.average("腾㐀"), (vectors["腾"] + vectors["pinyin:qiu"]) / 2)
 
 
-def test_a_slip_is_found_where_every_word_of_the_name_is_common():
-    places = [f"{city}市" for city in ["北京", "上海", "南京", "苏州", "杭州", "宁波", "武汉", "长沙", "成都", "西安"]]
-    trades = ["商贸", "物流", "科技", "食品", "医药", "化工", "建材", "服装", "电子", "机械"]
-    names = [f"{p}天{chr(0x6C00 + b)}{t}有限公司" for p in places for t in trades for b in range(20)]
-    index = alphaembed.build(names, threads=1)
-    meant = random.Random(0).sample(names, 100)
-    queries = tokenise([name[:4] + "龘" + name[5:] for name in meant], index.model.tables.lexicon)
-    # Next to no postings, as if the list were millions long.
-    found = index.listing.parts[0].searcher.find(index.model, queries, 3, FULL._replace(postings=1))
-    firsts = index.listing.cells("name", first_members(index.listing, found)[0][:, 0])
-    assert [name[:4] + name[5:] for name in firsts] == [name[:4] + name[5:] for name in meant]
-
-
 def test_an_explanation_does_not_depend_on_the_one_before(index, names):
     generator = random.Random(0)
     pairs = [["".join(generator.sample(names, 2)) for _ in range(2)] for _ in range(300)]

@@ -4,6 +4,7 @@ A frame of pairs has the `_SIDE` columns of one row, and those of the other with
 the name of a `Reason`, or null if the pair is listed only because the names are alike.
 """
 
+import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -13,19 +14,20 @@ import polars as pl
 from alphaembed.embedding.model import Model
 from alphaembed.jobs.dedupe.spellings import Spellings
 from alphaembed.messages import Message, Reason
-from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.marks import with_marks
 from alphaembed.names.tokens import Names
 from alphaembed.progress import progress
 from alphaembed.records.keys import Key, as_keys
+from alphaembed.retrieval.retriever import TWINS
 from alphaembed.scoring.entries import make_entries
 from alphaembed.scoring.explanation import describe, explain
-from alphaembed.scoring.searcher import TWINS, Searcher, compare, settle
+from alphaembed.scoring.pairs import compare
+from alphaembed.scoring.ranking import score
 from graphs.kernels import parallel, spans
 
-# Each name finds itself, and two others.
-_NEAREST = 3
-_LEAST_CHANCE = 0.1
+# Two names are listed for review from a chance of one in ten that they are one company's.
+_LEAST_ODDS = math.log(1 / 9)
 _SIDE = ("row", "cell", "name", "group", "cluster", "group_key")
 
 
@@ -145,7 +147,7 @@ def _with_similar_names(model: Model, rows: pl.DataFrame, spellings: Spellings, 
     sides = rows.unique("spelling", keep="first").select("spelling", *_SIDE)
     pairs = _near_twins(model, spellings, threads).join(sides, "spelling")
     pairs = pairs.join(sides, left_on="other", right_on="spelling")
-    return pairs.sort("chance", "spelling", "other", descending=[True, False, False])
+    return pairs.sort("odds", "spelling", "other", descending=[True, False, False])
 
 
 def _keys_differ(keys: pl.Series, others: pl.Series) -> pl.Series:
@@ -155,20 +157,20 @@ def _keys_differ(keys: pl.Series, others: pl.Series) -> pl.Series:
 
 def _near_twins(model: Model, spellings: Spellings, threads: int | None) -> pl.DataFrame:
     tokens, marks, _ = spellings
-    count, identities = len(tokens.starts) - 1, with_marks(fingerprints(tokens)[0], marks)
+    count, identities = len(tokens.starts) - 1, with_marks(fingerprints(tokens)[TEXT_HASH], marks)
     indexed, entry_of = make_entries(model, tokens, identities, np.zeros(count, bool), threads, marks)
-    searcher, listed, spelling_of = Searcher(indexed), indexed.names, np.argsort(entry_of)
+    retriever, spelling_of = indexed.retriever(), np.argsort(entry_of)
 
     def twins(entries: slice) -> pl.DataFrame:
-        queries = Names(listed.tokens, listed.starts[entries.start : entries.stop + 1])
-        found = searcher.find(model, queries, _NEAREST, TWINS)
-        # Each pair on its own: beside the name itself, no twin would have a chance.
-        settle(found.reshape(-1, 1))
-        is_other = found["entry"] != np.arange(entries.start, entries.start + len(found))[:, None]
-        row, column = np.nonzero((found["score"] >= 0) & is_other & (found["confidence"] >= _LEAST_CHANCE))
-        bar.update(len(found))
-        ends = {"spelling": spelling_of[entries][row], "other": spelling_of[found["entry"][row, column]]}
-        return pl.DataFrame(ends | {"chance": found["confidence"][row, column]})
+        names = Names(indexed.names.tokens, indexed.names.starts[entries.start : entries.stop + 1])
+        shortlists = retriever.shortlist(model, names, TWINS.shortlist, TWINS)
+        # Each pair is judged on its own odds: beside the name itself, no twin would have any confidence.
+        odds = score(model, names, indexed.names, indexed.obscurity, shortlists)
+        is_another = shortlists != np.arange(entries.start, entries.stop)[:, None]
+        row, slot = np.nonzero(is_another & (odds >= _LEAST_ODDS))
+        bar.update(len(shortlists))
+        ends = {"spelling": spelling_of[entries][row], "other": spelling_of[shortlists[row, slot]]}
+        return pl.DataFrame(ends | {"odds": odds[row, slot]})
 
     with progress("Comparing", count, "names") as bar:
         return pl.concat(parallel(twins, spans(count, 4096), threads))

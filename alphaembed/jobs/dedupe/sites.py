@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from alphaembed.matching.places import conflict
+from alphaembed.matching.sites import conflict
 from alphaembed.names.parser import parse
 
 # Each place is compared with at most this many of its company's, so a name with thousands of addresses stays quick.

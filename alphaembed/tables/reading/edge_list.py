@@ -10,7 +10,7 @@ from typing import NamedTuple
 from alphaembed.errors import InputError
 from alphaembed.messages import Problem
 from alphaembed.progress import log
-from alphaembed.tables.cell_kinds import meaning
+from alphaembed.tables.cell_kinds import header_meaning
 from alphaembed.tables.file_names import source_name
 from alphaembed.tables.limits import Limits
 from alphaembed.tables.reading.decoding import check_line_lengths, decode
@@ -126,12 +126,12 @@ def _is_above_numbers(first: _Row, rest: list[_Row]) -> bool:
 
 def _has_header_words(row: _Row) -> bool:
     """True for `from,to` and `甲方,乙方`, and false for `甲方,腾讯`."""
-    has_source = any(_SOURCE_HEADER.fullmatch(meaning(cell)) for cell in row.cells)
-    return has_source or all(_NODE_HEADER.fullmatch(meaning(cell)) for cell in row.nodes)
+    has_source = any(_SOURCE_HEADER.fullmatch(header_meaning(cell)) for cell in row.cells)
+    return has_source or all(_NODE_HEADER.fullmatch(header_meaning(cell)) for cell in row.nodes)
 
 
 def _find_columns(header: list[str], rows: list[_Row]) -> _Columns:
-    meanings = [meaning(cell) for cell in header]
+    meanings = [header_meaning(cell) for cell in header]
     positions = [position for position, word in enumerate(meanings) if word not in _ROW_INDEX_HEADERS]
 
     def headed(pattern: re.Pattern[str]) -> list[int]:

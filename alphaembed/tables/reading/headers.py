@@ -11,7 +11,14 @@ from typing import NamedTuple
 from alphaembed.errors import InputError
 from alphaembed.messages import Notice, Problem
 from alphaembed.progress import log
-from alphaembed.tables.cell_kinds import BARE_PARTY, is_header_word, is_name_header, is_organisation, is_value, meaning
+from alphaembed.tables.cell_kinds import (
+    BARE_PARTY,
+    header_meaning,
+    is_header_word,
+    is_name_header,
+    is_organisation,
+    is_value,
+)
 from alphaembed.tables.reading.options import ReadOptions
 
 HEAD_ROWS = 50  # The header is looked for in this many rows.
@@ -117,7 +124,7 @@ def _unrepeated_header_words(row: _Row, head: _Head) -> set[int]:
 
 def _has_specific_name_header(row: _Row, words: set[int]) -> bool:
     """True for 供应商名称, which can only be a header, and false for 供应商, which may be data."""
-    return any(not BARE_PARTY.fullmatch(meaning(row.cells[column])) for column in words & row.name_headers)
+    return any(not BARE_PARTY.fullmatch(header_meaning(row.cells[column])) for column in words & row.name_headers)
 
 
 def _is_worded_as_header(row: _Row, head: _Head) -> bool:
