@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from alphaembed.embedding.alphabet import SYLLABLE_BITS, Alphabet, row_of
 from alphaembed.embedding.units import is_content
-from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.tokens import (
     ANNOTATION_SHIFT,
     CODE,
@@ -165,7 +165,7 @@ def surprise_of(token: int) -> float:
 
 def count(names: Names, threads: int | None) -> Counted:
     """The result is the same for the same distinct names, whatever their order."""
-    hashes, rows = np.unique(fingerprints(names)[0], return_index=True)
+    hashes, rows = np.unique(fingerprints(names)[TEXT_HASH], return_index=True)
     rows = np.sort(rows[hashes != 0][:SAMPLE])
     lengths = np.diff(names.starts)[rows]
     thinning = 1 + int(lengths.sum()) // _MOST_UNTHINNED

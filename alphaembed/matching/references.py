@@ -16,10 +16,10 @@ from alphaembed.matching.questions import spellings
 from alphaembed.messages import Message, Reason
 from alphaembed.records.columns import SEPARATOR
 from alphaembed.records.listing import Listing
+from alphaembed.records.rows import is_row_number
 
 _LABEL = re.compile(r"(?P<name>.+?) \[(?P<id>.+?)\](?:; |$)", re.DOTALL)
 _STAMP = re.compile(r"\[(?P<id>\d+)\] (?P<stamp>\w+)")
-_ROW_NUMBER = re.compile("[1-9][0-9]{0,11}")
 # In a stamp, this follows the digest of the key.
 _KEY_END = "_"
 
@@ -164,7 +164,7 @@ class Resolver:
         """A record that was added without an id, to a list that has ids, gets # and its row number."""
         if reference.stamp or reference.id.startswith("#"):
             return True
-        return not self._listing.own_ids and bool(_ROW_NUMBER.fullmatch(reference.id))
+        return not self._listing.own_ids and is_row_number(reference.id)
 
     def _with_id_and_name(self, reference: Reference) -> list[int]:
         """The records with this id that still have this name. A renamed one counts if the old name is an alias."""
@@ -186,7 +186,7 @@ class Resolver:
 
     def _was_removed(self, reference: Reference) -> bool:
         """Until a rebuild, a row number is never given again. So one that the list has passed, but lacks, is gone."""
-        is_vacant = bool(_ROW_NUMBER.fullmatch(reference.id)) and not self._with_id[reference.id]
+        is_vacant = is_row_number(reference.id) and not self._with_id[reference.id]
         return is_vacant and not self._listing.own_ids and int(reference.id) <= self._listing.rows
 
     def _has_moved(self, reference: Reference) -> bool:

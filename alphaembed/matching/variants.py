@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.kinds import SAME_FORM
 from alphaembed.names.marks import with_marks
 from alphaembed.names.tokens import BRANCH, CODE, FORM, OPTIONAL, PLACE, Names, fields_of
@@ -27,7 +27,7 @@ def same_company(names: Names, marks: dict[int, str]) -> Ints:
     omissible = (fields_of(names.tokens) == FORM) | ((names.tokens & _PLACE_SUFFIX) == _PLACE_SUFFIX)
     # A skeleton is a name without all that may be left out. Only names with one skeleton can be one company.
     before = np.concatenate([[0], np.cumsum(~omissible)])
-    skeletons = fingerprints(Names(names.tokens[~omissible], before[names.starts]))[0]
+    skeletons = fingerprints(Names(names.tokens[~omissible], before[names.starts]))[TEXT_HASH]
     _, family, sizes = np.unique(with_marks(skeletons, marks), return_inverse=True, return_counts=True)
     families = defaultdict(list)
     for name in np.flatnonzero(sizes[family] > 1).tolist():

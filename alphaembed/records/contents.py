@@ -53,11 +53,9 @@ def read_listing(manifest: Manifest, reader: FolderReader) -> Listing:
 
 def read_empty_listing(manifest: Manifest) -> Listing:
     """All that is known of the list but its records."""
-    source = SourceColumns.from_json(manifest["columns"])
     return Listing(
         rows=manifest["rows"],
-        headers=source.kept,
         ignored_keys=frozenset(manifest["ignored_keys"]),
         own_ids=manifest["own_ids"],
-        source=source,
+        source=SourceColumns.from_json(manifest["columns"]),
     )

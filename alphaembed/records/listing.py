@@ -48,17 +48,20 @@ class Listing:
     parts: tuple[Part, ...] = ()
     # How many rows were ever offered, so that row numbers are not reused.
     rows: int = 0
-    # The headers of the kept columns.
-    headers: tuple[str, ...] = ()
     # Keys that turned out to be placeholders. They count as blank, in records and in queries.
     ignored_keys: frozenset[str] = frozenset()
     # True once the user has given ids, even 1, 2, 3. Until then an id is only a row number, which a rebuild may shift.
     own_ids: bool = False
-    # The columns that the command line read, and reads again to add records.
+    # The columns that the command line read, and reads again to add records. Of a list from Python, only the kept ones.
     source: SourceColumns = NO_COLUMNS
 
     def __len__(self) -> int:
         return sum(part.size for part in self.parts)
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        """The headers of the kept columns."""
+        return self.source.kept
 
     @cached_property
     def firsts(self) -> list[int]:
@@ -159,7 +162,7 @@ class Listing:
     def plus(self, model: Model, batch: Batch, threads: int | None, *, own_ids: bool = False) -> "Listing":
         """The list with the batch's records after its own. `own_ids` says that their ids were given by the user."""
         source = self.source._replace(kept=batch.headers)
-        grown = replace(self, rows=self.rows + batch.rows, headers=batch.headers, source=source)
+        grown = replace(self, rows=self.rows + batch.rows, source=source)
         if not batch.records.size:
             return grown
         self._check_ids_are_new(batch.records)

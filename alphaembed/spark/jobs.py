@@ -40,6 +40,7 @@ from alphaembed.records.columns import SEPARATOR, Record
 from alphaembed.records.keys import placeholders
 from alphaembed.records.listing import Listing
 from alphaembed.records.rows import alias_text, as_text
+from alphaembed.records.source import SourceColumns
 from alphaembed.spark import tasks
 from alphaembed.tables.frames import refuse_repeated
 from alphaembed.tables.table import Table, input_renames
@@ -47,7 +48,10 @@ from graphs.edges import Edges
 
 NAMES_PER_SHARD = 2_000_000
 _TYPES = {pl.Int64: LongType(), pl.Float64: DoubleType(), pl.String: StringType()}
+# Placeholder keys are judged from this many names for each key, and a sample of this many keys that look sound.
 _NAMES_PER_KEY, _KEYS_SAMPLED = 200, 1000
+# Among this many numbers for each partition, some number is all but sure to hash to every one.
+_LABELS_TRIED = 64
 
 
 def train(
@@ -68,8 +72,8 @@ def train(
     characters, parents = counts.drop_nulls("character"), counts.drop_nulls("parent").sort("parent")
     in_brands = np.zeros(CODE_POINTS, np.int64)
     in_brands[characters["character"].to_numpy()] = characters["count"]
-    kinds = (np.uint8, np.str_, np.uint8, np.str_, np.float32)
-    linked = Edges(*(column.to_numpy().astype(kind) for column, kind in zip(edges, kinds, strict=True)))
+    dtypes = (np.uint8, np.str_, np.uint8, np.str_, np.float32)
+    linked = Edges(*(column.to_numpy().astype(dtype) for column, dtype in zip(edges, dtypes, strict=True)))
     branches = Parents(parents["parent"].to_numpy().copy(), parents["count"].to_numpy().copy())
     distinct = names.select(_text(names, column).alias("name")).distinct()
     sample = tokenise(
@@ -82,7 +86,7 @@ def encode(index: Index, names: DataFrame, column: str = "name") -> DataFrame:
     """`names` with a `vector` column, ready for `.write.parquet`."""
     refuse_repeated(names.columns)
     _text(names, column)
-    position, model = names.columns.index(column), names.sparkSession.sparkContext.broadcast(_light(index))
+    position, model = names.columns.index(column), names.sparkSession.sparkContext.broadcast(_without_graph(index))
     names = names.withColumnsRenamed(input_renames(names.columns, ["vector"]))
     field = StructField("vector", ArrayType(FloatType()), metadata={"alphaembed_model": index.model.id})
     return names.mapInArrow(
@@ -130,14 +134,14 @@ def match(
         _joined(names, place_columns).alias("place"),
         _joined(names, keep_columns, SEPARATOR).alias("kept"),
     )
-    asked = _text(queries, query_column), _joined(queries, query_key_column), _joined(queries, query_place_columns)
+    row_cells = _text(queries, query_column), _joined(queries, query_key_column), _joined(queries, query_place_columns)
     listing = Listing(
-        headers=_several(keep_columns),
+        source=SourceColumns(kept=_several(keep_columns)),
         ignored_keys=_placeholders(records) if key_column else frozenset(),
         own_ids=True,
     )
     options: dict[str, Any] = {"k": k, "min_confidence": min_confidence, "explain": explain}
-    plan = tasks.Job(_light(index), listing, options)
+    plan = tasks.Job(_without_graph(index), listing, options)
     if tables := decision_tables(decisions, query_column):
         mentioned = _mentioned(plan, records, tables)
         options["decisions"] = read_decisions(
@@ -145,44 +149,48 @@ def match(
         )
     job = names.sparkSession.sparkContext.broadcast(plan)
 
-    work = _deal(records, queries.select(*asked).toDF(*tasks.ASKED).distinct(), shards)
+    work = _deal(records, queries.select(*row_cells).toDF(*tasks.ROW_FIELDS).distinct(), shards)
     found = work.mapInArrow(lambda batches: tasks.search_shards(job.value, batches), tasks.SHORTLISTS)
-    found = found.groupBy(*tasks.ASKED).agg(sql.collect_list("records").alias("records"))
+    found = found.groupBy(*tasks.ROW_FIELDS).agg(sql.collect_list("records").alias("records"))
     added = result_schema(listing.headers)
-    fields = [(field, StringType()) for field in tasks.ASKED] + [
+    fields = [(field, StringType()) for field in tasks.ROW_FIELDS] + [
         (name, _TYPES[type(kind)]) for name, kind in added.items()
     ]
     verdicts = found.mapInArrow(
         lambda batches: tasks.decide(job.value, batches), StructType([StructField(*field) for field in fields])
     )
 
-    on = [f"alphaembed_{field}" for field in tasks.ASKED]
-    inputs = queries.withColumns(dict(zip(on, asked, strict=True)))
+    on = [f"alphaembed_{field}" for field in tasks.ROW_FIELDS]
+    inputs = queries.withColumns(dict(zip(on, row_cells, strict=True)))
     inputs = inputs.withColumnsRenamed(input_renames(queries.columns, list(added)))
     return inputs.join(verdicts.toDF(*on, *added), on, "left").drop(*on)
 
 
-def _deal(records: DataFrame, asked: DataFrame, shards: int) -> DataFrame:
+def _deal(records: DataFrame, rows: DataFrame, shards: int) -> DataFrame:
     """A partition for each shard, with its records and then its queries."""
     spark = records.sparkSession
     # Spare cores each take a copy of a shard, and a share of the queries.
     copies = max(spark.sparkContext.defaultParallelism // shards, 1)
 
-    def own(parts: int) -> Column:
+    def its_own(parts: int) -> Column:
         return sql.pmod(sql.xxhash64("name"), sql.lit(parts)).cast("int")
 
-    def every(parts: int) -> Column:
+    def each_of(parts: int) -> Column:
         return sql.explode(sql.sequence(sql.lit(0), sql.lit(parts - 1)))
 
     records = records.select(
-        "*", own(shards).alias("part"), every(copies).alias("copy"), sql.lit(False).alias("is_query")
+        "*", its_own(shards).alias("part"), each_of(copies).alias("copy"), sql.lit(False).alias("is_query")
     )
-    asked = asked.select("*", every(shards).alias("part"), own(copies).alias("copy"), sql.lit(True).alias("is_query"))
+    rows = rows.select(
+        "*", each_of(shards).alias("part"), its_own(copies).alias("copy"), sql.lit(True).alias("is_query")
+    )
     # Spark places rows by hash, so each shard is labelled with a number that hashes to a partition of its own.
     tasks_in_all = shards * copies
-    numbers = spark.range(64 * tasks_in_all, numPartitions=1).groupBy(sql.pmod(sql.hash("id"), sql.lit(tasks_in_all)))
-    labels = sql.array(*(sql.lit(row[1]).cast("long") for row in sorted(numbers.agg(sql.min("id")).collect())))
-    work = records.unionByName(asked, allowMissingColumns=True)
+    numbers = spark.range(_LABELS_TRIED * tasks_in_all, numPartitions=1).groupBy(
+        sql.pmod(sql.hash("id"), sql.lit(tasks_in_all))
+    )
+    labels = sql.array(*(sql.lit(label).cast("long") for _, label in sorted(numbers.agg(sql.min("id")).collect())))
+    work = records.unionByName(rows, allowMissingColumns=True)
     work = work.select(*Record._fields, "is_query", labels[sql.col("part") * copies + sql.col("copy")].alias("shard"))
     return work.repartition(tasks_in_all, "shard").sortWithinPartitions("shard", "is_query", sql.length("id"), "id")
 
@@ -255,8 +263,8 @@ def _joined(
     return sql.concat_ws(separator, *cells) if columns else sql.lit("")
 
 
-def _light(index: Index) -> Model:
-    """The model without its graph, which executors never need."""
+def _without_graph(index: Index) -> Model:
+    """Executors never need the graph, and it is most of what would be broadcast."""
     tables = index.model.tables
     nodes = Nodes._make(
         part.take(np.zeros(0, np.int64)) if isinstance(part, tuple) else part[:0] for part in tables.nodes

@@ -27,11 +27,12 @@ from alphaembed.records.segment import make_segment
 from graphs.edges import Style, word_edges
 
 Batches = Iterator[pyarrow.RecordBatch]
+# The schemas of what the tasks return.
 CENSUS = "word string, character int, parent long, count long"
 EDGES = "source_kind int, source string, target_kind int, target string, similarity float"
 KEYS = "key string, name string"
 # What a row is matched by. Rows that agree on all three get one verdict.
-ASKED = ("name", "key", "place")
+ROW_FIELDS = ("name", "key", "place")
 SHORTLISTS = "name string, key string, place string, records string"
 PACKED = "batch binary"
 
@@ -53,10 +54,10 @@ class Job(NamedTuple):
 def _batch(schema: str, **columns: Any) -> pyarrow.RecordBatch:
     """Columns that are not given are null."""
     size = len(next(iter(columns.values())))
-    kinds = {"int": "int32", "long": "int64"}
+    arrow_types = {"int": "int32", "long": "int64"}
     fields = [field.split() for field in schema.split(", ")]
     return pyarrow.record_batch(
-        {name: pyarrow.array(columns.get(name, [None] * size), kinds.get(kind, kind)) for name, kind in fields}
+        {name: pyarrow.array(columns.get(name, [None] * size), arrow_types.get(kind, kind)) for name, kind in fields}
     )
 
 
@@ -124,20 +125,20 @@ def _runs(batches: Batches) -> Iterator[tuple[tuple[int, bool], pl.DataFrame]]:
 
 def search_shards(job: Job, batches: Batches) -> Batches:
     """Rows come sorted: a shard's records, then every query. Only the records are held in memory."""
-    indexed, listing = None, job.listing
+    indexed_shard, listing = None, job.listing
     for (shard, is_query), run in groupby(_runs(batches), lambda item: item[0]):
         frames = (frame for _, frame in run)
         if not is_query:
-            indexed, listing = shard, job.indexed(as_records(job, pl.concat(frames))).listing
+            indexed_shard, listing = shard, job.indexed(as_records(job, pl.concat(frames))).listing
             continue
-        listing = listing if indexed == shard else job.listing
+        listing = listing if indexed_shard == shard else job.listing
         for frame in frames:
-            asked = {field: frame[field].to_list() for field in ASKED}
-            known = listing.as_keys(clean_keys(asked["key"]))
-            found = records_that_matter(job.model, listing, asked["name"], job.options["k"], known, asked["place"])
+            rows = {field: frame[field].to_list() for field in ROW_FIELDS}
+            known = listing.as_keys(clean_keys(rows["key"]))
+            found = records_that_matter(job.model, listing, rows["name"], job.options["k"], known, rows["place"])
             records = iter(listing.records([number for numbers in found for number in numbers]))
             texts = [json.dumps([next(records) for _ in numbers], ensure_ascii=False) for numbers in found]
-            yield _batch(SHORTLISTS, **asked, records=texts)
+            yield _batch(SHORTLISTS, **rows, records=texts)
 
 
 def decide(job: Job, batches: Batches) -> Batches:
@@ -150,9 +151,9 @@ def decide(job: Job, batches: Batches) -> Batches:
             Record(*cells) for texts in frame["records"].to_list() for text in texts for cells in json.loads(text)
         }
         index = job.indexed(_packed(sorted(records, key=lambda record: (len(record.id), record.id, record))))
-        asked = frame.select(ASKED)
+        rows = frame.select(ROW_FIELDS)
         table = match_frame(
-            index, asked, asked["name"], keys=asked["key"], places=asked["place"], threads=1, **job.options
+            index, rows, rows["name"], keys=rows["key"], places=rows["place"], threads=1, **job.options
         ).to_arrow()
         plain = [
             (field.name, pyarrow.string() if field.type == pyarrow.large_string() else field.type)

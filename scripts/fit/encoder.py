@@ -29,7 +29,7 @@ from alphaembed.embedding.encoder_inputs import (
 )
 from alphaembed.embedding.model import Model
 from alphaembed.embedding.statistics import annotate
-from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.parser import parse, tokenise
 from alphaembed.names.tokens import BRANCH, BRAND, NUMBER, TRADE, Names
 from alphaembed.retrieval.retriever import FULL, Retriever
@@ -148,7 +148,7 @@ def make_task(view: View, model: Model, entries: Entries, writer: Rewriter) -> T
     cases = [case for case in view.cases if case.answer] + more_cases(view, writer)
     queries = annotate(tables.alphabet, tables.statistics, tokenise([case.query for case in cases], tables.lexicon))
     order = np.argsort(entries.identities)
-    wanted = fingerprints(tokenise([case.answer for case in cases], tables.lexicon))[0]
+    wanted = fingerprints(tokenise([case.answer for case in cases], tables.lexicon))[TEXT_HASH]
     effort = FULL._replace(shortlist=NEGATIVES)
     return Task(
         label_of(view),

@@ -7,7 +7,7 @@ import polars as pl
 
 from alphaembed.matching.cells import read_list
 from alphaembed.matching.variants import same_company
-from alphaembed.names.fingerprints import fingerprints
+from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.marks import marks_by_row, spelling_hashes, with_marks
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import Names
@@ -33,7 +33,7 @@ class Spellings(NamedTuple):
         written = names.unique().sort()
         texts = written.to_list()
         tokens, marks_by_name = tokenise(texts, default_lexicon(), threads), marks_by_row(texts)
-        hashes = with_marks(fingerprints(tokens)[0], marks_by_name)
+        hashes = with_marks(fingerprints(tokens)[TEXT_HASH], marks_by_name)
         usable = np.flatnonzero(hashes)
         _, firsts, spelling_of = np.unique(hashes[usable], return_index=True, return_inverse=True)
         # The first name of each spelling stands for it.

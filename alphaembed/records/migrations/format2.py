@@ -37,13 +37,11 @@ def read(path: Path, manifest: Manifest) -> tuple[Model, Listing]:
     model = Model(manifest["id"], tables, manifest["tuning"], manifest["training"])
     model = migrate_model(path, model, fingerprint_of(manifest), names)
 
-    source = SourceColumns(kept=tuple(manifest["kept_columns"]))
     empty = Listing(
         rows=manifest["rows"],
-        headers=source.kept,
         ignored_keys=frozenset(filter(None, clean_keys(manifest["ignored_keys"]))),
         own_ids=were_given(stored.id.cells(), manifest["rows"]),
-        source=source,
+        source=SourceColumns(kept=tuple(manifest["kept_columns"])),
     )
     key_cells = unreported_keys(remaining, set(manifest["ignored_keys"]))
     listing = reindex(model, empty, with_keys_cleaned(remaining), names, key_cells)
