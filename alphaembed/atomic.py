@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 
 Result = TypeVar("Result")
 # What `replacing` calls its scratch files, by which those that a killed process left can be known.
@@ -30,7 +31,7 @@ _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0)
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` if the block succeeds."""
     if path.is_dir():
-        raise InputError(f"{path} is a folder, not a file")
+        raise InputError(Problem.IS_A_FOLDER(path=path))
     if path.exists() and not path.is_file():  # a pipe or device is written to, never replaced
         yield path
         return

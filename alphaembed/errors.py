@@ -11,6 +11,9 @@ MAX_K = 1000
 class InputError(ValueError):
     """A file, name or setting that cannot be used; the message says why."""
 
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+
     @property
     def message(self) -> Message:
         """As `str(error)`, but with its code and values."""

@@ -13,6 +13,7 @@ from alphaembed.matching.lookup import look_up, records_named, search
 from alphaembed.matching.results import MIN_CONFIDENCE, Hit, Match, check_confidence
 from alphaembed.matching.tasks import in_tasks
 from alphaembed.matching.verdicts import decide
+from alphaembed.messages import Problem
 from alphaembed.names.parser import check_length
 from alphaembed.records import store
 from alphaembed.records.encoder import Dtype, Encoder
@@ -188,7 +189,7 @@ class Index:
         wanted, listing = as_texts(ids), self.listing
         found = listing.with_ids(wanted)
         if not all(found):
-            raise InputError(f"id {wanted[found.index([])]!r} is not in the model")
+            raise InputError(Problem.UNKNOWN_ID(id=wanted[found.index([])]))
         removed = [number for numbers in found for number in numbers]
         remaining = listing.minus(self.model, removed, threads)
         self.model = forget(self.model, listing.cells("name", removed), listing.cells("aliases", removed), remaining)
@@ -204,13 +205,10 @@ class Index:
         with_name = neither if by == "id" else records_named(self.model, listing, texts)
         for text, as_id, as_name in zip(texts, with_id, with_name, strict=True):
             if as_id and not set(as_name) <= set(as_id):
-                raise InputError(
-                    f"{text!r} is both a name in the model and the id of {listing.cells('name', as_id)[0]}: "
-                    "say which with --by name or --by id"
-                )
+                raise InputError(Problem.BOTH_ID_AND_NAME(text=text, name=listing.cells("name", as_id)[0]))
             if not (as_id or as_name):
-                wanted = {"id": "not an id", "name": "not a name", None: "neither an id nor a name"}[by]
-                raise InputError(f"{text!r} is {wanted} in the model")
+                problem = {"id": Problem.NOT_AN_ID, "name": Problem.NOT_A_NAME, None: Problem.NEITHER_ID_NOR_NAME}[by]
+                raise InputError(problem(text=text))
             ids += [text] if as_id else listing.cells("id", as_name)
         return ids
 

@@ -34,6 +34,10 @@ def code_named(node):
     return None
 
 
+def is_warning(call):
+    return isinstance(call.func, ast.Attribute) and call.func.attr == "warning"
+
+
 @pytest.fixture(scope="module")
 def source():
     """Each syntax node of the package, with its place. The tables of wordings are left out."""
@@ -68,6 +72,13 @@ def test_every_message_is_given_exactly_its_fields(source):
     given = [(file, code, {keyword.arg for keyword in node.keywords}) for file, node, code in calls if code]
     assert len(given) > len(CODES) / 2
     assert [(file, code) for file, code, names in given if names != fields(code.value)] == []
+
+
+def test_no_warning_is_worded_where_it_is_given(source):
+    """The type checker holds errors to codes, but a logger takes anything."""
+    warnings = [(file, node) for file, node in source if isinstance(node, ast.Call) and is_warning(node)]
+    assert warnings
+    assert [file for file, node in warnings if isinstance(node.args[0], ast.Constant | ast.JoinedStr | ast.BinOp)] == []
 
 
 def test_every_field_and_reason_of_a_difference_has_a_chinese_wording():

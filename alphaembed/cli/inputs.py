@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import alphaembed
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.progress import log
 from alphaembed.tables.file_names import STANDARD_STREAM
 
@@ -48,7 +49,7 @@ def read_edges(path: Path, encoding: str | None) -> list[tuple[str, str, float]]
     nodes_by_key = {key: node for node, key in keys.items()}
     for node, key in keys.items():
         if nodes_by_key[key] != node:
-            raise InputError(f"{path}: the nodes {node!r} and {nodes_by_key[key]!r} would share one key")
+            raise InputError(Problem.NODES_SHARE_KEY(path=path, node=node, other=nodes_by_key[key]))
     if spaced := [node for node, key in keys.items() if key != node]:
         log.info("Spaces in nodes become underscores: %r is saved as %s", spaced[0], keys[spaced[0]])
     return [(keys[source], keys[target], weight) for source, target, weight in edges]

@@ -12,6 +12,7 @@ from alphaembed.cli.inputs import joined_texts, open_index, optional_texts
 from alphaembed.cli.printing import print_json, print_table
 from alphaembed.errors import InputError, check_k, require
 from alphaembed.matching.results import MIN_CONFIDENCE, check_confidence
+from alphaembed.messages import Phrase, Problem
 from alphaembed.progress import log, progress
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def search(
     for query in queries:
         check_length(query)
         if not any(map(str.isalnum, query)):
-            raise InputError(f"the query {query!r} has no letter, digit or character")
+            raise InputError(Problem.QUERY_UNUSABLE(query=query))
     index = open_index(model)
     results = index.search_many(queries, k, prefix=prefix)
     for position, (query, hits) in enumerate(zip(queries, results, strict=True)):
@@ -112,7 +113,7 @@ def match(
     index = open_index(model)
     _check_results_fit(output, table, names, index, k)
     if keys and not index.listing.has("key"):
-        raise InputError(f"{model} has no keys to compare: build it with --key-column")
+        raise InputError(Problem.MODEL_HAS_NO_KEYS(model=model))
     decided = read_decisions(index, decision_files, name_column, key_column, place_columns)
     inputs, tally = frame_for(output.name, table), Tally()
     # A table with no rows still gets one empty batch, which gives the output its header.
@@ -138,7 +139,7 @@ def match(
                 bar.update(rows.stop - rows.start)
 
     write_table(output, results())
-    report_unusable(names, tally.has_no_candidate, "left unmatched")
+    report_unusable(names, tally.has_no_candidate, Phrase.LEFT_UNMATCHED())
     log.info(tally.summary(with_decisions=bool(decision_files)))
 
 
@@ -183,7 +184,7 @@ def dedupe(
     if review:
         check_output(review, names, *decision_files)
         if review.resolve() == output.resolve():
-            raise InputError("--review and --output must be different files")
+            raise InputError(Problem.REVIEW_IS_OUTPUT())
     table = read_table(names, column=column, encoding=encoding, sheet=sheet)
     name_column = table.names_besides(key_column, *place_columns)
     schema = {"group": pl.Int64, "canonical": pl.String, "head_office": pl.String}

@@ -10,6 +10,7 @@ import alphaembed
 from alphaembed.cli import options
 from alphaembed.cli.printing import print_json, print_table
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.progress import log
 
 if TYPE_CHECKING:
@@ -70,13 +71,11 @@ def _parse_weights(settings: list[str]) -> "Weights":
 
     by_kind = {kind: value for kind, _, value in (setting.partition("=") for setting in settings)}
     if len(by_kind) < len(settings):
-        raise InputError("--weight is given twice for one kind")
+        raise InputError(Problem.WEIGHT_REPEATED())
     try:
         return Weights(**{kind: float(value) for kind, value in by_kind.items()})
     except (TypeError, ValueError) as error:
-        raise InputError(
-            f"--weight takes KIND=X, with X from 0 to 1e6 and KIND in {', '.join(vars(Weights()))}"
-        ) from error
+        raise InputError(Problem.BAD_WEIGHT(kinds=", ".join(vars(Weights())))) from error
 
 
 @app.command()

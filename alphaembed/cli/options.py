@@ -8,6 +8,7 @@ from typer import Argument, Context, Option
 from typer.core import TyperGroup, TyperOption
 
 from alphaembed.errors import MAX_K, InputError
+from alphaembed.messages import Problem
 
 Model = Annotated[Path, Argument(metavar="MODEL", help="A model folder.")]
 ModelOrNames = Annotated[Path, Argument(metavar="MODEL", help="A model folder, or a file of names to build from now.")]
@@ -59,7 +60,7 @@ class SingleValueOptions(TyperGroup):
             for option, count in Counter(given).items():
                 if count > 1 and isinstance(option, TyperOption) and _holds_one_value(option):
                     spellings = "/".join([*option.opts, *option.secondary_opts])
-                    raise InputError(f"{spellings} is given {count} times, but takes one value; give it once")
+                    raise InputError(Problem.OPTION_REPEATED(option=spellings, count=count))
         return name, command, arguments
 
 

@@ -7,6 +7,7 @@ from alphaembed.errors import InputError
 from alphaembed.index import Index
 from alphaembed.jobs.match import read_decisions
 from alphaembed.matching.questions import texts_or_blank
+from alphaembed.messages import Problem
 from alphaembed.progress import log
 from alphaembed.tables import Table, header_key, read_table
 
@@ -58,7 +59,5 @@ def _find_answer_column(table: Table, query_column: str) -> str | None:
         if key in others_by_key:
             return others_by_key[key]
     if len(others) > 1:
-        raise InputError(
-            f"cannot tell which column of {table.source} holds the answers; choose one of {others} with --answer-column"
-        )
+        raise InputError(Problem.UNCLEAR_ANSWER_COLUMN(source=table.source, headers=others))
     return others[0] if others else None

@@ -6,6 +6,7 @@ from typing import Any
 
 from alphaembed.cli.inputs import joined_texts, optional_texts
 from alphaembed.matching.questions import has_column
+from alphaembed.messages import Message, Notice
 from alphaembed.progress import log
 from alphaembed.records.listing import Listing
 from alphaembed.records.source import SourceColumns
@@ -90,24 +91,24 @@ def report_gaps(table: Table, given: SourceColumns, chosen: SourceColumns, listi
     for gap in gaps:
         log.warning(gap)
     if listing.own_ids and not chosen.id:
-        log.warning(f"Having no ids, the new records get # and a row number, from #{listing.rows + 1}")
+        log.warning(Notice.IDS_FROM_ROW_NUMBERS(first=listing.rows + 1))
 
     read = {table.find(header) for field in chosen._fields for header in chosen.headers(field)}
     unread = [header for header in table.frame.columns if header not in read]
     # A model that `alphaembed build` did not make may have had ids such as 1, 2, 3, which pass for row numbers.
     may_lack_ids = not listing.source.name and not chosen.id
     if unread and (gaps or may_lack_ids):
-        log.warning(f"{table.source}: not reading {_listed(unread)}; give an option such as --id-column to read one")
+        log.warning(Notice.COLUMNS_UNREAD(source=table.source, headers=_listed(unread)))
 
 
-def _gaps(table: Table, given: SourceColumns, chosen: SourceColumns, listing: Listing) -> Iterator[str]:
+def _gaps(table: Table, given: SourceColumns, chosen: SourceColumns, listing: Listing) -> Iterator[Message]:
     for field, option in _OPTIONS.items():
         is_overridden = bool(given.headers(field)) and field != "kept"
         missing = [header for header in listing.source.headers(field) if header not in chosen.headers(field)]
         if missing and not is_overridden:
-            yield f"{table.source} has no column {_listed(missing)} ({option}), so the new records go without"
+            yield Notice.REMEMBERED_COLUMN_MISSING(source=table.source, headers=_listed(missing), option=option)
         elif not chosen.headers(field) and _has_field(listing, field):
-            yield f"The model remembers no {option} and none was given, so the new records go without"
+            yield Notice.NO_COLUMN_REMEMBERED(option=option)
 
 
 def _has_field(listing: Listing, field: str) -> bool:

@@ -11,6 +11,7 @@ from alphaembed.cli import options
 from alphaembed.cli.inputs import open_index, read_edges
 from alphaembed.cli.printing import print_json, print_table
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.progress import log
 
 if TYPE_CHECKING:
@@ -183,7 +184,7 @@ def _check_writable(output: Path, inputs: list[Path]) -> None:
 
     refuse_overwrite(output, *inputs)
     if output.is_dir():
-        raise InputError(f"{output} is a folder, not a file")
+        raise InputError(Problem.IS_A_FOLDER(path=output))
 
 
 def _save(vectors: "Vectors", output: Path) -> None:

@@ -10,6 +10,7 @@ from alphaembed.embedding.alphabet import make_alphabet
 from alphaembed.embedding.model import Model, Nodes, Parents, Tables, model_id
 from alphaembed.embedding.statistics import Counted, Statistics, count, exchange_edges, make_statistics, word_units
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.names.texts import Texts
 from alphaembed.names.tokens import Names
 from alphaembed.names.vocabulary import default_lexicon
@@ -51,7 +52,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if self.walk not in (*BIASES, "metapath"):
-            raise InputError(f"walk must be 'bfs', 'dfs' or 'metapath', not {self.walk!r}")
+            raise InputError(Problem.UNKNOWN_WALK(walk=self.walk))
 
     def walker(self, graph: Graph, threads: int | None = None) -> Walker:
         if self.walk == "metapath":

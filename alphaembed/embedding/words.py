@@ -7,6 +7,7 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError, check_k
+from alphaembed.messages import Problem
 from alphaembed.names.parser import check_length, tokenise
 from alphaembed.names.tokens import CODE, text_of
 from alphaembed.word2vec.vectors import Vectors
@@ -42,7 +43,7 @@ class Words:
             return word
         if label := text_of(tokenise([word], self._model.tables.lexicon).tokens):
             return label
-        raise InputError(f"{word!r} has no letter, digit or character")
+        raise InputError(Problem.WORD_UNUSABLE(word=word))
 
     def parts(self, word: str) -> list[str]:
         """The nodes that stand in for an unseen word: its characters, or the pinyin of one that has no node."""

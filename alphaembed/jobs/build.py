@@ -7,6 +7,7 @@ from alphaembed.embedding.model import Model, Parents
 from alphaembed.embedding.training import Recipe, train_model
 from alphaembed.errors import InputError
 from alphaembed.index import Index
+from alphaembed.messages import Problem
 from alphaembed.names.tokens import Names
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.progress import log
@@ -40,7 +41,7 @@ def build(
     """
     batch = prepare(names, default_lexicon(), threads, ids=ids, keys=keys, aliases=aliases, places=places, keep=keep)
     if not batch.records.size:
-        raise InputError("there are no names to build from")
+        raise InputError(Problem.NO_NAMES_TO_BUILD())
     announce = log.info if batch.rows >= _MIN_ROWS_TO_ANNOUNCE else log.debug
     announce(f"Learning from {batch.records.size:,} names")
     model = learn(batch.names, recipe or Recipe(), seed, threads)

@@ -9,6 +9,7 @@ from alphaembed.matching.lookup import look_up
 from alphaembed.matching.results import MIN_CONFIDENCE, Hit
 from alphaembed.matching.tasks import in_tasks
 from alphaembed.matching.verdicts import decide
+from alphaembed.messages import Problem
 from alphaembed.names.marks import spelling_hashes
 from alphaembed.records.rows import Column, as_texts, beside
 
@@ -59,7 +60,7 @@ def evaluate(index: Index, queries: Column, answers: Column, k: int = 10, *, thr
     texts = as_texts(queries)
     wanted = answer_names(index, beside(texts, answers, "answers"))
     if not texts:
-        raise InputError("there are no pairs to evaluate")
+        raise InputError(Problem.NO_PAIRS())
     outcomes = in_tasks(lambda rows: _outcomes(index, texts[rows], k), len(texts), threads)
     ranks = _ranks(wanted, outcomes)
 

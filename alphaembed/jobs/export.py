@@ -18,6 +18,7 @@ from alphaembed.embedding.encoder import DIMENSIONS
 from alphaembed.errors import InputError, require
 from alphaembed.index import Index
 from alphaembed.jobs.faiss_index import faiss_bytes
+from alphaembed.messages import Problem
 from alphaembed.progress import progress
 from alphaembed.records.columns import SEPARATOR
 from alphaembed.records.encoder import INT8_SCALE, Dtype, Encoder, check_dtype
@@ -99,11 +100,11 @@ def check_export(path: Path, *inputs: Path, dtype: Dtype | None = None, has_mode
     extension = path.suffix.lower()
     extensions = _NAME_EXTENSIONS + _MODEL_EXTENSIONS if has_model else _NAME_EXTENSIONS
     if extension not in extensions:
-        raise InputError(f"cannot write {path}: end its name in {', '.join(extensions)}")
+        raise InputError(Problem.UNKNOWN_EXPORT_OUTPUT(path=path, extensions=", ".join(extensions)))
     if dtype is not None:
         check_dtype(dtype)
         if extension in _MODEL_EXTENSIONS:
-            raise InputError(f"a dtype applies only to {', '.join(_NAME_EXTENSIONS)}, not to {path}")
+            raise InputError(Problem.DTYPE_DOES_NOT_APPLY(extensions=", ".join(_NAME_EXTENSIONS), path=path))
     if extension == ".faiss":
         require("faiss", "faiss")
     for output in (path, *_Sidecars.beside(path)):

@@ -13,6 +13,7 @@ from alphaembed.jobs.frame_columns import Frame, Series, gather, in_library_of, 
 from alphaembed.jobs.match import match_frame, read_decisions
 from alphaembed.matching.columns import result_schema
 from alphaembed.matching.results import MIN_CONFIDENCE
+from alphaembed.messages import Problem
 from alphaembed.records.rows import as_texts, record_ids
 from alphaembed.tables.frames import eager_frame
 from alphaembed.tables.table import input_renames
@@ -53,7 +54,7 @@ def join(
     keys, places = _optional_texts(left_frame, left_key), _optional_texts(left_frame, *left_places)
     if right_frame is None:
         if right_on or right_id or right_key or right_places:
-            raise InputError("an index has its own names, ids, keys and places: leave out the right_ arguments")
+            raise InputError(Problem.INDEX_HAS_OWN_COLUMNS())
         index, right_side = right, None
     else:
         right_side = _RightSide.of(right_frame, right_on or left_on, right_id)
@@ -66,7 +67,7 @@ def join(
             threads=threads,
         )
     if left_key and not (right_key or index.listing.has("key")):
-        raise InputError("the right side has no keys to compare: give right_key, or build the index with keys")
+        raise InputError(Problem.RIGHT_HAS_NO_KEYS())
 
     decided = read_decisions(index, decisions, left_on, left_key, left_places)
     # A decision may hold only for rows with certain other cells, so those columns go through the match too.
@@ -141,7 +142,7 @@ def _as_list(headers: str | Sequence[str]) -> list[str]:
 def _texts(frame: Frame, header: str) -> list[str]:
     if header not in frame.columns:
         listed = ", ".join(map(repr, frame.columns[:_MAX_LISTED_COLUMNS]))
-        raise InputError(f"there is no column {header!r}; the columns are {listed}")
+        raise InputError(Problem.FRAME_LACKS_COLUMN(header=header, headers=listed))
     return as_texts(frame.get_column(header).to_native())
 
 

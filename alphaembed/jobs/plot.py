@@ -9,6 +9,7 @@ import numpy as np
 from alphaembed.atomic import replacing
 from alphaembed.embedding.words import Words
 from alphaembed.errors import InputError, require
+from alphaembed.messages import Problem
 from graphs.edges import Kind
 
 _COLOURS = {
@@ -30,7 +31,7 @@ _TEST_CHARACTER = "讯"
 def plot_neighbourhood(words: Words, word: str, path: Path) -> None:
     """Write a PNG, SVG or PDF, by the path's extension."""
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"cannot draw {path}: end its name in .png, .svg or .pdf")
+        raise InputError(Problem.UNKNOWN_PLOT_OUTPUT(path=path))
     figure = require("matplotlib.figure", "plot").Figure(figsize=(9, 7), layout="tight")
     centre = words.label(word)
     subgraph = _neighbourhood(words, centre)
@@ -102,7 +103,7 @@ def _font_for(text: str) -> str:
     code_points = {name: fonts.get_font(path).get_charmap() for name, path in sorted(paths.items())}
     chinese = [name for name in code_points if ord(_TEST_CHARACTER) in code_points[name]]
     if not chinese:
-        raise InputError("no installed font has Chinese characters: install one, such as Noto Sans CJK")
+        raise InputError(Problem.NO_CHINESE_FONT())
 
     def coverage(name: str) -> int:
         return sum(ord(character) in code_points[name] for character in text)

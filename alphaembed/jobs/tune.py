@@ -20,6 +20,7 @@ from alphaembed.matching.lookup import look_up
 from alphaembed.matching.results import MIN_CONFIDENCE
 from alphaembed.matching.tasks import in_tasks
 from alphaembed.matching.verdicts import decide
+from alphaembed.messages import Problem
 from alphaembed.names.marks import spelling_hashes
 from alphaembed.names.parser import normalise, parse
 from alphaembed.records.listing import Listing
@@ -82,7 +83,7 @@ def tune(index: Index, queries: Column, answers: Column) -> Tuning:
     # Split by company, so that the pairs set aside say something about new ones.
     pairs.sort(key=lambda pair: zlib.crc32((pair.answer or pair.query).encode(errors="replace")))
     if sum(bool(pair.answer) for pair in pairs) < MIN_PAIRS:
-        raise InputError(f"tuning needs at least {MIN_PAIRS} different pairs that have an answer")
+        raise InputError(Problem.TOO_FEW_PAIRS(minimum=MIN_PAIRS))
     cut = len(pairs) // _SET_ASIDE
     aside = [pair.query for pair in pairs[:cut]], [pair.answer for pair in pairs[:cut]]
 
@@ -100,9 +101,7 @@ def _tuned(index: Index, pairs: list[_Pair]) -> Model | None:
     listing, plain = index.listing, replace(index.model, tuning={})
     pairs, given = _left_to_the_ranker(plain, listing, pairs)
     if not given.right.any():
-        raise InputError(
-            "no answer is among its query's inexact candidates: are the answers names or ids in the model?"
-        )
+        raise InputError(Problem.NO_ANSWER_AMONG_CANDIDATES())
     probes = _probes(index)
     probes += [pair._replace(is_hidden=True) for pair in probes + pairs]
     probes, probed = _left_to_the_ranker(plain, listing, probes)

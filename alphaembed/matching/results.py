@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from alphaembed.errors import InputError
-from alphaembed.messages import Message, joined
+from alphaembed.messages import Message, Problem, joined
 
 MIN_CONFIDENCE = 0.6
 # An ambiguous row shows at most this many records besides the nearest.
@@ -59,4 +59,4 @@ class Verdict(NamedTuple):
 
 def check_confidence(min_confidence: float) -> None:
     if not 0 <= min_confidence <= 1:
-        raise InputError(f"the minimum confidence must be between 0 and 1, not {min_confidence}")
+        raise InputError(Problem.CONFIDENCE_OUT_OF_RANGE(confidence=min_confidence))

@@ -76,6 +76,9 @@ _PROBLEMS: dict[Code, str] = {
     Problem.K_OUT_OF_RANGE: "k 须在 1 到 {limit:,} 之间，不能是 {k:,}。",
     Problem.EXTRA_MISSING: "此功能需要 {module}，请安装 alphaembed 的“{extra}”可选组件。",
     Problem.NAME_TOO_LONG: "名称最多 {limit} 个字符，这里有 {length:,} 个。",
+    Problem.CONFIDENCE_OUT_OF_RANGE: "最低把握须在 0 到 1 之间，不能是 {confidence}。",
+    Problem.UNKNOWN_WALK: "walk 须是 'bfs'、'dfs' 或 'metapath'，不能是 {walk!r}。",
+    Problem.UNKNOWN_DTYPE: "dtype 须是 'float32'、'float16' 或 'int8'，不能是 {dtype!r}。",
     # Decisions.
     Problem.NO_DECISION_COLUMN: "{source} 中没有 decision 列，请提供核对过的结果文件。",
     Problem.NOT_A_PAIR_REVIEW: "{source} 不是查重的核对表，须有 name、other 和 decision 三列。",
@@ -147,6 +150,82 @@ _PROBLEMS: dict[Code, str] = {
         "Excel 工作表最多 {row_limit:,} 行、{column_limit:,} 列，放不下 {rows:,} 行、{columns:,} 列，请改为下载 CSV。"
     ),
     Problem.CELL_TOO_LONG_FOR_EXCEL: "第 {row} 行有单元格超过 Excel 的 {limit:,} 字上限，请改为下载 CSV。",
+    # Command-line options.
+    Problem.OPTION_REPEATED: "{option} 给了 {count} 次，但它只接受一个值，请只给一次。",
+    Problem.WEIGHT_REPEATED: "同一种边的 --weight 给了两次。",
+    Problem.BAD_WEIGHT: "--weight 的写法是 KIND=X，X 在 0 到 1e6 之间，KIND 是 {kinds} 之一。",
+    Problem.REVIEW_IS_OUTPUT: "--review 和 --output 须是不同的文件。",
+    Problem.MODEL_HAS_NO_KEYS: "{model} 中没有可比较的代码，请用 --key-column 重新构建。",
+    # Names and the columns that go with them.
+    Problem.QUERY_UNUSABLE: "查询“{query}”中没有字母、数字或汉字。",
+    Problem.WORD_UNUSABLE: "“{word}”中没有字母、数字或汉字。",
+    Problem.SINGLE_TEXT: "这里需要一列文本，而不是单个文本。",
+    Problem.TABLE_FOR_COLUMN: "这里需要一列，而不是整张表，请从 {headers} 中选择。",
+    Problem.NOT_TEXTS: "这里需要文本，而不是 {type} 类型的值。",
+    Problem.LENGTHS_DIFFER: "名称有 {names:,} 个，{what} 却有 {count:,} 个。",
+    Problem.KEEP_WITHOUT_HEADERS: "`keep` 须按表头给出各列，即字典或数据表。",
+    Problem.NO_NAMES_TO_BUILD: "没有可用来构建模型的名称。",
+    Problem.TOO_MANY_NAMES: "一台机器最多索引 {limit:,} 个不同的名称，请改用 alphaembed.spark。",
+    # Adding and removing records.
+    Problem.ID_TAKEN: "编号 {id} 已在模型中，请先移除它，或给新名称换一个编号。",
+    Problem.UNKNOWN_ID: "模型中没有编号“{id}”。",
+    Problem.NOT_AN_ID: "“{text}”不是模型中的编号。",
+    Problem.NOT_A_NAME: "“{text}”不是模型中的名称。",
+    Problem.NEITHER_ID_NOR_NAME: "“{text}”既不是模型中的编号，也不是其中的名称。",
+    Problem.BOTH_ID_AND_NAME: "“{text}”既是模型中的名称，又是{name}的编号，请用 --by name 或 --by id 指明。",
+    # Saved models and encoders.
+    Problem.MODEL_MISSING: "{path} 不是 alphaembed 模型，该路径不存在。",
+    Problem.MANIFEST_MISSING: "{path} 不是 alphaembed 模型，其中没有 {manifest}。",
+    Problem.MANIFEST_NOT_JSON: "{path} 已损坏或不是 alphaembed 模型，{manifest} 不是有效的 JSON。",
+    Problem.MANIFEST_FOREIGN: "{path} 已损坏或不是 alphaembed 模型，其中的 {manifest} 属于别的程序。",
+    Problem.MODEL_TOO_NEW: "{path} 的格式版本是 {version}，高于 {supported}，请升级 alphaembed。",
+    Problem.MODEL_DAMAGED: "{path} 已损坏（{cause}），请恢复备份或重新构建。",
+    Problem.WOULD_REPLACE_OTHER_FILES: "{path} 已存在且不是 alphaembed 模型，因此不会覆盖。",
+    Problem.MODEL_CHANGED: "{path} 在载入后已被改动，请用 alphaembed.update(path) 安全地修改。",
+    Problem.ENCODER_IS_A_FOLDER: "{path} 是文件夹，不是编码器文件。",
+    Problem.ENCODER_DAMAGED: "{path} 已损坏或不是 alphaembed 编码器。",
+    Problem.ENCODER_OF_OTHER_RELEASE: "{path} 来自编码方式不同的版本，请使用那个版本，或全部重新导出。",
+    # Evaluating and tuning.
+    Problem.UNCLEAR_ANSWER_COLUMN: "无法确定 {source} 的哪一列是答案，请用 --answer-column 从 {headers} 中选择。",
+    Problem.NO_PAIRS: "没有可供评估的查询和答案。",
+    Problem.TOO_FEW_PAIRS: "调优至少需要 {minimum} 条各不相同且有答案的查询。",
+    Problem.NO_ANSWER_AMONG_CANDIDATES: "没有一个答案在其查询的近似候选之中，请检查答案是否为模型中的名称或编号。",
+    # Joining, here and in Spark.
+    Problem.FRAME_LACKS_COLUMN: "没有“{header}”列，现有的列是 {headers}。",
+    Problem.COLUMN_NOT_TEXTS: "“{header}”列应为文本，而不是 {type} 类型的值。",
+    Problem.INDEX_HAS_OWN_COLUMNS: "索引自带名称、编号、代码和地区，请去掉 right_ 开头的参数。",
+    Problem.RIGHT_HAS_NO_KEYS: "右表没有可比较的代码，请给出 right_key，或在构建索引时带上代码。",
+    Problem.LIST_HAS_NO_KEYS: "名单中没有可比较的代码，请同时给出 key_column。",
+    Problem.NO_NAMES_TO_TRAIN: "没有可用来训练的名称。",
+    Problem.TOO_FEW_SHARDS: "shards 至少为 1，不能是 {shards}。",
+    # Exporting and plotting.
+    Problem.UNKNOWN_EXPORT_OUTPUT: "无法写入 {path}，文件名须以 {extensions} 结尾。",
+    Problem.DTYPE_DOES_NOT_APPLY: "dtype 只适用于 {extensions}，不适用于 {path}。",
+    Problem.UNKNOWN_PLOT_OUTPUT: "无法绘制 {path}，文件名须以 .png、.svg 或 .pdf 结尾。",
+    Problem.NO_CHINESE_FONT: "已安装的字体都不含汉字，请安装一种，例如 Noto Sans CJK。",
+    # Training word and node vectors.
+    Problem.SETTING_OUT_OF_RANGE: "{setting} 须在 {low} 到 {high:,} 之间，不能是 {value}。",
+    Problem.NO_OBJECTIVE: "没有训练目标，请启用层次 softmax，或把 negative 设为大于 0。",
+    Problem.BAD_RATES: "alpha 须大于 0，min_alpha 和 sample 不能小于 0。",
+    Problem.UNKNOWN_TOKENISER: "分词方式须是 'whitespace'、'characters'、'jieba' 或一个函数，不能是 {tokeniser!r}。",
+    Problem.STARTING_SIZE_DIFFERS: "初始向量是 {starting_size} 维，而不是 {size} 维。",
+    Problem.NOT_A_SENTENCE: "句子须是一行文本或词的列表，不能是 {sentence:.40}。",
+    Problem.SENTENCE_NOT_FLAT: "句子须是不嵌套的词列表，且每个词都是文本。",
+    Problem.WORD_NOT_TEXT: "词须是文本，不能是 {word:.40}。",
+    Problem.NO_FREQUENT_WORD: "没有一个词出现 {min_count} 次或以上，请降低最低词频，或检查分词方式。",
+    Problem.NO_COUNTED_WORDS: "训练至少需要一个词，且每个词的词频都须大于 0。",
+    Problem.BAD_BATCH: "某一批数据中有词的编号没有词频，或句子的起点超出了范围。",
+    Problem.TRAINING_DIVERGED: "训练在第 {epoch} 轮发散，请调低 alpha（现为 {alpha}）。",
+    Problem.NO_WALK_CAN_START: "这张图中没有可以开始游走的节点。",
+    Problem.NODES_SHARE_KEY: "{path}：节点“{node}”和“{other}”的键会相同。",
+    # Using word and node vectors.
+    Problem.KEYS_AND_VECTORS_DIFFER: "键有 {keys:,} 个，向量的形状却是 {shape}。",
+    Problem.KEY_HAS_SPACE: "word2vec 文件不能保存空的或带空格的键，例如“{key}”。",
+    Problem.NOT_WORD2VEC_TEXT: "{path} 不完整或不是 word2vec 文本文件（二进制文件以 .bin 结尾）。",
+    Problem.NOT_WORD2VEC_BINARY: "{path} 不完整或不是 word2vec 二进制文件（二进制文件以 .bin 结尾）。",
+    Problem.TOO_FEW_KNOWN_PAIRS: "两个词都在词表中的词对不足两对。",
+    Problem.NO_KNOWN_ANALOGY: "没有一道题的四个词都在词表中。",
+    Problem.NO_KNOWN_QUERY: "没有一个查询在词表中。",
 }
 
 _NOTICES: dict[Code, str] = {
@@ -174,6 +253,21 @@ _NOTICES: dict[Code, str] = {
     Notice.LINE_NOT_JSON: "不是 JSON 对象，已保留在 unparsed_line 列中。",
     Notice.FORMULA_UNSAVED: "公式没有保存计算结果，已按空白读取。请用 Excel 打开并保存一次。",
     Notice.DIGITS_LOST: "Excel 只保留数字的前 15 位，长代码请存为文本。",
+    # Names and keys.
+    Notice.NAMES_UNUSABLE: (
+        "有 {count:,} 个名称{outcome}，因为其中没有字母、数字或汉字，或超过 {limit} 个字符：第 {rows} 行。"
+    ),
+    Notice.KEYS_IGNORED: "有 {count:,} 个代码是占位内容或已损坏，已忽略：{examples}",
+    # Adding records.
+    Notice.REMEMBERED_COLUMN_MISSING: "{source} 没有 {headers} 列（{option}），新记录将缺少这项内容。",
+    Notice.NO_COLUMN_REMEMBERED: "模型没有记住 {option}，本次也没有给出，新记录将缺少这项内容。",
+    Notice.IDS_FROM_ROW_NUMBERS: "新记录没有编号，将以 # 加行号作为编号，从 #{first} 开始。",
+    Notice.COLUMNS_UNREAD: "{source}：未读取 {headers} 列，如需读取，请给出 --id-column 等选项。",
+    # Saved models.
+    Notice.OLD_TUNING_LOST: "{path} 是按以前的评分方式调优的，无法沿用，请重新运行 `alphaembed tune`。",
+    Notice.TUNING_REPLACED: "原有 {path} 的调优结果无法沿用，请重新运行 `alphaembed tune`。",
+    Notice.STATISTICS_LEARNT_AGAIN: "{path} 已根据其名称重新统计，模型编号也已改变，请重新导出向量。",
+    Notice.PARSED_OTHERWISE: "此版本对部分名称的解析有所不同，{path} 的模型编号因此改变，请重新导出向量。",
 }
 
 _PHRASES: dict[Code, str] = {
@@ -189,6 +283,10 @@ _PHRASES: dict[Code, str] = {
     Phrase.LINE: "第 {numbers} 行",
     Phrase.LINES: "第 {numbers} 行",
     Phrase.AND_MORE: "{listed}及另外 {count:,} 行",
+    Phrase.FILE_MISSING: "缺少 {path}",
+    Phrase.LEFT_OUT: "未收录",
+    Phrase.LEFT_UNMATCHED: "未匹配",
+    Phrase.LEFT_UNGROUPED: "未分组",
 }
 
 WORDINGS = _REASONS | _PROBLEMS | _NOTICES | _PHRASES

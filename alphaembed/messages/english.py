@@ -92,6 +92,9 @@ class Problem(Code):
     K_OUT_OF_RANGE = "k must be between 1 and {limit:,}, not {k:,}"
     EXTRA_MISSING = "this needs {module}: install alphaembed with its '{extra}' extra"
     NAME_TOO_LONG = "a name may have at most {limit} characters, not {length:,}"
+    CONFIDENCE_OUT_OF_RANGE = "the minimum confidence must be between 0 and 1, not {confidence}"
+    UNKNOWN_WALK = "walk must be 'bfs', 'dfs' or 'metapath', not {walk!r}"
+    UNKNOWN_DTYPE = "dtype must be 'float32', 'float16' or 'int8', not {dtype!r}"
 
     # Decisions.
     NO_DECISION_COLUMN = "{source} has no `decision` column: give a file of results that was reviewed"
@@ -177,6 +180,97 @@ class Problem(Code):
     )
     CELL_TOO_LONG_FOR_EXCEL = "row {row} has a cell over the xlsx limit of {limit:,} characters; write .csv or .parquet"
 
+    # Command-line options.
+    OPTION_REPEATED = "{option} is given {count} times, but takes one value; give it once"
+    WEIGHT_REPEATED = "--weight is given twice for one kind"
+    BAD_WEIGHT = "--weight takes KIND=X, with X from 0 to 1e6 and KIND in {kinds}"
+    REVIEW_IS_OUTPUT = "--review and --output must be different files"
+    MODEL_HAS_NO_KEYS = "{model} has no keys to compare: build it with --key-column"
+
+    # Names and the columns that go with them.
+    QUERY_UNUSABLE = "the query {query!r} has no letter, digit or character"
+    WORD_UNUSABLE = "{word!r} has no letter, digit or character"
+    SINGLE_TEXT = "expected a list or column of texts, not a single text"
+    TABLE_FOR_COLUMN = "expected one column, not a table: choose one of {headers}"
+    NOT_TEXTS = "expected texts, not {type} values"
+    LENGTHS_DIFFER = "there are {names:,} names but {count:,} {what}"
+    KEEP_WITHOUT_HEADERS = "`keep` takes columns by header: a dict or a data frame"
+    NO_NAMES_TO_BUILD = "there are no names to build from"
+    TOO_MANY_NAMES = "one machine indexes at most {limit:,} distinct names: use alphaembed.spark"
+
+    # Adding and removing records.
+    ID_TAKEN = "id {id} is already in the model: remove it first, or give the new names other ids"
+    UNKNOWN_ID = "id {id!r} is not in the model"
+    NOT_AN_ID = "{text!r} is not an id in the model"
+    NOT_A_NAME = "{text!r} is not a name in the model"
+    NEITHER_ID_NOR_NAME = "{text!r} is neither an id nor a name in the model"
+    BOTH_ID_AND_NAME = "{text!r} is both a name in the model and the id of {name}: say which with --by name or --by id"
+
+    # Saved models and encoders.
+    MODEL_MISSING = "{path} is not an alphaembed model: it does not exist"
+    MANIFEST_MISSING = "{path} is not an alphaembed model: it has no {manifest}"
+    MANIFEST_NOT_JSON = "{path} is damaged or not an alphaembed model: {manifest} is not valid JSON"
+    MANIFEST_FOREIGN = "{path} is damaged or not an alphaembed model: its {manifest} belongs to something else"
+    MODEL_TOO_NEW = "{path} has format version {version}, newer than {supported}: upgrade alphaembed"
+    MODEL_DAMAGED = "{path} is damaged ({cause}): restore it or build it again"
+    WOULD_REPLACE_OTHER_FILES = "{path} exists and is not an alphaembed model, so it will not be replaced"
+    MODEL_CHANGED = "{path} changed since it was loaded; use alphaembed.update(path) to edit it safely"
+    ENCODER_IS_A_FOLDER = "{path} is a folder, not an encoder file"
+    ENCODER_DAMAGED = "{path} is damaged or not an alphaembed encoder"
+    ENCODER_OF_OTHER_RELEASE = (
+        "{path} is from a release that encodes differently: use that one, or export everything again"
+    )
+
+    # Evaluating and tuning.
+    UNCLEAR_ANSWER_COLUMN = (
+        "cannot tell which column of {source} holds the answers; choose one of {headers} with --answer-column"
+    )
+    NO_PAIRS = "there are no pairs to evaluate"
+    TOO_FEW_PAIRS = "tuning needs at least {minimum} different pairs that have an answer"
+    NO_ANSWER_AMONG_CANDIDATES = (
+        "no answer is among its query's inexact candidates: are the answers names or ids in the model?"
+    )
+
+    # Joining, here and in Spark.
+    FRAME_LACKS_COLUMN = "there is no column {header!r}; the columns are {headers}"
+    COLUMN_NOT_TEXTS = "expected texts in the column {header!r}, not {type} values"
+    INDEX_HAS_OWN_COLUMNS = "an index has its own names, ids, keys and places: leave out the right_ arguments"
+    RIGHT_HAS_NO_KEYS = "the right side has no keys to compare: give right_key, or build the index with keys"
+    LIST_HAS_NO_KEYS = "the list has no keys to compare: give key_column too"
+    NO_NAMES_TO_TRAIN = "there are no names to train on"
+    TOO_FEW_SHARDS = "shards must be at least 1, not {shards}"
+
+    # Exporting and plotting.
+    UNKNOWN_EXPORT_OUTPUT = "cannot write {path}: end its name in {extensions}"
+    DTYPE_DOES_NOT_APPLY = "a dtype applies only to {extensions}, not to {path}"
+    UNKNOWN_PLOT_OUTPUT = "cannot draw {path}: end its name in .png, .svg or .pdf"
+    NO_CHINESE_FONT = "no installed font has Chinese characters: install one, such as Noto Sans CJK"
+
+    # Training word and node vectors.
+    SETTING_OUT_OF_RANGE = "{setting} must be between {low} and {high:,}, not {value}"
+    NO_OBJECTIVE = "nothing to train: turn on hierarchical softmax or set negative above 0"
+    BAD_RATES = "alpha must be above 0, and min_alpha and sample 0 or more"
+    UNKNOWN_TOKENISER = "the tokeniser must be 'whitespace', 'characters', 'jieba' or a function, not {tokeniser!r}"
+    STARTING_SIZE_DIFFERS = "the starting vectors have size {starting_size}, not {size}"
+    NOT_A_SENTENCE = "a sentence must be a line of text or a list of words, not {sentence:.40}"
+    SENTENCE_NOT_FLAT = "a sentence must be a flat list of words, each of them text"
+    WORD_NOT_TEXT = "a word must be text, not {word:.40}"
+    NO_FREQUENT_WORD = "no word occurs {min_count} times or more: lower the minimum count, or check the tokeniser"
+    NO_COUNTED_WORDS = "training needs at least one word, and a positive count for each"
+    BAD_BATCH = "a batch has a word id without a count, or sentence starts outside its tokens"
+    TRAINING_DIVERGED = "training diverged in epoch {epoch}: lower alpha (it is {alpha})"
+    NO_WALK_CAN_START = "no walk can start in this graph"
+    NODES_SHARE_KEY = "{path}: the nodes {node!r} and {other!r} would share one key"
+
+    # Using word and node vectors.
+    KEYS_AND_VECTORS_DIFFER = "there are {keys:,} keys for vectors of shape {shape}"
+    KEY_HAS_SPACE = "a word2vec file cannot hold an empty key or one with a space, such as {key!r}"
+    NOT_WORD2VEC_TEXT = "{path} is cut short or not a word2vec text file (binary ones end in .bin)"
+    NOT_WORD2VEC_BINARY = "{path} is cut short or not a word2vec binary file (binary ones end in .bin)"
+    TOO_FEW_KNOWN_PAIRS = "fewer than two pairs have both words in the vocabulary"
+    NO_KNOWN_ANALOGY = "no question has all four words in the vocabulary"
+    NO_KNOWN_QUERY = "no query is in the vocabulary"
+
 
 @unique
 class Notice(Code):
@@ -210,6 +304,26 @@ class Notice(Code):
     FORMULA_UNSAVED = "a formula has no saved value, and is read as empty; open the workbook in Excel and save it"
     DIGITS_LOST = "Excel keeps only 15 digits of a number; store long codes as text"
 
+    # Names and keys.
+    NAMES_UNUSABLE = (
+        "{count:,} name(s) {outcome}, having no letter, digit or character, or more than {limit} of them: row {rows}"
+    )
+    KEYS_IGNORED = "{count:,} key(s) ignored, being placeholders or spoilt numbers: {examples}"
+
+    # Adding records.
+    REMEMBERED_COLUMN_MISSING = "{source} has no column {headers} ({option}), so the new records go without"
+    NO_COLUMN_REMEMBERED = "The model remembers no {option} and none was given, so the new records go without"
+    IDS_FROM_ROW_NUMBERS = "Having no ids, the new records get # and a row number, from #{first}"
+    COLUMNS_UNREAD = "{source}: not reading {headers}; give an option such as --id-column to read one"
+
+    # Saved models.
+    OLD_TUNING_LOST = "{path} was tuned for an earlier scoring, and that cannot carry over: run `alphaembed tune` again"
+    TUNING_REPLACED = "The tuning of the old {path} cannot carry over: run `alphaembed tune` again"
+    STATISTICS_LEARNT_AGAIN = (
+        "{path} has its statistics learnt again from its names, and a new id: export its vectors again"
+    )
+    PARSED_OTHERWISE = "{path} has a new id, as this release parses some names otherwise: export its vectors again"
+
 
 @unique
 class Phrase(Code):
@@ -227,6 +341,10 @@ class Phrase(Code):
     LINE = "line {numbers}"
     LINES = "lines {numbers}"
     AND_MORE = "{listed} and {count:,} more"
+    FILE_MISSING = "{path} is missing"
+    LEFT_OUT = "left out"
+    LEFT_UNMATCHED = "left unmatched"
+    LEFT_UNGROUPED = "left ungrouped"
 
 
 # The page's English, where a wording speaks of the model or of a command-line option, which its users never see.

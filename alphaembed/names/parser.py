@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.names.brands import WORD_TABLE_COLUMNS
 from alphaembed.names.fields import tag_fields
 from alphaembed.names.lexicon import Lexicon, fold
@@ -76,7 +77,7 @@ def origins(name: str, lexicon: Lexicon) -> list[int]:
 
 def check_length(name: str) -> None:
     if len(name) > MAX_NAME_LENGTH:
-        raise InputError(f"a name may have at most {MAX_NAME_LENGTH} characters, not {len(name):,}")
+        raise InputError(Problem.NAME_TOO_LONG(limit=MAX_NAME_LENGTH, length=len(name)))
 
 
 def normalise(name: str) -> str:

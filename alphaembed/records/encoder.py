@@ -15,6 +15,7 @@ from alphaembed.atomic import replacing
 from alphaembed.embedding.encoder import DIMENSIONS, Encoding, encode, make_encoding
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.parser import tokenise
 from alphaembed.records.arrays import by_file, read_arrays
@@ -108,13 +109,13 @@ class Encoder:
 
 def check_dtype(dtype: object) -> None:
     if dtype not in get_args(Dtype):
-        raise InputError(f"dtype must be 'float32', 'float16' or 'int8', not {dtype!r}")
+        raise InputError(Problem.UNKNOWN_DTYPE(dtype=dtype))
 
 
 def load_encoder(path: str | PathLike[str]) -> Encoder:
     """Open a .encoder file that `export` wrote. Damage raises `InputError`."""
     if Path(path).is_dir():
-        raise InputError(f"{path} is a folder, not an encoder file")
+        raise InputError(Problem.ENCODER_IS_A_FOLDER(path=path))
     content = Path(path).read_bytes()
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
@@ -122,10 +123,10 @@ def load_encoder(path: str | PathLike[str]) -> Encoder:
         has_this_format = (description["format"], description["version"]) == (FORMAT, VERSION)
         encoder = Encoder(description["model"], _read_encoding(archive)) if has_this_format else None
     except Exception as error:  # a damaged archive can raise almost anything
-        raise InputError(f"{path} is damaged or not an alphaembed encoder") from error
+        raise InputError(Problem.ENCODER_DAMAGED(path=path)) from error
     if encoder and _reproduces(encoder, description["probes"]):
         return encoder
-    raise InputError(f"{path} is from a release that encodes differently: use that one, or export everything again")
+    raise InputError(Problem.ENCODER_OF_OTHER_RELEASE(path=path))
 
 
 def _read_encoding(archive: zipfile.ZipFile) -> Encoding:

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from alphaembed.messages import Notice
 from alphaembed.names.parser import normalise, parse
 from alphaembed.names.tokens import MAX_NAME_LENGTH
 from alphaembed.progress import log
@@ -276,4 +277,4 @@ def report_ignored(cells: Sequence[str], texts: Sequence[str]) -> None:
     if ignored:
         commonest = ignored.most_common(_KEYS_REPORTED)
         shown = ", ".join(f"{cell[:_REPORTED_LENGTH]!r} ({count:,})" for cell, count in commonest)
-        log.warning(f"{ignored.total():,} key(s) ignored, being placeholders or spoilt numbers: {shown}")
+        log.warning(Notice.KEYS_IGNORED(count=ignored.total(), examples=shown))

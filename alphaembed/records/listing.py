@@ -10,6 +10,7 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.names.addresses import nowhere
 from alphaembed.names.texts import Texts
 from alphaembed.records.columns import SEPARATOR, Record, Records, cells_at, is_blank
@@ -177,9 +178,7 @@ class Listing:
         ids = new.id.cells()
         for label, holders in zip(ids, self.with_ids(ids), strict=True):
             if holders:
-                raise InputError(
-                    f"id {label} is already in the model: remove it first, or give the new names other ids"
-                )
+                raise InputError(Problem.ID_TAKEN(id=label))
 
     def _placeholders_among(self, new: Records) -> set[str]:
         """Judge the new keys together with the listed records that share them, and a sample of the others."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from alphaembed.atomic import patiently, replacing
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.records.arrays import verify_files
 from alphaembed.records.fingerprint import UNRECORDED, Fingerprint, digest
 
@@ -17,15 +18,15 @@ Manifest = dict[str, Any]
 def read_manifest(path: Path) -> Manifest:
     """The manifest of the model folder at `path`. It may have any version, and is not yet checked for damage."""
     if not (path / MANIFEST).is_file():
-        raise InputError(
-            f"{path} is not an alphaembed model: " + (f"it has no {MANIFEST}" if path.exists() else "it does not exist")
-        )
+        if path.exists():
+            raise InputError(Problem.MANIFEST_MISSING(path=path, manifest=MANIFEST))
+        raise InputError(Problem.MODEL_MISSING(path=path))
     try:
         manifest = json.loads(patiently((path / MANIFEST).read_bytes))
     except ValueError as error:
-        raise InputError(f"{path} is damaged or not an alphaembed model: {MANIFEST} is not valid JSON") from error
+        raise InputError(Problem.MANIFEST_NOT_JSON(path=path, manifest=MANIFEST)) from error
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-        raise InputError(f"{path} is damaged or not an alphaembed model: its {MANIFEST} belongs to something else")
+        raise InputError(Problem.MANIFEST_FOREIGN(path=path, manifest=MANIFEST))
     return manifest
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Message, Notice, Phrase, Problem
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import MAX_NAME_LENGTH, Names
@@ -50,11 +51,11 @@ def as_texts(column: Column) -> list[str]:
     if isinstance(column, TableTexts):
         return column
     if isinstance(column, str | bytes):
-        raise InputError("expected a list or column of texts, not a single text")
+        raise InputError(Problem.SINGLE_TEXT())
     if (headers := _headers_of(column)) is not None:
         if len(headers) != 1:
             choices = ", ".join(map(repr, headers[:_HEADERS_REPORTED]))
-            raise InputError(f"expected one column, not a table: choose one of {choices}")
+            raise InputError(Problem.TABLE_FOR_COLUMN(headers=choices))
         return as_texts(column[headers[0]])  # type: ignore[index]
     values = _values_of(column)
     are_all_texts = set(map(type, values)) <= {str}
@@ -81,7 +82,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else str(value).removesuffix(".0")
     if isinstance(value, bytes | list | tuple | dict | np.ndarray):
-        raise InputError(f"expected texts, not {type(value).__name__} values")
+        raise InputError(Problem.NOT_TEXTS(type=type(value).__name__))
     return "" if value is None or type(value).__name__ in _MISSING_VALUE_TYPES else str(value)
 
 
@@ -89,18 +90,17 @@ def beside(names: Sequence[str], column: Column, what: str) -> list[str]:
     """The texts of a column that must have a cell for each name. `what` says what they are, for the error."""
     values = as_texts(column)
     if len(values) != len(names):
-        raise InputError(f"there are {len(names):,} names but {len(values):,} {what}")
+        raise InputError(Problem.LENGTHS_DIFFER(names=len(names), count=len(values), what=what))
     return values
 
 
-def report_unusable(names: Sequence[str], unusable: Ints | list[bool], outcome: str) -> None:
+def report_unusable(names: Sequence[str], unusable: Ints | list[bool], outcome: Message) -> None:
     """Warn of the flagged names that are not blank. Rows go by their numbers in their file, or else by position."""
     positions = [row for row in np.flatnonzero(unusable).tolist() if names[row].strip()]
     rows = [names.row_number(row) if isinstance(names, TableTexts) else row + 1 for row in positions]
     if rows:
-        reason = f"no letter, digit or character, or more than {MAX_NAME_LENGTH} of them"
         shown = ", ".join(map(str, rows[:_ROWS_REPORTED]))
-        log.warning(f"{len(rows):,} name(s) {outcome}, having {reason}: row {shown}")
+        log.warning(Notice.NAMES_UNUSABLE(count=len(rows), outcome=outcome, limit=MAX_NAME_LENGTH, rows=shown))
 
 
 def prepare(
@@ -132,7 +132,7 @@ def prepare(
     records, tokens = Records.pack(**columns), tokenise(texts, lexicon, threads)
     has_no_tokens = np.diff(tokens.starts) == 0
     if has_no_tokens.any():
-        report_unusable(texts, has_no_tokens, "left out")
+        report_unusable(texts, has_no_tokens, Phrase.LEFT_OUT())
         usable = np.flatnonzero(~has_no_tokens)
         records, tokens = records.take(usable), tokens.take(usable)
         if key_cells:
@@ -174,7 +174,7 @@ def _kept_cells(names: Sequence[str], keep: Kept, headers: tuple[str, ...]) -> t
     """The list's `headers` followed by the new ones in `keep`, and each record's cells under them, joined."""
     given = _headers_of(keep)
     if given is None:
-        raise InputError("`keep` takes columns by header: a dict or a data frame")
+        raise InputError(Problem.KEEP_WITHOUT_HEADERS())
     columns = {str(header): beside(names, keep[header], f"cells of {header!r}") for header in given}
     headers = tuple(dict.fromkeys([*headers, *columns]))
     blank = [""] * len(names)

@@ -12,6 +12,7 @@ from typing import Any
 from alphaembed.atomic import cleaning_up_on_signals, sync_folder, with_filename
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError
+from alphaembed.messages import Notice, Phrase, Problem
 from alphaembed.progress import log
 from alphaembed.records.contents import read_listing, read_model, write_contents
 from alphaembed.records.folders import (
@@ -63,7 +64,7 @@ def load(path: Path) -> tuple[Model, Listing, Origin]:
         manifest = read_manifest(path)
         version = manifest.get("version")
         if isinstance(version, int) and version > VERSION:
-            raise InputError(f"{path} has format version {version}, newer than {VERSION}: upgrade alphaembed")
+            raise InputError(Problem.MODEL_TOO_NEW(path=path, version=version, supported=VERSION))
         try:
             return _read(path, manifest)
         except (OSError, *_SIGNS_OF_DAMAGE) as error:
@@ -71,8 +72,8 @@ def load(path: Path) -> tuple[Model, Listing, Origin]:
                 continue
             if not isinstance(error, _SIGNS_OF_DAMAGE):
                 raise
-            cause = f"{error.filename} is missing" if isinstance(error, FileNotFoundError) else error
-            raise InputError(f"{path} is damaged ({cause}): restore it or build it again") from error
+            cause = Phrase.FILE_MISSING(path=error.filename) if isinstance(error, FileNotFoundError) else str(error)
+            raise InputError(Problem.MODEL_DAMAGED(path=path, cause=cause)) from error
 
 
 def _read(path: Path, manifest: Manifest) -> tuple[Model, Listing, Origin]:
@@ -99,7 +100,7 @@ def check_destination(path: Path) -> None:
     try:
         read_manifest(path)
     except InputError as error:
-        raise InputError(f"{path} exists and is not an alphaembed model, so it will not be replaced") from error
+        raise InputError(Problem.WOULD_REPLACE_OTHER_FILES(path=path)) from error
 
 
 def _holds_only_own_files(folder: Path) -> bool:
@@ -115,7 +116,7 @@ def save(path: Path, model: Model, listing: Listing, origin: Origin | None) -> t
         if origin and origin.path == path.resolve() and (path / MANIFEST).exists():
             previous = read_manifest(path)
             if checksum_of(previous) != origin.checksum:
-                raise InputError(f"{path} changed since it was loaded; use alphaembed.update(path) to edit it safely")
+                raise InputError(Problem.MODEL_CHANGED(path=path))
             writer = FolderWriter(path, origin.arrays, previous.get("folders", {}))
         else:
             model = model if model.tuning else _with_tuning_of(path, model)
@@ -154,7 +155,7 @@ def _with_tuning_of(path: Path, model: Model) -> Model:
     if not (manifest.get("tuning") or manifest.get("coefficients")):
         return model
     if manifest.get("version") not in _FORMATS_WITH_USABLE_TUNING or not is_intact(manifest):
-        log.warning(f"The tuning of the old {path} cannot carry over: run `alphaembed tune` again")
+        log.warning(Notice.TUNING_REPLACED(path=path))
         return model
     log.info(f"Kept the tuning of the old {path}")
     return replace(model, tuning=manifest["tuning"])

@@ -12,6 +12,7 @@ import numpy as np
 
 from alphaembed.embedding.alphabet import Alphabet
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.tokens import ENGLISH, Names
 from alphaembed.retrieval.reading import ReadingScratch, new_reading_scratch, read
@@ -139,7 +140,7 @@ def make_postings(alphabet: Alphabet, lexicon: Lexicon, names: Names, famous: In
     """Index the names, whose rows become their entry numbers. `famous` flags those that may be abbreviated."""
     count = len(names.starts) - 1
     if count > MAX_ENTRIES:
-        raise InputError(f"one machine indexes at most {MAX_ENTRIES:,} distinct names: use alphaembed.spark")
+        raise InputError(Problem.TOO_MANY_NAMES(limit=MAX_ENTRIES))
     bucket_count = 1 << min(max(count * _BUCKETS_PER_ENTRY, _FEWEST_BUCKETS).bit_length(), _NUMBER_BITS)
 
     def make_batch(rows: slice) -> _Batch:

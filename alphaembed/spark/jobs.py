@@ -34,6 +34,7 @@ from alphaembed.matching.columns import result_schema
 from alphaembed.matching.questions import spellings
 from alphaembed.matching.results import MIN_CONFIDENCE, check_confidence
 from alphaembed.matching.reviews import Review
+from alphaembed.messages import Problem
 from alphaembed.names.parser import tokenise
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.records.columns import SEPARATOR, Record
@@ -68,7 +69,7 @@ def train(
     finally:
         census.unpersist()
     if counts.is_empty():
-        raise InputError("there are no names to train on")
+        raise InputError(Problem.NO_NAMES_TO_TRAIN())
     characters, parents = counts.drop_nulls("character"), counts.drop_nulls("parent").sort("parent")
     in_brands = np.zeros(CODE_POINTS, np.int64)
     in_brands[characters["character"].to_numpy()] = characters["count"]
@@ -122,10 +123,10 @@ def match(
     check_k(k)
     check_confidence(min_confidence)
     if query_key_column and not key_column:
-        raise InputError("the list has no keys to compare: give key_column too")
+        raise InputError(Problem.LIST_HAS_NO_KEYS())
     shards = -(-max(names.count(), 1) // NAMES_PER_SHARD) if shards is None else shards
     if shards < 1:
-        raise InputError(f"shards must be at least 1, not {shards}")
+        raise InputError(Problem.TOO_FEW_SHARDS(shards=shards))
     records = names.select(
         _text(names, column).alias("name"),
         _text(names, id_column or column).alias("id"),
@@ -225,7 +226,7 @@ def _several(columns: str | Sequence[str] | None) -> tuple[str, ...]:
 
 def _cells(frame: DataFrame, column: str) -> Column:
     if column not in frame.columns:
-        raise InputError(f"there is no column {column!r}; the columns are {', '.join(frame.columns)}")
+        raise InputError(Problem.FRAME_LACKS_COLUMN(header=column, headers=", ".join(frame.columns)))
     refuse_repeated(header for header in frame.columns if header == column)
     return frame[f"`{column.replace('`', '``')}`"]
 
@@ -234,7 +235,7 @@ def _text(frame: DataFrame, column: str) -> Column:
     """The column as the text that one machine makes of it."""
     cells, kind = _cells(frame, column), frame.schema[column].dataType
     if isinstance(kind, ArrayType | MapType | StructType | BinaryType):
-        raise InputError(f"expected texts in the column {column!r}, not {kind.simpleString()} values")
+        raise InputError(Problem.COLUMN_NOT_TEXTS(header=column, type=kind.simpleString()))
     if isinstance(kind, FractionalType | BooleanType):  # Spark's own cast would write 12345678.0 as 1.2345678E7
         return _in_python(as_text, cells)
     return sql.coalesce(cells.cast("string"), sql.lit(""))

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable
 
 from alphaembed.errors import InputError, require
+from alphaembed.messages import Problem
 
 Tokeniser = Callable[[str], list[str]]
 
@@ -17,7 +18,7 @@ def tokeniser_named(name: str) -> Tokeniser:
         jieba = require("jieba", "jieba")
         jieba.setLogLevel("WARNING")
         return lambda line: [word for word in jieba.cut(line) if not word.isspace()]
-    raise InputError(f"the tokeniser must be 'whitespace', 'characters', 'jieba' or a function, not {name!r}")
+    raise InputError(Problem.UNKNOWN_TOKENISER(tokeniser=name))
 
 
 def is_punctuation(word: str) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.word2vec.vectors import Vectors
 from graphs.kernels import spans
 
@@ -25,7 +26,7 @@ def word_pairs(vectors: Vectors, ratings: Iterable[tuple[str, str, float]]) -> R
     rows = list(ratings)
     known = [(vectors.similarity(a, b), float(rating)) for a, b, rating in rows if a in vectors and b in vectors]
     if len(known) < 2:
-        raise InputError("fewer than two pairs have both words in the vocabulary")
+        raise InputError(Problem.TOO_FEW_KNOWN_PAIRS())
     cosines, rated = np.array(known).T
     return Result(float(spearmanr(cosines, rated).statistic), len(known) / len(rows))
 
@@ -35,7 +36,7 @@ def analogies(vectors: Vectors, questions: Iterable[Sequence[str]]) -> Result:
     rows = list(questions)
     known = np.array([[vectors.rows[word] for word in row] for row in rows if all(word in vectors for word in row)])
     if not len(known):
-        raise InputError("no question has all four words in the vocabulary")
+        raise InputError(Problem.NO_KNOWN_ANALOGY())
     right = 0
     for part in spans(len(known), _QUESTIONS_PER_BATCH):
         a, b, c, d = known[part].T
@@ -54,5 +55,5 @@ def mean_average_precision(vectors: Vectors, relevant: Mapping[str, Collection[s
             ranks = [rank for rank, (word, _) in enumerate(vectors.most_similar(query, topn=k), 1) if word in wanted]
             precisions.append(sum(found / rank for found, rank in enumerate(ranks, 1)) / min(k, len(wanted)))
     if not precisions:
-        raise InputError("no query is in the vocabulary")
+        raise InputError(Problem.NO_KNOWN_QUERY())
     return Result(float(np.mean(precisions)), len(precisions) / len(relevant))

@@ -11,6 +11,7 @@ import numpy as np
 
 from alphaembed.atomic import replacing
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from graphs.kernels import Floats, spans
 
 _STORED_FLOAT = np.dtype("<f4")
@@ -19,7 +20,7 @@ _ROWS_PER_WRITE = 1 << 14
 
 def write_vectors(path: Path, keys: list[str], matrix: Floats) -> None:
     if spaced := [key for key in keys if key.split() != [key]]:
-        raise InputError(f"a word2vec file cannot hold an empty key or one with a space, such as {spaced[0]!r}")
+        raise InputError(Problem.KEY_HAS_SPACE(key=spaced[0]))
     with replacing(path) as scratch, scratch.open("wb") as plain:
         with gzip.open(plain, "wb") if path.suffix == ".gz" else nullcontext(plain) as file:
             file.write(b"%d %d\n" % matrix.shape)
@@ -37,8 +38,8 @@ def read_vectors(path: Path) -> tuple[list[str], Floats]:
         if not np.isfinite(matrix).all():
             raise ValueError("a number is not finite")
     except (ValueError, EOFError, zlib.error, gzip.BadGzipFile) as error:
-        kind = "binary" if _is_binary(path) else "text"
-        raise InputError(f"{path} is cut short or not a word2vec {kind} file (binary ones end in .bin)") from error
+        problem = Problem.NOT_WORD2VEC_BINARY if _is_binary(path) else Problem.NOT_WORD2VEC_TEXT
+        raise InputError(problem(path=path)) from error
     return keys, matrix
 
 

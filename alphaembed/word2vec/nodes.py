@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.word2vec.trainer import Sentences, Settings, Trained, train
 from alphaembed.word2vec.vectors import Vectors
 from graphs.graph import Graph
@@ -54,7 +55,7 @@ def embed_nodes(
     # The starts are shuffled, because neighbouring node numbers are alike and would pull the vectors one way at a time.
     picks = settings.generator().permutation(np.repeat(np.arange(len(walker.starts), dtype=np.int32), walks_per_node))
     if not len(picks):
-        raise InputError("no walk can start in this graph")
+        raise InputError(Problem.NO_WALK_CAN_START())
     batches = np.array_split(picks, max(_MIN_BATCHES, len(picks) * walker.steps // _STEPS_PER_BATCH))
 
     def batch(epoch: int, number: int) -> Sentences:

@@ -13,6 +13,7 @@ from typing import IO
 import numpy as np
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.progress import progress
 from alphaembed.tables import files_in, read_lines
 from alphaembed.word2vec.corpus import Tokeniser, is_punctuation, tokeniser_named
@@ -46,7 +47,7 @@ def train_text(
     """
     settings = settings or Settings(size=start.matrix.shape[1] if start else Settings.size)
     if start and start.matrix.shape[1] != settings.size:
-        raise InputError(f"the starting vectors have size {start.matrix.shape[1]}, not {settings.size}")
+        raise InputError(Problem.STARTING_SIZE_DIFFERS(starting_size=start.matrix.shape[1], size=settings.size))
     if isinstance(text, str | PathLike):
         text = chain.from_iterable(read_lines(file, encoding) for file in files_in(Path(text)))
     known = start.rows if start else {}
@@ -62,9 +63,7 @@ def train_text(
         seen, counts = _number_words((split(line) if isinstance(line, str) else line for line in text), file)
         kept = np.flatnonzero(list(map(is_wanted, seen, counts.tolist())))
         if not len(kept):
-            raise InputError(
-                f"no word occurs {min_count} times or more: lower the minimum count, or check the tokeniser"
-            )
+            raise InputError(Problem.NO_FREQUENT_WORD(min_count=min_count))
         # The file numbers words in order of first use, and the trainer's ids go from the most frequent down.
         by_frequency = kept[np.argsort(-counts[kept], kind="stable")]
         words = [seen[number] for number in by_frequency.tolist()]
@@ -102,12 +101,12 @@ def _number_words(sentences: Iterator[Iterable[str]], file: IO[bytes]) -> tuple[
             try:
                 tokens = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
             except TypeError:
-                raise InputError("a sentence must be a flat list of words, each of them text") from None
+                raise InputError(Problem.SENTENCE_NOT_FLAT()) from None
             file.write(tokens.data)
             counts = np.bincount(tokens, minlength=len(numbers)) + np.pad(counts, (0, len(numbers) - len(counts)))
             bar.update(len(tokens))
     if odd := [word for word in numbers if not isinstance(word, str)]:
-        raise InputError(f"a word must be text, not {odd[0]!r:.40}")
+        raise InputError(Problem.WORD_NOT_TEXT(word=repr(odd[0])))
     return list(numbers), counts
 
 
@@ -116,7 +115,7 @@ def _next_words(sentences: Iterator[Iterable[str]], at_least: int) -> list[str]:
     words: list[str] = []
     for sentence in sentences:
         if not hasattr(sentence, "__iter__"):
-            raise InputError(f"a sentence must be a line of text or a list of words, not {sentence!r:.40}")
+            raise InputError(Problem.NOT_A_SENTENCE(sentence=repr(sentence)))
         words += sentence
         words.append(_BREAK)
         if len(words) >= at_least:

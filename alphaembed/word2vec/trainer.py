@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.progress import progress
 from alphaembed.word2vec import cbow, skipgram
 from alphaembed.word2vec.huffman import huffman_paths
@@ -56,11 +57,13 @@ class Settings:
     def __post_init__(self) -> None:
         for name, (low, high) in _LIMITS.items():
             if not low <= getattr(self, name) <= high:
-                raise InputError(f"{name} must be between {low} and {high:,}, not {getattr(self, name)}")
+                raise InputError(
+                    Problem.SETTING_OUT_OF_RANGE(setting=name, low=low, high=high, value=getattr(self, name))
+                )
         if not (self.hs or self.negative):
-            raise InputError("nothing to train: turn on hierarchical softmax or set negative above 0")
+            raise InputError(Problem.NO_OBJECTIVE())
         if not (0 < self.alpha < math.inf and 0 <= self.min_alpha < math.inf and 0 <= self.sample < math.inf):
-            raise InputError("alpha must be above 0, and min_alpha and sample 0 or more")
+            raise InputError(Problem.BAD_RATES())
 
     def generator(self, *stream: int) -> np.random.Generator:
         """A random generator that depends only on the seed, which may be any integer, and on these numbers."""
@@ -128,7 +131,7 @@ def train(
             loss, predictions = np.reshape(totals, (batches, 2)).sum(axis=0)
             losses.append(float(loss / max(predictions, 1)))
             if not losses[-1] < highest_sane_loss or not np.isfinite(vectors.max()):
-                raise InputError(f"training diverged in epoch {epoch + 1}: lower alpha (it is {settings.alpha})")
+                raise InputError(Problem.TRAINING_DIVERGED(epoch=epoch + 1, alpha=settings.alpha))
             bar.set_postfix(loss=f"{losses[-1]:.3f}", refresh=False)
     return Trained(np.ascontiguousarray(vectors), losses)
 
@@ -139,7 +142,7 @@ def _sample(network: Network, sentences: Sentences, seed: int) -> tuple[Ints, In
     starts = np.require(sentences.starts, np.int64, ["CONTIGUOUS", "WRITEABLE"])
     starts_rise_within_tokens = (np.diff(starts, prepend=0, append=len(tokens)) >= 0).all()
     if tokens.max(initial=0) >= len(network.inputs) or not starts_rise_within_tokens:
-        raise InputError("a batch has a word id without a count, or sentence starts outside its tokens")
+        raise InputError(Problem.BAD_BATCH())
     words, ends = np.empty(len(tokens) + 1, np.int32), np.empty(len(starts) - 1, np.int64)
     # Each sentence may end in a short step, and the last step prefetches the negatives of one more.
     most_steps = len(tokens) // network.sharing + len(ends) + 1
@@ -151,7 +154,7 @@ def _sample(network: Network, sentences: Sentences, seed: int) -> tuple[Ints, In
 def make_network(counts: Ints, settings: Settings, workers: int) -> Network:
     words = len(counts)
     if not words or not (counts > 0).all():
-        raise InputError("training needs at least one word, and a positive count for each")
+        raise InputError(Problem.NO_COUNTED_WORDS())
     word_rows = words if settings.negative else 0
     if settings.hs:
         inner_nodes = words - 1

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from alphaembed.errors import InputError
+from alphaembed.messages import Problem
 from alphaembed.word2vec.files import read_vectors, write_vectors
 from graphs.kernels import Floats
 
@@ -21,7 +22,7 @@ class Vectors:
 
     def __init__(self, keys: Sequence[Any], matrix: Floats, losses: Sequence[float] = ()) -> None:
         if matrix.ndim != 2 or len(keys) != len(matrix):
-            raise InputError(f"there are {len(keys):,} keys for vectors of shape {matrix.shape}")
+            raise InputError(Problem.KEYS_AND_VECTORS_DIFFER(keys=len(keys), shape=matrix.shape))
         self.keys, self.matrix = keys, matrix
         # This is the training loss in each epoch. Files do not keep it.
         self.losses = losses

@@ -366,7 +366,7 @@ def test_reasons_and_notices_are_shown_in_either_language(visit, server, tmp_pat
     expect(page.locator(".reason")).to_have_text("this name is listed under several keys; set aside: 停用")
     page.click("#language")
     expect(page.locator(".reason")).to_have_text("名单中有多家同名企业，代码各不相同；未计入名称的部分：停用")
-    expect(page.locator("#notices li")).to_contain_text(notices[1:])
+    expect(page.locator("#notices li")).to_have_text([*notices[1:], "有 1 个代码是占位内容或已损坏，已忽略：'无' (1)"])
 
 
 def test_the_question_does_not_repeat_that_several_fit(visit, serve, index_of, tmp_path):

@@ -30,7 +30,7 @@ from alphaembed.jobs.dedupe.review import DoubtfulPair, doubtful_pairs
 from alphaembed.jobs.dedupe.rulings import Ruling, follow
 from alphaembed.jobs.dedupe.sites import with_sites
 from alphaembed.jobs.dedupe.spellings import with_names
-from alphaembed.messages import Message
+from alphaembed.messages import Message, Phrase
 from alphaembed.progress import log
 from alphaembed.records.rows import Column, as_texts, beside, report_unusable
 
@@ -80,7 +80,7 @@ def dedupe(
     key = pl.lit(None, pl.String) if keys is None else usable_keys(rows["name"].to_list(), key_cells)
     rows = with_sites(rows.with_columns(key=key))
     rows = with_clusters(with_parties(model, rows))
-    report_unusable(texts, rows["spelling"].is_null().to_numpy(), "left ungrouped")
+    report_unusable(texts, rows["spelling"].is_null().to_numpy(), Phrase.LEFT_UNGROUPED())
 
     outcome = follow(rows, [Ruling(*each) for each in decisions])
     for problem in outcome.problems:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from alphaembed.embedding.model import Model, Nodes
+from alphaembed.messages import Notice
 from alphaembed.names.texts import Texts
 from alphaembed.names.tokens import Names
 from alphaembed.progress import log
@@ -37,7 +38,7 @@ def read(path: Path, manifest: Manifest) -> tuple[Model, Listing]:
     tokens = tokenise_anew(records)
     model = _read_model(path / manifest["tables"], manifest, tokens)
     if _short_hash(json.dumps(manifest["coefficients"], sort_keys=True).encode()) != _DEFAULT_COEFFICIENTS:
-        log.warning(f"{path} was tuned for an earlier scoring, and that cannot carry over: run `alphaembed tune` again")
+        log.warning(Notice.OLD_TUNING_LOST(path=path))
     empty = Listing(rows=manifest["rows"], own_ids=were_given(ids, manifest["rows"]))
     return model, reindex(model, empty, with_keys_cleaned(records), tokens, key_cells)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from alphaembed.embedding.model import Model, Nodes
+from alphaembed.messages import Notice
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.tokens import Names
 from alphaembed.names.vocabulary import default_lexicon
@@ -26,11 +27,11 @@ def migrate_model(path: Path, model: Model, built_with: Fingerprint, names: Name
     tables = old._replace(lexicon=default_lexicon())
 
     if built_with.tables != today.tables:
-        log.warning(f"{path} has its statistics learnt again from its names, and a new id: export its vectors again")
+        log.warning(Notice.STATISTICS_LEARNT_AGAIN(path=path))
         relearnt = relearn_model(model.id, old.nodes, old.alphabet.vectors, old.alphabet.rows, model.training, names)
         return replace(relearnt, tuning=model.tuning)
     if built_with.parser != today.parser:
-        log.warning(f"{path} has a new id, as this release parses some names otherwise: export its vectors again")
+        log.warning(Notice.PARSED_OTHERWISE(path=path))
         return Model(_new_id(model.id), tables, model.tuning, model.training)
 
     migrated, encoder_lexicon = Model(model.id, tables, model.tuning, model.training), encoder_lexicon_of(model)
