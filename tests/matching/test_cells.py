@@ -101,9 +101,7 @@ def test_a_branch_is_never_a_note(list_of, head, part):
     cells = [shape.format(head, part) for shape in shapes]
     inside = names_inside(cells)
     assert all(part in inside.get(row, [cell])[0] for row, cell in enumerate(cells))
-    # Whether a section stands for its school is for the ranker to say, and punctuation must not sway it.
-    alone = matched(list_of(head), head + part) if "学校" in head or "中学" in head else [None]
-    assert all(found in (None, *alone) for found in matched(list_of(head), *cells))
+    assert matched(list_of(head), *cells) == [None] * len(cells)
     assert matched(list_of(head, head + part), *cells) == [head + part] * len(cells)
 
 
