@@ -32,10 +32,10 @@ from alphaembed.scoring.features import NAME, QUERY
 from graphs.kernels import Ints, inline
 
 _NO_SPAN = (0, 0)
-# These two are bit sets of kinds. The public bodies are the kinds from institutes up to the parts of a body.
-_PARTS_OF_A_SCHOOL = (1 << NUMBERS["campus"]) | (1 << NUMBERS["section"])
+_CAMPUS, _SECTION = NUMBERS["campus"], NUMBERS["section"]
+# As a bit set, the kinds from institutes up to the parts of a body.
 _PUBLIC_BODIES = sum(1 << kind for kind in range(NUMBERS["institute"], FIRST_PART))
-_ENDINGS_OF_PARTS = tuple(map(ord, "校区部院"))
+_ENDINGS_OF_PARTS = tuple(map(ord, "区院"))
 _OUTSIDE_THE_MAINLAND = tuple((ord(first), ord(second)) for first, second in ("香港", "澳门", "台湾"))
 # A Latin word of up to this many letters, such as UK, has no room for a typo.
 _SHORT_WORD = 3
@@ -138,7 +138,7 @@ def _extra_tail(own: Compared, other: Ints, side: int) -> tuple[int, int]:
     """
     name = own.tokens
     begin, end = _tail_begin(name, other), len(name)
-    if begin == end or _ends_as_part_of_a_school(name) or _ends_in_an_english_legal_form(name):
+    if begin == end or _ends_as_a_site(name, side) or _ends_in_an_english_legal_form(name):
         return _NO_SPAN
     counts_any_place = True
     distinctive, lacking = _count_distinctive(own, begin, end, counts_any_place)
@@ -167,12 +167,13 @@ def _tail_begin(name: Ints, other: Ints) -> int:
 
 
 @inline
-def _ends_as_part_of_a_school(name: Ints) -> bool:
-    """实验中学（东校区） does, and 实验中学（食堂） does not.
+def _ends_as_a_site(name: Ints, side: int) -> bool:
+    """实验中学（东校区） does, and the query 实验中学（初中部） does not.
 
-    People who keep lists of schools file a campus or a section under its school, and the ranker has learnt when.
+    A campus is a site of its school, and the ranker has learnt when a list files it there. A section is often a body
+    of its own, so it passes only in a listed name, where it may be the only record of the school.
     """
-    return (1 << kind_of(name[-1])) & _PARTS_OF_A_SCHOOL != 0
+    return kind_of(name[-1]) == _CAMPUS or (side == NAME and kind_of(name[-1]) == _SECTION)
 
 
 @inline
@@ -314,8 +315,9 @@ def _is_a_placed_firm(name: Ints) -> bool:
 
 @inline
 def _adds_an_unknown_part(name: Ints, other: Ints, side: int) -> bool:
-    """The query 华宏医院食堂 does, and 华宏医院东区 does not: the ranker has learnt the parts that end like that."""
-    ends_as_a_known_part = kind_of(name[-1]) > 0 or code_of(name[-1]) in _ENDINGS_OF_PARTS
+    """The queries 华宏医院食堂 and 华宏中学初中部 do. 华宏医院东区 does not: the ranker has learnt such parts."""
+    kind = kind_of(name[-1])
+    ends_as_a_known_part = kind not in (0, _SECTION) or code_of(name[-1]) in _ENDINGS_OF_PARTS
     return side == QUERY and kind_of(other[-1]) > 0 and not ends_as_a_known_part
 
 

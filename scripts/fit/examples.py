@@ -1,11 +1,8 @@
 """From the cases to what the ranker is fitted on: each query's shortlist, and the features of its candidates."""
 
 import random
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +11,13 @@ import alphaembed
 from alphaembed import Index
 from alphaembed.embedding.model import Model, Parents
 from alphaembed.embedding.statistics import count, make_statistics
+from alphaembed.matching.examples import Examples, collect
 from alphaembed.names.marks import spelling_hashes
 from alphaembed.names.parser import tokenise
 from alphaembed.scoring.entries import Entries
-from alphaembed.scoring.examples import Examples, collect
-from alphaembed.scoring.features import COLUMNS, SIZE
-from alphaembed.scoring.network import HIDDEN
+from alphaembed.scoring.queries import Queries
 from graphs.kernels import parallel
-from graphs.kernels.lanes import WIDTH
 from scripts.fit.cases import Case, View
-from scripts.measuring import ranking_with
 
 # A tiny list is made for this many cases, from this many neighbours of each. A repeated option is likelier.
 _CASES_PER_TINY_LIST = (1, 1, 2, 5, 20, 60)
@@ -50,24 +44,9 @@ def entries_of(index: Index) -> Entries:
     return index.listing.parts[0].segment.entries
 
 
-def examples_of(index: Index, queries: Sequence[str], answers: Sequence[str]) -> Examples:
-    return collect(index.model, index.listing.parts[0].searcher, queries, answers)
-
-
 def build_indexes(views: list[View], seed: int) -> list[Index]:
     """Training repeats bit for bit only on one thread, so the cores take a list each."""
     return parallel(lambda view: alphaembed.build(view.names, seed=seed, threads=1), views, None)
-
-
-@contextmanager
-def blank_ranker() -> Iterator[None]:
-    """Ranks with weights of zero, so that nothing of the last fit can reach the next through the examples."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "blank.npz")
-        first, second, direct = np.zeros((SIZE, HIDDEN)), np.zeros((HIDDEN + 2, WIDTH)), np.zeros(SIZE)
-        np.savez(path, columns=COLUMNS, first=first, second=second, direct=direct)
-        with ranking_with(path):
-            yield
 
 
 def indexed_cases(views: list[View], indexes: list[Index], seed: int) -> Iterator[IndexedCases]:
@@ -85,7 +64,7 @@ def shortlists(lists: Iterator[IndexedCases]) -> Shortlists:
     """A query that is spelt just like a listed name is left out, since the ranker has no say in it."""
     kept, parts = [], []
     for index, cases in lists:
-        examples = examples_of(index, [case.query for case in cases], [case.answer for case in cases])
+        examples = collect(index.model, index.listing, [case.query for case in cases], [case.answer for case in cases])
         kept += [case for case, inexact in zip(cases, examples.inexact, strict=True) if inexact]
         parts.append(examples.where(examples.inexact))
     joined = Examples.join(parts)
@@ -96,12 +75,13 @@ def _tiny_lists(view: View, whole: Index, shared: Model, generator: random.Rando
     """For a few cases at a time, a list of just their answers and their nearest look-alikes."""
     name_of = dict(zip(spelling_hashes(view.names).tolist(), view.names, strict=True))
     cases = generator.sample(view.cases, len(view.cases))
-    nearest = examples_of(whole, [case.query for case in cases], [case.answer for case in cases]).identities
+    queries = Queries.of([case.query for case in cases], whole.model)
+    nearest = whole.listing.parts[0].retriever.shortlist(whole.model, queries.names, max(_NEIGHBOURS_PER_CASE))
     begin = 0
     while begin < len(cases):
         rows = slice(begin, begin + generator.choice(_CASES_PER_TINY_LIST))
-        identities = nearest[rows, : generator.choice(_NEIGHBOURS_PER_CASE)].ravel().tolist()
-        names = {name_of[identity] for identity in identities if identity in name_of}
+        entries = nearest[rows, : generator.choice(_NEIGHBOURS_PER_CASE)]
+        names = {name_of[identity] for identity in entries_of(whole).identities[entries[entries >= 0]].tolist()}
         names |= {case.answer for case in cases[rows] if case.answer}
         if names:
             yield IndexedCases(_index_with_vectors_of(shared, sorted(names)), cases[rows])

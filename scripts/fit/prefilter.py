@@ -13,7 +13,7 @@ from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import ENGLISH, LATIN
 from alphaembed.retrieval.prefilter import SCRIPTS, WEIGHTS_PATH, Feature, prefilter_weights
-from alphaembed.retrieval.retriever import FULL, Retriever
+from alphaembed.retrieval.retriever import FULL
 from alphaembed.scoring.entries import Entries
 from scripts.fit.cases import Case, View
 
@@ -49,7 +49,7 @@ def write_prefilter(lists: list[tuple[View, Model, Entries]]) -> None:
 
 def examples_of(cases: list[Case], model: Model, entries: Entries) -> Iterator[Example]:
     """Only a pool that holds the answer can teach how to pick it."""
-    tables, retriever = model.tables, Retriever(entries.postings, entries.names, entries.obscurity)
+    tables, retriever = model.tables, entries.retriever()
     whole_pool = FULL._replace(shortlist=FULL.pool)
     for number, case in enumerate(cases):
         if case.answer and (number % _THINNING == 0 or _REAL_SOURCES.search(case.source)):

@@ -35,7 +35,6 @@ from scripts.fit.cases import Case, View, views
 from scripts.fit.examples import (
     IndexedCases,
     Shortlists,
-    blank_ranker,
     build_indexes,
     entries_of,
     indexed_cases,
@@ -117,11 +116,10 @@ class Lists:
     def fit_prefilter_and_shortlist(self) -> tuple[bytes, Shortlists]:
         """The prefilter's file, and the shortlists that it picks."""
         lists = [(view, index.model, entries_of(index)) for view, index in zip(*self.built, strict=True)]
-        with blank_ranker():
-            with stage("Prefilter"):
-                write_prefilter(lists)
-            with stage("Shortlists"):
-                return _PREFILTER_PATH.read_bytes(), shortlists(self.indexed_cases())
+        with stage("Prefilter"):
+            write_prefilter(lists)
+        with stage("Shortlists"):
+            return _PREFILTER_PATH.read_bytes(), shortlists(self.indexed_cases())
 
     def digest(self) -> str:
         """A hash of all that the shortlists are made from: seed, installed packages, code and data."""
