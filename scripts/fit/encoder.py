@@ -1,6 +1,6 @@
 """Fit the weights of the name encoder, and write them into the package.
 
-uv run --locked --group fit python -m scripts.fit.encoder DATA
+Its hard negatives come from the prefilter, so `scripts.fit` runs it after the ranker's fit.
 """
 
 import re
@@ -32,14 +32,15 @@ from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.parser import parse, tokenise
 from alphaembed.names.tokens import BRANCH, BRAND, NUMBER, TRADE, Names
-from alphaembed.retrieval.retriever import FULL, Retriever
+from alphaembed.retrieval.retriever import FULL
 from alphaembed.scoring.entries import Entries
 from graphs.kernels import kernel
 from graphs.kernels.lanes import WIDTH, load, spread, store, total
 from graphs.readings import blur, sounds_of, syllables
 from scripts.fit.cases import BODIES, BRANDS, Case, View, views
-from scripts.fit.ranker import by_source, indexed
+from scripts.fit.examples import build_indexes, entries_of
 from scripts.fit.simulation import Writer, texts, words_of
+from scripts.fit.training import make_torch_repeatable
 from scripts.measuring import Data, held_out, parser
 
 # The share of steps that each kind of list gets, by the first pattern that matches; the views of a kind split it.
@@ -116,6 +117,15 @@ class Rewriter(Writer):
         return self.pick(["", " "]).join(self._sound(char) for word in words_of(name) for char in word.text)
 
 
+def by_source(table: dict[str, float], cases: list[Case]) -> np.ndarray:
+    """For each case, the value of the first pattern that its source matches."""
+    values = {
+        source: next(value for pattern, value in table.items() if re.search(pattern, source))
+        for source in {case.source for case in cases}
+    }
+    return np.array([values[case.source] for case in cases], np.float32)
+
+
 def label_of(view: View) -> str:
     return next(case.source for case in view.cases if "*" not in case.source).rpartition(".")[0]
 
@@ -144,7 +154,7 @@ def reverse_brands(names: list[str]) -> list[str]:
 
 
 def make_task(view: View, model: Model, entries: Entries, writer: Rewriter) -> Task:
-    tables, retriever = model.tables, Retriever(entries.postings, entries.names, entries.obscurity)
+    tables, retriever = model.tables, entries.retriever()
     cases = [case for case in view.cases if case.answer] + more_cases(view, writer)
     queries = annotate(tables.alphabet, tables.statistics, tokenise([case.query for case in cases], tables.lexicon))
     order = np.argsort(entries.identities)
@@ -358,7 +368,11 @@ def share_of(label: str) -> int:
 
 def tasks_of(data: Data) -> list[Task]:
     writer = Rewriter(data, seed=1)
-    return [make_task(view, *indexed(view.names), writer) for view in views(data) if share_of(label_of(view))]
+    wanted = [view for view in views(data) if share_of(label_of(view))]
+    indexes = build_indexes(wanted, seed=0)
+    return [
+        make_task(view, index.model, entries_of(index), writer) for view, index in zip(wanted, indexes, strict=True)
+    ]
 
 
 def save(weighting: Weighting) -> None:
@@ -369,6 +383,7 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--steps", type=int, default=6000)
     arguments = options.parse_args()
+    make_torch_repeatable()
     save(fit(tasks_of(arguments.data), arguments.steps))
 
 

@@ -26,10 +26,8 @@ from typing import TypeVar
 import numpy as np
 
 import alphaembed
-from alphaembed.embedding.model import Model
 from alphaembed.retrieval import prefilter
 from alphaembed.scoring import network
-from alphaembed.scoring.entries import Entries
 from alphaembed.scoring.features import COLUMNS
 from scripts.fit.cases import Case, View, views
 from scripts.fit.examples import (
@@ -81,20 +79,6 @@ def cached(path: Path, make: Callable[[], Made]) -> Made:
         pickle.dump(made, file, protocol=5)
     unfinished.replace(path)
     return made
-
-
-def indexed(names: list[str]) -> tuple[Model, Entries]:
-    index = alphaembed.build(names, threads=1)
-    return index.model, entries_of(index)
-
-
-def by_source(table: dict[str, float], cases: list[Case]) -> np.ndarray:
-    """For each case, the value of the first pattern that its source matches."""
-    values = {
-        source: next(value for pattern, value in table.items() if re.search(pattern, source))
-        for source in {case.source for case in cases}
-    }
-    return np.array([values[case.source] for case in cases], np.float32)
 
 
 class Lists:
