@@ -1,1 +1,1 @@
-"""From scored candidates to a verdict, and the columns that report it."""
+"""From a cell to its verdict, and the columns that report it. `lookup` is the way in."""

@@ -1,1 +1,1 @@
-"""From candidates to scores: alignment, features, the ranker and confidence."""
+"""From a shortlist to candidates: alignment, features, the ranker and confidence."""

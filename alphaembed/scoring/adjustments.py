@@ -1,4 +1,4 @@
-"""Every number that is set by hand between the ranker and a verdict, each with its reason.
+"""Every change to odds or confidence that is set by hand rather than learnt, each with its reason.
 
 They stand for things that the ranker is not shown, or for the cost of a wrong match, which no label states. All but
 the last two are in natural log odds.

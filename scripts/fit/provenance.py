@@ -15,8 +15,8 @@ import numpy as np
 
 import alphaembed
 from alphaembed.embedding.model import Model
+from alphaembed.matching.examples import collect
 from alphaembed.scoring.features import COLUMNS
-from scripts.fit.examples import examples_of
 from scripts.measuring import with_vectors
 
 # Features are rounded to half precision, and another processor may round one the other way.
@@ -97,7 +97,7 @@ def feature_checksums() -> dict[str, float]:
     for query, name in PAIRS:
         index = alphaembed.Index(model)
         index.add([name])
-        values = examples_of(index, [query], [name]).features[0, 0].tolist()
+        values = collect(model, index.listing, [query], [name]).features[0, 0].tolist()
         for column, value in zip(COLUMNS, values, strict=True):
             # Each value has a weight of its own, from 1 to 2, so that moving it to another column or pair shows.
             sums[column.split(".")[0]] += value * (1 + zlib.crc32(f"{query} {column}".encode()) / 2**32)

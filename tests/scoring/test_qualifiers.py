@@ -31,6 +31,7 @@ def qualifier_of(index, query, name):
         (f"青砚{FACTORY}", FACTORY, QUERY, "青砚"),
         (f"上海{FACTORY}", f"上海{FACTORY}食堂", NAME, "食堂"),
         ("华宏医院食堂", "华宏医院", QUERY, "食堂"),
+        ("华宏中学初中部", "华宏中学", QUERY, "初中部"),
         ("Huahong UK Ltd", "Huahong Ltd", QUERY, "uk"),
         ("Huahong UK Ltd", "Huahong US Ltd", QUERY, "uk"),
         ("Huahong GmbH", "Huahong Ltd", QUERY, "gmbh"),
