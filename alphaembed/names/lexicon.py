@@ -76,7 +76,7 @@ def fold(folds: Ints, code: int) -> int:
 @inline
 def follow(trie: Ints, parent: int, token: int) -> int:
     """The slot of the prefix that is one character longer, or -1."""
-    code = code_of(token)
+    code = int(code_of(token))
     edge, slot = _edge_key(parent, code), _first_slot(parent, code)
     while trie[slot, EDGE] and trie[slot, EDGE] != edge:
         slot = (slot + 1) & (SLOTS - 1)

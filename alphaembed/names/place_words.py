@@ -34,7 +34,7 @@ def tag_places(name: Ints, words: Ints, begin: int, end: int, is_bare_brand: boo
     """
     at, provinces = begin, _EVERY_PROVINCE
     while at < end:
-        room = end - at - (_SHORTEST_BRAND if is_bare_brand and at == 0 else 0)
+        room = max(end - at - (_SHORTEST_BRAND if is_bare_brand and at == 0 else 0), 0)
         size = _sure_place(name, words, begin, at, end, room)
         if not size and not is_bare_brand:
             # A place without its suffix must lie in the same province as the one before it.

@@ -323,7 +323,7 @@ def _read_lists(postings: Postings, terms: Ints, lists: Ints, budget: int, entry
         # negative ones. Every posting is written, and the count decides if it stays.
         for at in range(begin, begin + length_read):
             posting = postings.entries[np.uint64(at)]
-            pool[np.uint64(count)] = vote << _HALF_BITS | posting >> _CHECK_BITS
+            pool[np.uint64(count)] = vote << _HALF_BITS | int(posting) >> _CHECK_BITS
             count += _is_posting_of(posting, term)
     return count
 

@@ -337,6 +337,8 @@ def loss_of(weighting: Weighting, sharpness: torch.Tensor, task: Task, random: n
 def order_loss_of(weighting: Weighting, task: Task, random: np.random.Generator) -> torch.Tensor:
     """By how much a text and the same with its brand reversed are more alike than they may be."""
     by_brand = np.arange(len(task.reversed_brands.starts) - 1).reshape(-1, 2 * len(MOST_SIMILAR))
+    if not len(by_brand):  # an English list has no brand in characters
+        return torch.zeros(())
     rows = random.choice(by_brand, REVERSED_PER_STEP).ravel()
     vectors = vectors_of(weighting, task.basis, task.reversed_brands.take(rows))
     plain, reversed_ = vectors.view(-1, len(MOST_SIMILAR), 2, DIMENSIONS).unbind(2)

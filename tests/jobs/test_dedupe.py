@@ -69,6 +69,7 @@ def test_row_order_and_repeats_change_nothing(result):
     assert other.review == result.review
 
 
+@pytest.mark.usefixtures("no_training")
 def test_keys_merge_veto_and_fall_back():
     rows = [
         ("丙丁贸易公司", "A"),
@@ -87,6 +88,7 @@ def test_keys_merge_veto_and_fall_back():
 
 
 @pytest.mark.parametrize(("rows", "groups"), [([], []), (["", None], [1, 2]), ([TENCENT] * 3, [1, 1, 1])])
+@pytest.mark.usefixtures("no_training")
 def test_lists_with_nothing_to_compare(rows, groups):
     assert alphaembed.dedupe(rows).groups == groups
 
@@ -94,6 +96,7 @@ def test_lists_with_nothing_to_compare(rows, groups):
 A, B, C, D = (f"上海{brand}达实业有限公司" for brand in "敬竞静靖")
 
 
+@pytest.mark.usefixtures("no_training")
 def test_a_yes_merges_and_a_decided_pair_is_not_asked_again():
     found = alphaembed.dedupe([A, B, C, f"{A} "], decisions=[(A, B, True), (C, B, False), (A, D, True)])
     assert partition("ABCa", found.groups) == {frozenset("ABa"), frozenset("C")}
@@ -101,6 +104,7 @@ def test_a_yes_merges_and_a_decided_pair_is_not_asked_again():
     assert found.problems == [f"decision 3: {D} is not in the list, with that key and place"]
 
 
+@pytest.mark.usefixtures("no_training")
 def test_a_no_holds_through_a_chain_of_yes_and_through_a_safe_merge():
     decisions = [(A, B, True), (B, C, True), (C, A, False), (*SAME[2], False)]
     found = alphaembed.dedupe([A, B, C, *SAME[2]], decisions=decisions)
@@ -110,6 +114,7 @@ def test_a_no_holds_through_a_chain_of_yes_and_through_a_safe_merge():
     ]
 
 
+@pytest.mark.usefixtures("no_training")
 def test_a_chain_of_yes_never_joins_two_keys():
     found = alphaembed.dedupe(
         [A, A, A], keys=["K1", "", "K2"], decisions=[(A, A, True, "", key) for key in ("K1", "K2")]
@@ -118,6 +123,7 @@ def test_a_chain_of_yes_never_joins_two_keys():
     assert "different keys" in found.problems[0]
 
 
+@pytest.mark.usefixtures("no_training")
 def test_a_branch_names_its_head_office(result):
     heads = dict(zip(ROWS, result.head_office, strict=True))
     assert (heads["浙商银行上海分行"], heads["招商银行台州分行"], heads[TENCENT]) == (
@@ -142,6 +148,7 @@ def test_the_review_file_comes_back_as_decisions(tmp_path):
     assert read_csv(tmp_path / "left.csv") == []
 
 
+@pytest.mark.usefixtures("no_training")
 def test_notes_beside_a_name_do_not_hide_a_duplicate():
     rows = [TENCENT, f"{TENCENT}（停用）", f"V0017 {TENCENT}", f"{TENCENT}北京分公司"]
     found = alphaembed.dedupe(rows)
@@ -149,6 +156,7 @@ def test_notes_beside_a_name_do_not_hide_a_duplicate():
     assert found.canonical[:3] == [TENCENT] * 3
 
 
+@pytest.mark.usefixtures("no_training")
 def test_a_former_name_joins_its_cell_but_a_cell_never_links_two_groups():
     new, old = "北京抖音信息服务有限公司", "北京字节跳动网络科技有限公司"
     both = f"{new}（原名：{old}）"
@@ -160,6 +168,7 @@ def test_a_former_name_joins_its_cell_but_a_cell_never_links_two_groups():
     assert found.review[0].reason.code is Reason.CELL_HAS_BOTH_NAMES
 
 
+@pytest.mark.usefixtures("no_training")
 def test_places_tell_namesakes_apart_unless_the_name_is_unique():
     name, places = "鑫达五金制品有限公司", ["江苏省苏州市", "昆山市玉山镇长江路1号", "浙江宁波", ""]
     found = alphaembed.dedupe([name] * 4, places=places)
@@ -171,6 +180,7 @@ def test_places_tell_namesakes_apart_unless_the_name_is_unique():
     assert alphaembed.dedupe([f"苏州{name}"] * 4, places=places).groups == [1] * 4
 
 
+@pytest.mark.usefixtures("no_training")
 def test_an_answer_in_python_is_read_as_in_a_file():
     answers = ["no", "否", float("nan"), None, 0, "是", 1]
     others = [f"第{number}号贸易有限公司" for number in range(len(answers))]
@@ -179,6 +189,7 @@ def test_an_answer_in_python_is_read_as_in_a_file():
     assert [group == own for group in groups] == [False] * 5 + [True] * 2
 
 
+@pytest.mark.usefixtures("no_training")
 def test_a_no_holds_between_names_that_fold_alike_and_outlives_a_new_key_or_address():
     traditional, xinda = "騰訊科技(深圳)有限公司", "鑫达五金制品有限公司"
     rows = [(TENCENT, "", ""), (traditional, "", ""), (SAME[2][0], "", "深圳市南山区"), (SAME[2][1], "K1", "")]
@@ -193,6 +204,7 @@ def test_a_no_holds_between_names_that_fold_alike_and_outlives_a_new_key_or_addr
     assert [(pair.name, pair.reason) for pair in found.review] == [(xinda, "its decision cannot be followed")]
 
 
+@pytest.mark.usefixtures("no_training")
 def test_one_yes_does_not_merge_two_credit_codes_but_may_merge_two_supplier_numbers():
     codes = "914403001922038216", "91440300708461136T"
     decisions = [(A, B, True, *codes), (C, D, True, "V1", "V2")]
@@ -202,6 +214,7 @@ def test_one_yes_does_not_merge_two_credit_codes_but_may_merge_two_supplier_numb
     assert ({*found.review[0][:2]}, found.review[0].reason) == ({A, B}, "its decision cannot be followed")
 
 
+@pytest.mark.usefixtures("no_training")
 def test_an_unclear_answer_keeps_its_pair_apart_and_a_no_takes_a_spelling_s_other_rows_along():
     limited = A.replace("有限", "有限责任")
     names = [A, limited, f"{limited}（停用）", B, f"{B}（停用）"]

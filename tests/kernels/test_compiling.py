@@ -223,3 +223,12 @@ for bits in (0, 1, 12345, -1, -(1 << 62)):
     assert compiled[0] != plain[0] == "function"
     assert compiled[1:] == plain[1:]
     assert int(plain[-1]) == sum(max(value, 0) * (2 if value < 5 else value) for value in range(-27, 37))
+
+
+def test_a_row_is_matched_alike_in_plain_python(model_path):
+    script = f"""
+import alphaembed
+(verdict,) = alphaembed.load({str(model_path)!r}).match(["腾迅科技（深圳）有限公司（停用）"], places=["深圳"])
+print(verdict.match.id, round(verdict.match.score, 3))
+"""
+    assert python("-W", "ignore", "-c", script, NUMBA_DISABLE_JIT="1") == python("-c", script)

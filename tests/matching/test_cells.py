@@ -112,6 +112,12 @@ def test_places_numbers_and_forms_are_not_set_aside(list_of, cell):
     assert "set aside" not in list_of(QIYA, HUAWEI).match([cell], min_confidence=0)[0].reason
 
 
+@pytest.mark.parametrize("brand", ["微软", "李宁"])
+def test_a_lost_closing_bracket_does_not_make_a_note_of_the_brand(list_of, brand):
+    name = f"{brand}（中国）有限公司"
+    assert matched(list_of(name), name.replace("）", "")) == [name]
+
+
 def test_a_brand_that_the_list_knows_is_not_a_memo(index, index_of, names):
     brand = next(name[:2] for name in names if name.startswith("腾讯"))
     assert matched(index_of([QIYA]), f"备注{QIYA}") == [QIYA]

@@ -117,6 +117,7 @@ def test_a_name_without_accents_does_not_choose_between_two_that_have_them(index
     assert index_of(["Hòa Phú", "Hoa Phủ"]).match(["Hoa Phu"])[0].status == "ambiguous"
 
 
+@pytest.mark.usefixtures("no_training")
 def test_dedupe_lists_these_pairs_and_merges_none():
     files = ["funds", "outlet_numbers", "two_parties", "country_note", "trailing_number", "marks"]
     pairs = [*(each[:2] for each in QUALIFIED), *MARKED]

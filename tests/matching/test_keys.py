@@ -46,6 +46,7 @@ def test_one_wrong_character_never_vetoes(serial, at, wrong):
     "junk",
     ["9.14403E+17", 9.14403e17, "\\N", "待补充", "#REF!", "#DIV/0!", "9" * 18, "914403001922038000", "N/A", "pending"],
 )
+@pytest.mark.usefixtures("no_training")
 def test_what_has_not_the_form_of_a_key_joins_nothing(index_of, junk, caplog):
     assert len(set(alphaembed.dedupe([HUAWEI, BYD], keys=[junk, junk]).groups)) == 2
     assert "2 key(s) ignored" in caplog.text
@@ -54,6 +55,7 @@ def test_what_has_not_the_form_of_a_key_joins_nothing(index_of, junk, caplog):
 
 
 @pytest.mark.parametrize("shared", ["ZZ-0001", FIRST])
+@pytest.mark.usefixtures("no_training")
 def test_a_key_that_unrelated_names_share_is_a_placeholder(index_of, shared, tmp_path):
     assert len(set(alphaembed.dedupe(UNRELATED, keys=[shared] * 6).groups)) == 6
     index = index_of([])
@@ -65,6 +67,7 @@ def test_a_key_that_unrelated_names_share_is_a_placeholder(index_of, shared, tmp
     assert index.keyed == 0
 
 
+@pytest.mark.usefixtures("no_training")
 def test_branches_that_share_a_key_merge_but_an_unrelated_name_is_a_question():
     renamed = "北京抖音信息服务有限公司"
     names = [renamed, *(f"北京字节跳动科技有限公司{city}分公司" for city in ("上海", "杭州", "成都"))]
@@ -95,6 +98,7 @@ def test_equal_keys_match_different_keys_veto_and_blanks_fall_back(index_of, key
 
 
 @pytest.mark.parametrize("written", [FIRST.replace("0", "O"), f"{FIRST[8:16]}-{FIRST[16]}", FIRST[2:17]])
+@pytest.mark.usefixtures("no_training")
 def test_a_code_is_known_however_it_is_written(index_of, written):
     assert outcomes(index_of([HUAWEI, BYD], keys=[FIRST, SECOND]), ["?"], [written]) == [("exact", "1")]
     assert outcomes(index_of([HUAWEI, BYD], keys=[written, SECOND]), ["?"], [FIRST]) == [("exact", "1")]
@@ -102,6 +106,7 @@ def test_a_code_is_known_however_it_is_written(index_of, written):
 
 
 @pytest.mark.parametrize("slip", [FIRST[:10] + "7" + FIRST[11:], FIRST[:-1]])
+@pytest.mark.usefixtures("no_training")
 def test_a_mistyped_code_leaves_it_to_the_name_and_says_so(index_of, slip):
     verdict = index_of([HUAWEI], keys=[FIRST]).match([HUAWEI], keys=[slip])[0]
     assert (verdict.status, "fails its check" in verdict.reason) == ("exact", True)
@@ -147,6 +152,7 @@ def registration_number(serial):
 
 
 @pytest.mark.parametrize("file", ["keys_punctuation.csv", "keys_masked.csv", "shared_account.csv"])
+@pytest.mark.usefixtures("no_training")
 def test_unrelated_names_never_merge_by_a_key(file):
     names, keys = fault_columns(file)
     found = alphaembed.dedupe(names, keys=keys)
@@ -155,6 +161,7 @@ def test_unrelated_names_never_merge_by_a_key(file):
     assert asked == ([set(names[:2])] if keys[0] == keys[1] else [])
 
 
+@pytest.mark.usefixtures("no_training")
 def test_a_pasted_key_goes_to_review_and_leaves_the_other_rows_alone():
     names, keys = fault_columns("pasted_key.csv")
     found = alphaembed.dedupe(names, keys=keys)
@@ -184,6 +191,7 @@ def test_a_separator_is_part_of_an_own_id_but_may_be_left_out(index_of):
     assert outcomes(index_of([HUAWEI], keys=["1-23"]), [HUAWEI], ["12-3"]) == [("none", None)]
 
 
+@pytest.mark.usefixtures("no_training")
 def test_a_key_of_another_scheme_never_vetoes(index_of):
     numbers = [registration_number(serial) for serial in range(100, 20_000, 199)]
     assert any(key.body for key in as_keys(numbers))

@@ -62,15 +62,26 @@ def test_an_exact_name_ranks_first_with_its_row_number(index, names):
     ]
 
 
-def test_search_finds_the_best_score_of_a_full_scan(index, names):
-    # A slip inside brackets or after the legal form may be read as a note, and the rest is then scored alone.
-    for query in slips([name for name in names if name.isalnum() and name.endswith("有限公司")], 120):
-        hits = index.search(query, 10)
-        scores = dict(zip(names, index.rescore(query, names), strict=True))
+@pytest.fixture(scope="module")
+def scanned(index, names):
+    """Slips in every kind of name, each with its hits and with the score of every name in the list."""
+    return [
+        (index.search(query, 10), dict(zip(names, index.rescore(query, names), strict=True)))
+        for query in slips(names, 120)
+    ]
+
+
+def test_hits_have_the_scores_of_a_full_scan_and_none_worth_a_look_is_missed(scanned):
+    for hits, scores in scanned:
         assert [hit.score for hit in hits] == [scores[hit.name] for hit in hits]
         assert hits[0].score == max(scores.values()) or max(scores.values()) < 0.3
         assert all(1 >= a.score >= b.score >= 0 for a, b in pairwise(hits))
         assert sum(hit.confidence for hit in hits[:8]) <= 1 + 1e-6
+
+
+@pytest.mark.xfail(strict=True, reason="among names that are all hopeless, the prefilter may not shortlist the best")
+def test_search_finds_the_best_score_of_a_full_scan(scanned):
+    assert [hits[0].score for hits, _ in scanned] == [max(scores.values()) for _, scores in scanned]
 
 
 def test_batches_threads_and_forks_agree_with_single_searches(index, names):

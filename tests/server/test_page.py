@@ -8,6 +8,7 @@ from conftest import TENCENT, read_csv, run
 
 import alphaembed
 
+pytestmark = pytest.mark.browser
 expect = pytest.importorskip("playwright.sync_api").expect
 
 MISTYPED = "腾迅科技（深圳）有限公司"

@@ -15,6 +15,7 @@ from test_docs import blocks
 
 from alphaembed.jobs.match import match_frame, read_decisions
 
+pytestmark = pytest.mark.spark
 pyspark = pytest.importorskip("pyspark")
 if not shutil.which("java"):
     pytest.skip("Spark needs Java 17", allow_module_level=True)

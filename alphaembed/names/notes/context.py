@@ -148,7 +148,12 @@ def _keep_first_word_of_name(cell: list[Tagged]) -> None:
     if evidence_in(word.text) == Evidence.STRONG:
         if lacks_start:
             previous.role = Role.POSSIBLE_NOTE
-    elif lacks_start or not name.is_complete:
+    elif lacks_start or not name.is_complete or _has_lost_closing_bracket(cell[kept[0] :]):
         previous.role = Role.KEPT
     elif not name.starts_with_place:
         previous.role = Role.POSSIBLE_NOTE if word.after.strip().startswith(_CLEAR_DELIMITERS) else Role.KEPT
+
+
+def _has_lost_closing_bracket(rest: list[Tagged]) -> bool:
+    """The rest of 青砚（中国有限公司 has lost it. That of 张伟（上海青砚有限公司） has not."""
+    return rest[0].piece.is_bracketed and not any(each.piece.closes_bracket for each in rest)
