@@ -41,8 +41,11 @@ _NEAREST_SLIPS = 4
 # How hard the weights are held to their defaults, which many more examples went into.
 _PULL = 1.5
 _MOST_ITERATIONS = 100
-# The fitted change is scaled by the first of these that passes the check.
-_SHARES = (1, 0.7, 0.5, 0.3, 0.15)
+# How many times as much the probes weigh in each try. The first fit that passes the check is kept.
+_PROBE_WEIGHTS = (1, 4, 16, 64)
+# A probe's wrong candidate, if likelier than not, is held this many log odds lower than it is. No fit holds the probes
+# exactly, and so they drift to the safe side.
+_CAUTION = 0.5
 # The share of the probes that may go from right to not accepted. None may become a wrong match, on balance.
 _TOLERANCE = 0.005
 # A wrong match costs as much as this many right ones gain.
@@ -97,7 +100,7 @@ def tune(index: Index, queries: Column, answers: Column) -> Tuning:
 
 
 def _tuned(index: Index, pairs: list[_Pair]) -> Model | None:
-    """The model with the largest share of the fitted change that the probes allow, if they allow any."""
+    """The model with the boldest fit that the probes allow, if they allow any."""
     listing, plain = index.listing, replace(index.model, tuning={})
     pairs, given = _left_to_the_ranker(plain, listing, pairs)
     if not given.right.any():
@@ -106,11 +109,11 @@ def _tuned(index: Index, pairs: list[_Pair]) -> Model | None:
     probes += [pair._replace(is_hidden=True) for pair in probes + pairs]
     probes, probed = _left_to_the_ranker(plain, listing, probes)
     # Every other probe holds the fit in place, and the rest check it.
-    change, checks = _fit(given, probed.where(slice(0, None, 2))), probes[1::2]
+    anchors, checks = probed.where(slice(0, None, 2)), probes[1::2]
 
     untuned = _matched(plain, listing, checks)
-    for share in _SHARES:
-        weights = zip(COLUMNS, (share * change).round(3).tolist(), strict=True)
+    for probe_weight in _PROBE_WEIGHTS:
+        weights = zip(COLUMNS, _fit(given, anchors, probe_weight).round(3).tolist(), strict=True)
         model = replace(plain, tuning={column: weight for column, weight in weights if weight})
         matched = _matched(model, listing, checks)
         if matched.right >= untuned.right - _TOLERANCE and matched.wrong <= untuned.wrong:
@@ -162,7 +165,7 @@ def _with_none(values: Any, none: Any = 0.0) -> Any:
     return np.column_stack([values, np.broadcast_to(none, len(values))])
 
 
-def _fit(given: Examples, probes: Examples) -> Floats:
+def _fit(given: Examples, probes: Examples, probe_weight: float) -> Floats:
     """The change in each feature's direct weight that best explains the pairs while the probes stay as they are."""
     both = Examples.join([given, probes])
     odds, flat = both.odds.clip(min=_LOWEST_ODDS), both.features.reshape(-1, SIZE)
@@ -171,8 +174,9 @@ def _fit(given: Examples, probes: Examples) -> Floats:
 
     # A pair is to choose its answer, and a probe what it chooses today. The probes weigh at least as much in all.
     right = _with_none(given.right, ~given.right.any(axis=1))
-    wanted = np.vstack([right / right.sum(axis=1, keepdims=True), softmax(_with_none(probes.odds), axis=1)])
-    probe_weight = max(len(right) / max(len(probes.odds), 1), 1)
+    held_odds = probes.odds - _CAUTION * (probes.odds > 0) * ~probes.right
+    wanted = np.vstack([right / right.sum(axis=1, keepdims=True), softmax(_with_none(held_odds), axis=1)])
+    probe_weight *= max(len(right) / max(len(probes.odds), 1), 1)
     weights = np.repeat([1, probe_weight], [len(right), len(probes.odds)])[:, None]
 
     def loss_and_gradient(change: Any) -> tuple[float, Any]:
