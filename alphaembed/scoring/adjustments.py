@@ -8,6 +8,9 @@ the last two are in natural log odds.
 
 # Names with no character in common only pad a short list. The fit has no such pairs, so its odds for them are noise.
 UNRELATED_PENALTY = 30.0
+# In a two-character brand, a character that is alike in nothing is often a typo, and the fit learns so. But it may
+# well be another company, and paying that one costs more than a miss.
+UNLIKE_PENALTY = 0.4
 # A record's own name is a little likelier to be meant than an equally good alias of another record.
 ALIAS_PENALTY = 0.04
 # The ranker sees folded names, so it cannot judge A+ against A. Such a name leads all inexact ones, but is not exact.

@@ -13,7 +13,7 @@ from alphaembed.embedding.statistics import Statistics, count_of
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
 from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name, span_of
-from alphaembed.scoring.adjustments import UNRELATED_PENALTY
+from alphaembed.scoring.adjustments import UNLIKE_PENALTY, UNRELATED_PENALTY
 from alphaembed.scoring.alignment import align
 from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
 from alphaembed.scoring.edit_distance import EditTable, new_edit_table
@@ -157,6 +157,7 @@ def _score(
             _measure_alignment(alphabet, lexicon.places, statistics, typed, listed, scratch)
 
             odds[row, slot] = log_odds(network, features, scratch.active, scratch.hidden)
+            odds[row, slot] -= UNLIKE_PENALTY * features[F.UNLIKE.value]
             if features[F.LONGEST_RUN.value] == 0:
                 odds[row, slot] -= UNRELATED_PENALTY
 

@@ -10,8 +10,8 @@ from torch import nn
 from alphaembed.scoring.network import HIDDEN
 from graphs.kernels.lanes import WIDTH
 
-# The shipped weights were fitted with these. Seeds differ a little, and this one passes all the tests of pairs.
-SEED, EPOCHS = 4, 10
+# The shipped weights were fitted with these.
+SEED, EPOCHS = 0, 10
 BATCH, RATE, WARM_UP, DECAY, DROPOUT = 256, 0.008, 0.1, 0.3, 0.1
 # The weight of a second loss, without "none of them", which keeps even unlikely candidates in a sensible order.
 ORDER_WEIGHT = 0.6

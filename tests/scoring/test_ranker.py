@@ -11,6 +11,7 @@ from rapidfuzz.distance import LCSseq
 
 from alphaembed.names.parser import tokenise
 from alphaembed.scoring import network
+from alphaembed.scoring.adjustments import UNLIKE_PENALTY
 from alphaembed.scoring.features import CEILING, COLUMNS, SIZE, Feature
 from alphaembed.scoring.pairs import compare_tokens
 from alphaembed.scoring.ranking import Details
@@ -35,7 +36,8 @@ def test_the_kernel_computes_the_stored_network(index, names):
     weights, features = np.load(network.WEIGHTS_PATH), np.minimum(features, CEILING).astype(float)
     second, bias, last = np.split(weights["second"], [-2, -1])
     hidden = np.maximum(np.maximum(features @ weights["first"], 0) @ second + bias, 0)
-    np.testing.assert_allclose(odds, hidden @ last[0] + features @ weights["direct"], atol=1e-3)
+    learnt = hidden @ last[0] + features @ weights["direct"]
+    np.testing.assert_allclose(odds, learnt - UNLIKE_PENALTY * features[:, Feature.UNLIKE], atol=1e-3)
 
 
 def test_stroke_overlap_is_the_longest_common_subsequence(index):

@@ -54,9 +54,9 @@ def weigh_listed_key(rows: Rows) -> Rows:
     for row, holders in _holders(rows, rows.keys).items():
         best, is_masked = holders[0], rows.keys[row].is_masked
         name_points_away = (is_exact[row] and best.fit < 1) or (is_found[row] and best.fit < _EVEN_SCORE)
-        named = namesakes(rows.listing, rows.candidates, row)[:MOST_RIVALS] if name_points_away else []
-        if named and {holder.number for holder in holders}.isdisjoint(named):
-            settled[row] = _key_against_name(rows, row, best, named)
+        by_name = namesakes(rows.listing, rows.candidates, row)[:MOST_RIVALS] if name_points_away else []
+        if by_name and {holder.number for holder in holders}.isdisjoint(by_name):
+            settled[row] = _key_against_name(rows, row, best, by_name)
         elif not best.agrees:
             settled[row] = _key_alone(best, is_masked)
         elif not is_masked:
@@ -66,9 +66,9 @@ def weigh_listed_key(rows: Rows) -> Rows:
     return rows._replace(settled=settled, candidates=rows.candidates.without(is_settled))
 
 
-def _key_against_name(rows: Rows, row: int, holder: _Holder, named: list[int]) -> Verdict:
+def _key_against_name(rows: Rows, row: int, holder: _Holder, by_name: list[int]) -> Verdict:
     """The key is one record's and the name is another's, so one of the two was pasted by mistake."""
-    rivals = hits_of(rows.listing, named, float(rows.candidates.score[row, 0]), DOUBTED_CONFIDENCE)
+    rivals = hits_of(rows.listing, by_name, float(rows.candidates.score[row, 0]), DOUBTED_CONFIDENCE)
     nearest = holder.hit._replace(confidence=DOUBTED_CONFIDENCE)
     reason = Reason.KEY_AND_NAME_DISAGREE(name=nearest.name)
     return Verdict([Match("ambiguous", None, nearest, reason, rivals)], [holder.number])
@@ -101,8 +101,10 @@ def _holders(rows: Rows, keys: Sequence[Key]) -> dict[int, list[_Holder]]:
     for row, each in held.items():
         # Thousands of branches may share a key, and the one that the row names must be among those compared.
         if len(each) >= MOST_EXAMINED:
-            named = namesakes(listing, rows.candidates, row)[:MOST_EXAMINED]
-            holding = [number for number, key in zip(named, listing.keys(named), strict=True) if key.same_as(keys[row])]
+            by_name = namesakes(listing, rows.candidates, row)[:MOST_EXAMINED]
+            holding = [
+                number for number, key in zip(by_name, listing.keys(by_name), strict=True) if key.same_as(keys[row])
+            ]
             held[row] = list(dict.fromkeys(holding + each))
 
     numbers = [number for each in held.values() for number in each]
