@@ -9,6 +9,7 @@ from conftest import ROOT
 from typer.testing import CliRunner
 
 from alphaembed.cli import app
+from alphaembed.jobs import build
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 OPTIONAL = {
@@ -22,11 +23,27 @@ def blocks(page):
     return re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
+@pytest.fixture(scope="module")
+def training_once():
+    """The pages build the same few lists again and again, so each is trained only the first time."""
+    train, models = build.train_model, {}
+
+    def train_once(edges, in_brands, parents, names, recipe, seed, threads):
+        key = names.tokens.tobytes(), repr(recipe), seed
+        if key not in models:
+            models[key] = train(edges, in_brands, parents, names, recipe, seed, threads)
+        return models[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(build, "train_model", train_once)
+        yield
+
+
 # test_spark.py runs the Spark page, on its cluster.
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page) and page.stem != "spark"], ids=lambda page: page.name
 )
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, tmp_path, monkeypatch, training_once):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     for language, code in blocks(page):

@@ -12,6 +12,8 @@ from alphaembed.retrieval import postings, shortlist
 from alphaembed.scoring import ranking
 from graphs.kernels import parallel
 
+pytestmark = pytest.mark.slow
+
 HELPERS = """
 from pathlib import Path
 from typing import NamedTuple
@@ -229,6 +231,6 @@ def test_a_row_is_matched_alike_in_plain_python(model_path):
     script = f"""
 import alphaembed
 (verdict,) = alphaembed.load({str(model_path)!r}).match(["腾迅科技（深圳）有限公司（停用）"], places=["深圳"])
-print(verdict.match.id, round(verdict.match.score, 3))
+print(verdict.status, verdict.match.id, verdict.reason.code)
 """
     assert python("-W", "ignore", "-c", script, NUMBA_DISABLE_JIT="1") == python("-c", script)

@@ -28,6 +28,7 @@ def long_list(names):
     return alphaembed.build(sorted(listed - {pair[0] for pair in PAIRS if not pair[2]}), threads=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("query", "name", "same", "beside"), PAIRS, ids=range(len(PAIRS)))
 def test_on_a_short_list(query, name, same, beside):
     match = alphaembed.build([name, *beside], threads=1).match([query])[0].match
