@@ -65,13 +65,19 @@ def copy(model_path, tmp_path):
     return tmp_path / "模型"
 
 
+@pytest.fixture(scope="session")
+def emptied(model_path):
+    index = alphaembed.load(model_path)
+    index.remove([label for ids, _ in index.records() for label in ids])
+    return index
+
+
 @pytest.fixture
-def index_of(model_path):
+def index_of(emptied):
     """Indexes other names with the shared model, which is quicker than training."""
 
     def make(names, **columns):
-        index = alphaembed.load(model_path)
-        index.remove([label for ids, _ in index.records() for label in ids])
+        index = alphaembed.Index(emptied.model, emptied.listing)
         index.add(names, **{"ids": range(1, len(names) + 1)} | columns)
         return index
 
