@@ -89,16 +89,14 @@ def answer_names(index: Index, answers: list[str]) -> list[str]:
 
 
 def _outcomes(index: Index, texts: list[str], k: int) -> list[_Outcome]:
-    """The queries are looked up once, and only the verdict is given again for each threshold."""
-    rows = look_up(index.model, index.listing, texts, k)
-    outcomes = [
-        _Outcome([hit for match in matches if (hit := match.match or match.nearest)], [])
-        for matches in decide(rows, k, MIN_CONFIDENCE)
-    ]
-    for threshold in THRESHOLDS:
-        for outcome, (first,) in zip(outcomes, decide(rows, 1, threshold), strict=True):
-            if first.match:
-                outcome.accepted_at.append(threshold)
+    """Two verdicts settle all thresholds: above zero, a higher one only withdraws the matches that fall short of it."""
+    rows, outcomes = look_up(index.model, index.listing, texts, k), []
+    zero, *above_zero = THRESHOLDS
+    for (at_zero,), ranks in zip(decide(rows, 1, zero), decide(rows, k, above_zero[0]), strict=True):
+        accepted_at = [zero] if at_zero.match else []
+        if accepted := ranks[0].match:
+            accepted_at += [threshold for threshold in above_zero if accepted.confidence >= threshold]
+        outcomes.append(_Outcome([hit for each in ranks if (hit := each.match or each.nearest)], accepted_at))
     return outcomes
 
 

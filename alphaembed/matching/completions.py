@@ -24,10 +24,10 @@ def complete(
     rows, slots = confidence.shape
     found = [_completions(model, listing, part, typed, slots) for part in range(len(listing.parts))]
     begun = Candidates.side_by_side([each for each, _ in found])
-    by_prominence = np.lexsort((begun.identity, -np.hstack([prominence for _, prominence in found])))
+    by_prominence = np.lexsort((begun.identity, -np.concatenate([prominence for _, prominence in found], axis=1)))
 
     both = Candidates.side_by_side([candidates, begun, Candidates.empty(rows, 1)])
-    positions, shown_confidence = np.empty((rows, slots), np.int64), np.zeros_like(confidence)
+    positions, shown_confidence = np.empty((rows, slots), np.int64), np.zeros((rows, slots), np.float32)
     _interleave(both, confidence, by_prominence + slots, positions, shown_confidence)
     return both.at(positions), shown_confidence
 

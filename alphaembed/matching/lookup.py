@@ -47,8 +47,10 @@ def search(model: Model, listing: Listing, texts: Sequence[str], k: int, prefix:
     confidence = confidence_of(rows.candidates)
     if doubted := list(doubts(rows, confidence[:, 0] > DOUBTED_CONFIDENCE)):
         confidence[doubted] = confidence[doubted].clip(max=DOUBTED_CONFIDENCE)
-    # The readings of a cell are scored apart, but the scores of its hits must still fall.
-    candidates = rows.candidates._replace(score=np.minimum.accumulate(rows.candidates.score, axis=1))
+    candidates = rows.candidates
+    if cells.readings:
+        # The readings of a cell are scored apart, but the scores of its hits must still fall.
+        candidates = candidates._replace(score=np.minimum.accumulate(candidates.score, axis=1))
     if prefix:
         candidates, confidence = complete(model, listing, cells.typed, candidates, confidence)
     return rank_records(listing, texts, candidates, confidence, k, ruled_out={}).hits(listing)

@@ -7,7 +7,7 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.matching.sites import brand_hashes, closeness_of_entries, is_known
-from alphaembed.names.addresses import UNKNOWN
+from alphaembed.names.addresses import UNKNOWN, locate_names
 from alphaembed.names.places import regions
 from alphaembed.records.listing import Listing
 from alphaembed.records.part import Part
@@ -42,7 +42,7 @@ def shortlist(model: Model, listing: Listing, queries: Queries, sites: Ints | No
     for number, part in enumerate(listing.parts):
         first, later = np.hsplit(entries[number], [FULL.shortlist])
         local = np.full((len(sites), _LOCAL_SLOTS), NO_ENTRY)
-        wanting = np.flatnonzero(is_known(sites) & _may_be_incomplete(part, queries, first))
+        wanting = np.flatnonzero(is_known(sites) & _may_be_incomplete(model, part, queries, first))
         if len(wanting):
             texts = [queries.texts[query] for query in wanting.tolist()]
             local[wanting] = _local_entries(model, part, texts, sites[wanting], first[wanting])
@@ -55,16 +55,18 @@ def _blocks_for(k: int) -> Ints:
     return np.repeat(np.arange(-(-k // FULL.shortlist)), FULL.shortlist)
 
 
-def _may_be_incomplete(part: Part, queries: Queries, shortlisted: Ints) -> Ints:
+def _may_be_incomplete(model: Model, part: Part, queries: Queries, shortlisted: Ints) -> Ints:
     """For each query, whether names that its place could choose may have been left out.
 
-    That is so if one brand crowds the shortlist, as when it is in thirty cities, or if no name has the query's brand.
+    That is so if one brand crowds the shortlist, as when it is in thirty cities. It is also so if the query names no
+    place itself and no shortlisted name has its brand, as with an abbreviation.
     """
     listed = brand_hashes(part.segment.entries.names, shortlisted)
     own = brand_hashes(queries.names, np.arange(len(shortlisted))[:, None])
     crowd = ((listed == own) | (listed == listed[:, :1])) & (shortlisted != NO_ENTRY)
     has_own_brand = ((listed == own) & (own != 0)).any(axis=1)
-    return np.asarray((crowd.sum(axis=1) >= _CROWD) | ~has_own_brand)
+    names_a_place = is_known(locate_names(queries.names, model.tables.lexicon))
+    return np.asarray((crowd.sum(axis=1) >= _CROWD) | ~(has_own_brand | names_a_place))
 
 
 def _local_entries(model: Model, part: Part, texts: list[str], sites: Ints, shortlisted: Ints) -> Ints:

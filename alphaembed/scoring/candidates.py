@@ -43,21 +43,19 @@ class Candidates(NamedTuple):
 
     @classmethod
     def empty(cls, queries: int, slots: int) -> "Candidates":
-        shape = queries, slots
-        return cls(
-            part=np.zeros(shape, np.int64),
-            entry=np.full(shape, NO_ENTRY),
-            identity=np.zeros(shape, np.int64),
-            core=np.zeros(shape, np.int64),
-            exactness=np.zeros(shape, np.int64),
-            odds=np.full(shape, -np.inf, np.float32),
-            score=np.zeros(shape, np.float32),
-        )
+        # A single search spends more time in NumPy's calls than in its kernels, so the fields share two arrays.
+        part, entry, identity, core, exactness = np.zeros((5, queries, slots), np.int64)
+        odds, score = np.zeros((2, queries, slots), np.float32)
+        entry.fill(NO_ENTRY)
+        odds.fill(-np.inf)
+        return cls(part, entry, identity, core, exactness, odds, score)
 
     @classmethod
     def side_by_side(cls, several: Sequence["Candidates"]) -> "Candidates":
         """For the same queries, in the order given."""
-        return cls._make(np.concatenate(fields, axis=1) for fields in zip(*several, strict=True))
+        if len(several) == 1:
+            return several[0]
+        return cls._make([np.concatenate(fields, axis=1) for fields in zip(*several, strict=True)])
 
     @property
     def filled(self) -> Ints:
@@ -85,6 +83,8 @@ class Candidates(NamedTuple):
 
     def without(self, dropped: Ints) -> "Candidates":
         """With the flagged slots emptied."""
+        if not dropped.any():
+            return self
         empty = Candidates.empty(1, 1)
         return Candidates._make(np.where(dropped, *fields) for fields in zip(empty, self, strict=True)).sorted()
 

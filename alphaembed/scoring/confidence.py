@@ -14,7 +14,7 @@ CONTENDERS = 8
 
 def confidence_of(candidates: Candidates) -> Floats:
     """(queries, slots): a softmax over the distinct names, and "none of them" at log odds of 0."""
-    confidence = np.zeros_like(candidates.odds)
+    confidence = np.zeros(candidates.odds.shape, np.float32)
     _softmax(candidates, confidence)
     return confidence
 

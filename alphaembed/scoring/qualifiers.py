@@ -57,7 +57,7 @@ def qualifiers(model: Model, queries: Names, names: Names, entries: Ints) -> dic
     """The qualifier, by row, of each query that has one against its entry of `names`. An entry of -1 is passed over."""
     is_suspect = np.zeros(len(entries), bool)
     _flag_suspects(queries, names, entries, is_suspect)
-    rows = np.flatnonzero(is_suspect)
+    rows = is_suspect.nonzero()[0]
     if not len(rows):
         return {}
     queries, names = queries.take(rows), names.take(entries[rows])

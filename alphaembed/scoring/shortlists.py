@@ -42,7 +42,7 @@ def score_shortlists(
 
 def _tell_marks_apart(queries: Queries, entries: Entries, shortlists: Ints, odds: Floats) -> None:
     """The ranker compares folded names, so it takes A+ for the very same text as A."""
-    rows, slots = np.nonzero(odds == CERTAIN)
+    rows, slots = (odds == CERTAIN).nonzero()
     listed = entries.marks_of(shortlists[rows, slots]) if len(rows) else {}
     if queries.marks or listed:
         differing = [at for at, row in enumerate(rows.tolist()) if queries.marks.get(row) != listed.get(at)]

@@ -25,13 +25,15 @@ def weigh_other_key(rows: Rows) -> Rows:
     numbers = list({number for group in groups for number in group})
     key_of = dict(zip(numbers, listing.keys(numbers), strict=True))
 
-    # A candidate is dropped once all of its records are ruled out.
+    # A candidate is dropped if all of its records have another key. Otherwise only those records are ruled out.
     ruled_out: dict[int, frozenset[int]] = defaultdict(frozenset)
     dropped = np.zeros(counts.shape, bool)
     for (row, slot), group in zip(slots, groups, strict=True):
-        if vetoed := [number for number in group if keys[row].vetoes(key_of[number])]:
+        vetoed = [number for number in group if keys[row].vetoes(key_of[number])]
+        if len(vetoed) == len(group):
+            dropped[row, slot] = True
+        elif vetoed:
             ruled_out[row] = ruled_out[row].union(vetoed)
-            dropped[row, slot] = len(vetoed) == len(group)
 
     remarks = {
         row: Remark(Reason.KEY_MASKED() if key.is_masked else Reason.KEY_MISTYPED())
