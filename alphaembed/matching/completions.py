@@ -26,7 +26,7 @@ def complete(
     begun = Candidates.side_by_side([each for each, _ in found])
     by_prominence = np.lexsort((begun.identity, -np.concatenate([prominence for _, prominence in found], axis=1)))
 
-    both = Candidates.side_by_side([candidates, begun, Candidates.empty(rows, 1)])
+    both = Candidates.side_by_side([candidates, begun])
     positions, shown_confidence = np.empty((rows, slots), np.int64), np.zeros((rows, slots), np.float32)
     _interleave(both, confidence, by_prominence + slots, positions, shown_confidence)
     return both.at(positions), shown_confidence
@@ -56,8 +56,8 @@ def _interleave(
 ) -> None:
     """Fill `positions`, as `Candidates.at` takes them, and `shown_confidence`.
 
-    A row of `both` has the ordinary candidates, which have a `confidence`, then the completions, and then an empty
-    slot. `completed` lists the slots of the completions, the most prominent first.
+    A row of `both` has the ordinary candidates, which have a `confidence`, and then the completions. `completed` lists
+    the slots of the completions, the most prominent first.
     """
     (rows, slots), width = positions.shape, both.entry.shape[1]
     for row in range(rows):
@@ -85,5 +85,6 @@ def _interleave(
             shown[count] = slot
             shown_confidence[row, count] = own if turn < exact else min(own, COMPLETION_CONFIDENCE)
             count += 1
+        # A row is short only if its ordinary candidates are too, so the last of their slots is empty.
         for at in range(slots):
-            shown[at] = row * width + (shown[at] if at < count else width - 1)
+            shown[at] = row * width + (shown[at] if at < count else slots - 1)

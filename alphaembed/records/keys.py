@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from alphaembed.messages import Notice
@@ -98,15 +99,7 @@ class Key(NamedTuple):
     @property
     def scheme(self) -> str:
         """Who issued it, as far as its form shows, such as "identity" or "number of 12". Empty unless it is sound."""
-        if not self.text or self.is_masked or self.is_mistyped:
-            return ""
-        if is_registration_number(self.text):
-            return _TAX_OR_REGISTRATION if self.body else _REGISTRATION
-        if self.body:
-            return NATIONAL
-        if is_identity_number(self.text):
-            return "identity"
-        return _scheme_of_own_id(self.core)
+        return _scheme_of(self)
 
     def same_as(self, other: "Key") -> bool:
         """A credit code is the same as the tax number that it replaced, and 1-23 is the same as 123 but not as 12-3."""
@@ -156,6 +149,20 @@ NO_KEY = Key("", "")
 def as_keys(texts: Sequence[str]) -> list[Key]:
     """The key for each text that `clean_keys` gave."""
     return list(map(Key, texts, organisation_codes(texts)))
+
+
+# A row's key is compared with that of each of its candidates in turn, so the last few are worth remembering.
+@lru_cache(16)
+def _scheme_of(key: Key) -> str:
+    if not key.text or key.is_masked or key.is_mistyped:
+        return ""
+    if is_registration_number(key.text):
+        return _TAX_OR_REGISTRATION if key.body else _REGISTRATION
+    if key.body:
+        return NATIONAL
+    if is_identity_number(key.text):
+        return "identity"
+    return _scheme_of_own_id(key.core)
 
 
 def _scheme_of_own_id(core: str) -> str:
