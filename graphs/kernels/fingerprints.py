@@ -83,7 +83,9 @@ def _look_up(names: list[str], scope: dict[str, Any]) -> Iterator[Any]:
         value = scope.get(name)
         if isinstance(value, ModuleType) and not _is_library(value.__name__):
             yield from _look_up([other for other in names if other != name], vars(value))
-        elif value is not None:
+        # A kernel cannot call a plain function, so there the name is only that of an attribute. Following it could
+        # lead to state that differs in every process.
+        elif value is not None and not isinstance(value, FunctionType):
             yield name, value
 
 

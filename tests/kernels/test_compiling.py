@@ -234,3 +234,20 @@ import alphaembed
 print(verdict.status, verdict.match.id, verdict.reason.code)
 """
     assert python("-W", "ignore", "-c", script, NUMBA_DISABLE_JIT="1") == python("-c", script)
+
+
+def test_a_second_run_compiles_nothing(model_path):
+    script = f"""
+import alphaembed
+from numba.core import event
+
+with event.install_recorder("numba:compile") as compiled:
+    index = alphaembed.load({str(model_path)!r})
+    index.match(["腾迅科技（停用）"], places=["深圳"])
+    index.search("腾", prefix=True)
+    index.explain("腾迅", "腾讯")
+    index.encode(["腾讯"])
+print(len(compiled.buffer))
+"""
+    python("-c", script)
+    assert python("-c", script) == ["0"]
