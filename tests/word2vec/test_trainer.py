@@ -134,6 +134,6 @@ def test_divergence_is_an_error():
 def test_any_graph_embeds_with_its_communities_apart():
     graph = networkx.planted_partition_graph(3, 20, 0.5, 0.01, seed=0)
     graph.add_node("alone")
-    vectors = train_graph(graph, q=2)
+    vectors = train_graph(graph, q=2, threads=1)  # only one thread repeats its result
     assert all(vectors.most_similar(node, topn=1)[0][0] // 20 == node // 20 for node in range(60))
     assert np.linalg.norm(vectors["alone"]) > 0
