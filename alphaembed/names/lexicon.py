@@ -5,7 +5,7 @@ The words that start at one position are kept as a set of lengths: an integer wh
 
 from typing import NamedTuple
 
-from alphaembed.names.tokens import code_of
+from alphaembed.names.tokens import code_of, is_ascii
 from graphs.kernels import Ints, bit_length, inline
 
 # The roles that a word can have, as bit numbers.
@@ -37,6 +37,9 @@ EDGE, ROLE_BITS, PROVINCE_BITS, MEANING, SYNONYMS = range(TRIE_COLUMNS)
 SLOTS = 1 << 16
 # The root has no slot of its own, so it takes the number after the last.
 ROOT = SLOTS
+# A syllable in any romanisation is entered with this after it, which no name has. Its one synonym is the run of the
+# characters that it may spell, and its meaning is 1 if it cannot be pinyin.
+SYLLABLE_MARK = ord("'")
 _CODE_POINT_BITS = 21
 _PARENT_MULTIPLIER, _CODE_MULTIPLIER = 40503, 31
 
@@ -44,7 +47,8 @@ _PARENT_MULTIPLIER, _CODE_MULTIPLIER = 40503, 31
 class Lexicon(NamedTuple):
     # The normal form of each code point, or 0 to drop it.
     folds: Ints
-    # (SLOTS, TRIE_COLUMNS): a hash table with linear probing, whose keys are the edges of a trie.
+    # (SLOTS, TRIE_COLUMNS): a hash table with linear probing, whose keys are the edges of a trie. The edges
+    # that only ASCII words use are entered last and negated, so that Chinese is looked up as if they were not there.
     trie: Ints
     # (place names, NAMESAKES): the codes of the places that each name may stand for. Row 0 is empty.
     places: Ints
@@ -78,9 +82,11 @@ def follow(trie: Ints, parent: int, token: int) -> int:
     """The slot of the prefix that is one character longer, or -1."""
     code = int(code_of(token))
     edge, slot = _edge_key(parent, code), _first_slot(parent, code)
-    while trie[slot, EDGE] and trie[slot, EDGE] != edge:
+    while trie[slot, EDGE] > 0 or (trie[slot, EDGE] and is_ascii(code)):
+        if abs(trie[slot, EDGE]) == edge:
+            return slot
         slot = (slot + 1) & (SLOTS - 1)
-    return slot if trie[slot, EDGE] else -1
+    return -1
 
 
 @inline

@@ -2,39 +2,46 @@
 
 import numpy as np
 
-from alphaembed.names.lexicon import INITIAL_PLACE, ROOT, SYNONYMS, Lexicon, follow, has_role
+from alphaembed.names.lexicon import INITIAL_PLACE, MEANING, ROOT, SYLLABLE_MARK, SYNONYMS, Lexicon, follow, has_role
 from alphaembed.names.tokens import (
     AFTER_BREAK,
     ANNOTATION_SHIFT,
     CODE,
     ENGLISH,
     EXCHANGE,
+    FORM,
     KNOWN,
     LATIN,
     OPTIONAL,
     PLACE,
     WORD_START,
+    field_of,
     is_letter,
+    word_end,
 )
 from graphs.kernels import Ints, inline
 
 # The columns of a table of synonyms: a word's span, and where its list starts in `Lexicon.synonyms`.
-# The first row whose LIST is 0 ends the table.
-_COLUMNS = 3
-BEGIN, END, LIST = range(_COLUMNS)
-_MOST_WORDS = 48
+# The first row whose LIST is 0 ends the table. A row that IS_SYLLABLE lists characters, any one of which it may spell.
+_COLUMNS = 4
+BEGIN, END, LIST, IS_SYLLABLE = range(_COLUMNS)
+_MOST_WORDS, _MOST_SYLLABLES = 48, 8
+_SHORTEST_SYLLABLE, _LONGEST_SYLLABLE = 2, 7
 _SHORTEST_PART_OF_COMPOUND = 3
 # What a reworded name keeps of each token: all that the parser gave it, except that the name is Latin.
 _KEPT_BITS = ((1 << ANNOTATION_SHIFT) - 1) & ~(LATIN | ENGLISH)
 
 
 def new_synonym_table() -> Ints:
-    return np.zeros((_MOST_WORDS + 1, _COLUMNS), np.int64)
+    return np.zeros((_MOST_WORDS + _MOST_SYLLABLES + 1, _COLUMNS), np.int64)
 
 
 @inline
 def find_synonyms(trie: Ints, name: Ints, table: Ints) -> int:
-    """Fill the table from left to right, longer words first, and return how many there are. They may overlap."""
+    """Fill the table from left to right, longer words first, and return how many there are. They may overlap.
+
+    An English name's romanised syllables come after all its words.
+    """
     count = 0
     for begin in range(len(name)):
         is_latin = is_letter(name[begin])
@@ -54,9 +61,50 @@ def find_synonyms(trie: Ints, name: Ints, table: Ints) -> int:
                 for column in range(_COLUMNS):
                     table[row, column] = table[row - 1, column]
             table[first_row, BEGIN], table[first_row, END], table[first_row, LIST] = begin, end, trie[slot, SYNONYMS]
+            table[first_row, IS_SYLLABLE] = False
             count += 1
+    if len(name) and name[0] & ENGLISH:
+        count = _find_romanised(trie, name, table, count)
     table[count, LIST] = 0
     return count
+
+
+@inline
+def _find_romanised(trie: Ints, name: Ints, table: Ints, count: int) -> int:
+    """Add the words that are one syllable, as Wing is, or two that cannot both be pinyin, as Tailam is."""
+    end, most = 0, count + _MOST_SYLLABLES
+    while end < len(name) and count + 2 <= most:
+        begin, end = end, word_end(name, end)
+        if name[begin] & PLACE or field_of(name[begin]) == FORM:
+            continue
+        whole = _syllable_slot(trie, name, begin, end)
+        if whole >= 0:
+            count = _add_syllable(table, count, begin, end, trie[whole, SYNONYMS])
+        elif _is_unknown(name[begin]):
+            for cut in range(min(begin + _LONGEST_SYLLABLE, end - _SHORTEST_SYLLABLE), begin, -1):
+                first, second = _syllable_slot(trie, name, begin, cut), _syllable_slot(trie, name, cut, end)
+                if first >= 0 and second >= 0:
+                    if trie[first, MEANING] or trie[second, MEANING]:
+                        count = _add_syllable(table, count, begin, cut, trie[first, SYNONYMS])
+                        count = _add_syllable(table, count, cut, end, trie[second, SYNONYMS])
+                    break
+    return count
+
+
+@inline
+def _syllable_slot(trie: Ints, name: Ints, begin: int, end: int) -> int:
+    slot = ROOT
+    for at in range(begin, end + 1):
+        slot = follow(trie, slot, name[at] if at < end else SYLLABLE_MARK)
+        if slot < 0:
+            break
+    return slot
+
+
+@inline
+def _add_syllable(table: Ints, count: int, begin: int, end: int, characters: int) -> int:
+    table[count, BEGIN], table[count, END], table[count, LIST], table[count, IS_SYLLABLE] = begin, end, characters, True
+    return count + 1
 
 
 @inline
@@ -99,7 +147,7 @@ def reword(lexicon: Lexicon, name: Ints, table: Ints, choice: int, out: Ints) ->
         # The first wording leaves an unknown English word alone, since it is more likely pinyin than a compound.
         is_left_alone = choice == 0 and is_letter(name[at]) and _is_unknown(name[at])
         earliest = at + 1 if is_left_alone else at
-        while table[row, LIST] and table[row, BEGIN] < earliest:
+        while table[row, LIST] and (table[row, BEGIN] < earliest or table[row, IS_SYLLABLE]):
             row += 1
         token = name[at] & _KEPT_BITS
         if not table[row, LIST] or table[row, BEGIN] > at:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -42,6 +43,9 @@ _PARTS = {
 }
 # An English word shorter than this is as likely a set of initials, unless it is a legal form.
 _SHORTEST_FOREIGN_WORD = 4
+# Plurals are made for words of this length or more, unless they end as a plural, an adjective or a participle does.
+_SHORTEST_NOUN = 4
+_HAS_NO_PLURAL = ("s", "ic", "cal", "nal", "ral", "ed", "ing", "ive", "ar", "ology")
 
 
 @dataclass(slots=True)
@@ -95,6 +99,7 @@ def default_lexicon() -> Lexicon:
     place_codes = _add_places(words)
     _add_synonyms(words)
     _add_english(words)
+    _add_romanisations(words)
     trie, synonym_lists = _build_trie(words)
     return Lexicon(default_folds(), trie, place_codes, synonym_lists)
 
@@ -136,11 +141,15 @@ def _add_synonyms(words: dict[str, _Word]) -> None:
 
 
 def _add_english(words: dict[str, _Word]) -> None:
+    translations_by_text: dict[str, list[str]] = defaultdict(list)
     for phrases, translations in glossary():
         for phrase in phrases:
-            word = words[re.sub("[^a-z0-9]", "", phrase)]
-            word.roles |= role_bits(role.ENGLISH_WORD)
-            word.synonyms += translations
+            translations_by_text[phrase.replace(" ", "")] += translations
+    # A plural that the glossary lists keeps its own translations: "works" is not more than one "work".
+    plurals = {_plural(text): listed for text, listed in translations_by_text.items() if len(text) >= _SHORTEST_NOUN}
+    for text, translations in (plurals | translations_by_text).items():
+        words[text].roles |= role_bits(role.ENGLISH_WORD)
+        words[text].synonyms += translations
     for text, value in ENGLISH_NUMBERS.items():
         words[text].roles |= role_bits(role.NUMBER_WORD)
         words[text].meaning = value
@@ -154,14 +163,29 @@ def _add_english(words: dict[str, _Word]) -> None:
             word.roles |= role_bits(role.FOREIGN)
 
 
+def _plural(noun: str) -> str:
+    if noun.endswith(_HAS_NO_PLURAL):
+        return noun
+    if noun.endswith("y") and noun[-2] not in "aeou":
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("ch", "sh", "x")) else "s")
+
+
+def _add_romanisations(words: dict[str, _Word]) -> None:
+    for line in (DATA / "romanisations.tsv").read_text("utf-8").splitlines()[1:]:
+        syllable, characters = line.split("\t")
+        words[syllable + chr(role.SYLLABLE_MARK)] = _Word(meaning=syllable not in syllables(), synonyms=[characters])
+
+
 def _build_trie(words: dict[str, _Word]) -> tuple[Ints, Ints]:
     """Return `Lexicon.trie` and `Lexicon.synonyms`."""
     rows_by_slot: dict[int, tuple[int, ...]] = {}
     slot_by_prefix, no_word = {"": ROOT}, _Word()
     # Position 0 stands for no list, so the first list starts after it.
     lists, lists_end = ["\0"], 1
+    chinese = _prefixes(word for word in words if not word.isascii())
     # In sorted order, each prefix comes after its parent.
-    for prefix in sorted({word[:end] for word in words for end in range(1, len(word) + 1)}):
+    for prefix in sorted(chinese) + sorted(_prefixes(filter(str.isascii, words)) - chinese):
         parent, code, word = slot_by_prefix[prefix[:-1]], ord(prefix[-1]), words.get(prefix, no_word)
         slot = first_slot(parent, code)
         while slot in rows_by_slot:
@@ -171,7 +195,12 @@ def _build_trie(words: dict[str, _Word]) -> tuple[Ints, Ints]:
         if word.synonyms:
             lists.append("\0".join(dict.fromkeys(word.synonyms)) + "\0\0")
             list_start, lists_end = lists_end, lists_end + len(lists[-1])
-        rows_by_slot[slot] = edge_key(parent, code), word.roles, word.provinces, word.meaning, list_start
+        edge = edge_key(parent, code) if prefix in chinese else -edge_key(parent, code)
+        rows_by_slot[slot] = edge, word.roles, word.provinces, word.meaning, list_start
     trie = np.zeros((SLOTS, TRIE_COLUMNS), np.int64)
     trie[list(rows_by_slot)] = list(rows_by_slot.values())
     return trie, np.frombuffer(bytearray("".join(lists), "utf-32-le"), np.int32)
+
+
+def _prefixes(words: Iterable[str]) -> set[str]:
+    return {word[:end] for word in words for end in range(1, len(word) + 1)}

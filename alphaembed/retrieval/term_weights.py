@@ -47,3 +47,5 @@ TRANSLATED_INITIALS = 4
 TRANSLATED_WORD = 4
 # Any two of a word, the place and the brand's initial.
 TRANSLATED_COMBINATION = 6
+# Two characters that a brand in Cantonese or Wade-Giles may spell.
+ROMANISED_PAIR = 8

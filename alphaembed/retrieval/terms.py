@@ -26,7 +26,7 @@ from alphaembed.embedding.units import NUMERALS, is_content, unit_at
 from alphaembed.names.fingerprints import text_hash
 from alphaembed.names.kinds import GROUP, STOCK
 from alphaembed.names.lexicon import Lexicon
-from alphaembed.names.synonyms import BEGIN, reword
+from alphaembed.names.synonyms import BEGIN, END, IS_SYLLABLE, LIST, reword, synonym_end
 from alphaembed.names.tokens import (
     ASCII_END,
     BRANCH,
@@ -54,8 +54,10 @@ from graphs.kernels import Ints, inline, mix
 
 # An English query is looked up in this many translations.
 _TRANSLATIONS = 3
+# A romanised syllable is looked up as this many of the characters that it may spell.
+_ROMANISED_CHARACTERS = 24
 _MOST_TERMS_PER_TOKEN = 16
-MAX_TERMS = (1 + _TRANSLATIONS) * _MOST_TERMS_PER_TOKEN * MAX_NAME_LENGTH
+MAX_TERMS = (1 + _TRANSLATIONS) * _MOST_TERMS_PER_TOKEN * MAX_NAME_LENGTH + _ROMANISED_CHARACTERS**2
 WEIGHT_BITS = 8
 # The position of the whole name's term among a name's terms.
 WHOLE_NAME = 0
@@ -156,6 +158,8 @@ def make_terms(
             syllables, is_translation = scratch.reworded_syllables, as_query and name[0] & ENGLISH > 0
             find_syllables(alphabet.spellings, wording, syllables)
         count = _add_wording(alphabet, wording, syllables, as_query, is_translation, is_famous, scratch, count)
+    if as_query and name[0] & ENGLISH:
+        count = _add_romanised_pairs(scratch.terms, count, lexicon.synonyms, reading)
     return count
 
 
@@ -536,6 +540,20 @@ def _add_translation_remains(terms: Ints, count: int, content: Ints, sounds: Int
             count = _add_pair(terms, count, _TRANSLATED, word, initial, weights.TRANSLATED_COMBINATION)
             count = _add_pair(terms, count, _TRANSLATED, word, place, weights.TRANSLATED_COMBINATION)
             count = _add_pair(terms, count, _TRANSLATED, word, word_alone, weights.TRANSLATED_WORD)
+    return count
+
+
+@inline
+def _add_romanised_pairs(terms: Ints, count: int, characters: Ints, reading: Reading) -> int:
+    """Add the pairs of characters that the first two syllables in a row may spell, such as 永兴 for Wing Hing."""
+    table = reading.synonyms
+    for row in range(reading.synonym_count - 1):
+        if table[row, IS_SYLLABLE] and table[row, END] == table[row + 1, BEGIN]:
+            first, second = table[row, LIST], table[row + 1, LIST]
+            for left in characters[first : synonym_end(characters, first)][:_ROMANISED_CHARACTERS]:
+                for right in characters[second : synonym_end(characters, second)][:_ROMANISED_CHARACTERS]:
+                    count = _add_pair(terms, count, _PAIR, left, right, weights.ROMANISED_PAIR)
+            break
     return count
 
 

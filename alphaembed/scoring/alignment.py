@@ -37,9 +37,12 @@ from alphaembed.scoring.edits import (
     SYNONYM,
     TYPO,
     Side,
+    find_unpaired,
     is_matched,
     pair,
+    pair_spans,
 )
+from alphaembed.scoring.translation import is_translation, pair_english, pair_english_leftovers
 from graphs.kernels import Ints, inline
 
 # A temporary edit for a GAP that no pass may pair. It sorts among the matched edits, so the passes leave it alone.
@@ -63,7 +66,11 @@ def align(
         query.edits[i] = GAP
     for j in range(len(name.tokens)):
         name.edits[j] = GAP
-    _pair_synonyms(wordings, synonyms, query, name)
+    is_translated = is_translation(query.tokens, name.tokens)
+    if is_translated:
+        pair_english(alphabet, wordings, syllables, synonyms, query, name)
+    else:
+        _pair_synonyms(wordings, synonyms, query, name)
     _pair_equal_numbers(query, name)
     # If each side still has a number, the two differ as wholes: 十五 is no part of 三十五.
     numbers_differ = _has_unpaired_number(query) and _has_unpaired_number(name)
@@ -73,20 +80,14 @@ def align(
     # Most pairs begin or end alike, and pairing that first spares most of the quadratic search.
     prefix = _pair_common_prefix(query, name)
     _pair_common_suffix(query, name, prefix)
-    pair_by_edit_distance(alphabet, syllables, query, name, table)
+    pair_by_edit_distance(alphabet, syllables, query, name, is_translated, table)
     _pair_moved_runs(query, name)
     if numbers_differ:
         _relabel_numbers(query, _RESERVED, GAP)
         _relabel_numbers(name, _RESERVED, GAP)
     _unpair_false_typos(query, name)
-
-
-@inline
-def _pair_spans(query: Side, name: Side, i: int, typed_size: int, j: int, listed_size: int, edit: int) -> None:
-    """Pair two spans that may differ in length, spreading the shorter over the longer."""
-    steps = max(typed_size, listed_size)
-    for step in range(steps):
-        pair(query, name, i + step * typed_size // steps, j + step * listed_size // steps, edit)
+    if is_translated:
+        pair_english_leftovers(wordings, synonyms, query, name)
 
 
 @inline
@@ -103,41 +104,16 @@ def _pair_synonyms(wordings: Ints, synonyms: Ints, query: Side, name: Side) -> N
             break
         if query.edits[begin] != GAP or query.edits[end - 1] != GAP:
             continue
-        is_translation = is_letter(query.tokens[begin])
         longest_at = longest = 0
         while wordings[wording]:
             size = synonym_end(wordings, wording) - wording
             if size > longest:
-                j = _find_unpaired(name, wordings, wording, size)
-                if j != NOWHERE and not (is_translation and _splits_a_place(name.tokens, j, j + size)):
+                j = find_unpaired(name, wordings, wording, size)
+                if j != NOWHERE:
                     longest_at, longest = j, size
             wording += size + 1
-        if longest and _find_unpaired(name, query.tokens, begin, end - begin) == NOWHERE:
-            _pair_spans(query, name, begin, end - begin, longest_at, longest, SYNONYM)
-
-
-@inline
-def _find_unpaired(name: Side, text: Ints, begin: int, size: int) -> int:
-    """Where the unpaired part of the name first has the `size` characters of `text` from `begin` on."""
-    for j in range(len(name.tokens) - size + 1):
-        same = 0
-        while (
-            same < size
-            and code_of(name.tokens[j + same]) == code_of(text[begin + same])
-            and name.edits[j + same] == GAP
-        ):
-            same += 1
-        if same == size:
-            return j
-    return NOWHERE
-
-
-@inline
-def _splits_a_place(tokens: Ints, begin: int, end: int) -> bool:
-    """Whether the span is one character out of a longer place name. South translates 南, but not the 南 of 南京."""
-    is_in_place = tokens[begin] & (PLACE | OPTIONAL) == PLACE
-    word_goes_on = end < len(tokens) and not tokens[end] & (WORD_START | OPTIONAL)
-    return is_in_place and end == begin + 1 and (word_goes_on or not tokens[begin] & WORD_START)
+        if longest and find_unpaired(name, query.tokens, begin, end - begin) == NOWHERE:
+            pair_spans(query, name, begin, end - begin, longest_at, longest, SYNONYM)
 
 
 @inline
@@ -154,7 +130,7 @@ def _pair_equal_numbers(query: Side, name: Side) -> None:
             typed_end, listed_end = word_end(query.tokens, i), word_end(name.tokens, j)
             if _are_one_number(query.tokens, i, typed_end, name.tokens, j, listed_end):
                 is_written_alike = typed_end - i == listed_end - j and code_of(typed) == code_of(listed)
-                _pair_spans(query, name, i, typed_end - i, j, listed_end - j, SAME if is_written_alike else SAME_NUMBER)
+                pair_spans(query, name, i, typed_end - i, j, listed_end - j, SAME if is_written_alike else SAME_NUMBER)
                 break
 
 

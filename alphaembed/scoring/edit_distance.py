@@ -22,7 +22,6 @@ from alphaembed.embedding.alphabet import (
 from alphaembed.embedding.pinyin import letter_number
 from alphaembed.embedding.statistics import sound_of
 from alphaembed.names.tokens import (
-    ENGLISH,
     FORM,
     KNOWN,
     LATIN,
@@ -85,10 +84,11 @@ def new_edit_table() -> EditTable:
 
 
 @inline
-def pair_by_edit_distance(alphabet: Alphabet, syllables: Ints, query: Side, name: Side, table: EditTable) -> None:
+def pair_by_edit_distance(
+    alphabet: Alphabet, syllables: Ints, query: Side, name: Side, is_translation: bool, table: EditTable
+) -> None:
     """Pair what is still unpaired, in order, along the cheapest path. `syllables` is the query's syllable table."""
     name_is_chinese = not name.tokens[0] & LATIN
-    is_translation = name_is_chinese and query.tokens[0] & ENGLISH != 0
     rows = _list_rows(query, is_translation, table.positions)
     if not rows:
         return
@@ -139,8 +139,9 @@ def _list_rows(query: Side, is_translation: bool, positions: Ints) -> int:
     rows = 0
     for i in range(len(query.tokens)):
         token = query.tokens[i]
-        # An English word whose translation the name lacks is not pinyin either.
-        is_english_word = is_translation and token & (KNOWN | OPTIONAL) != 0 and not token & PLACE
+        # An English word whose translation the name lacks is not pinyin either. Nor is a place a blurred spelling of
+        # another: Huizhou is not 福州.
+        is_english_word = is_translation and token & (KNOWN | OPTIONAL | PLACE) != 0
         if query.edits[i] == GAP and not is_english_word:
             positions[rows] = i
             rows += 1

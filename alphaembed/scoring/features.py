@@ -122,6 +122,31 @@ class Transliteration(IntEnum):
     UNECHOED = 5  # the amount of the pinyin that the word lacks
 
 
+class Rendering(IntEnum):
+    """How a Chinese name has a word of an English one."""
+
+    USUAL = 0  # by its usual translation
+    RARER = 1
+    PARTIAL = 2  # by a part of a translation
+    SHARED = 3  # by a translation that another word has too
+    COMPOUND = 4  # it is unknown, but an end of it is translated
+    SPELT = 5  # it is pinyin
+    ROMANISED = 6  # it is Cantonese or Wade-Giles, and its character is next to that of a neighbouring syllable
+    ROMANISED_ALONE = 7
+    INITIALS = 8  # each letter is the initial of a character
+    LITERAL = 9  # the name has the same letters or number
+
+
+class EnglishWord(IntEnum):
+    """What sort of word an English name has."""
+
+    PLACE = 0
+    COUNTRY = 1
+    KNOWN = 2  # it is in the glossary
+    PINYIN = 3
+    UNKNOWN = 4
+
+
 class Sound(IntEnum):
     """How two characters sound alike."""
 
@@ -350,6 +375,18 @@ class Feature(IntEnum):
     SOUNDS_ALIKE = _declare(Transliteration)
     # The query's first unknown Latin word that differs is sound pinyin, so it probably spells something else.
     PINYIN_CHANGED = _declare()
+    # The number of an English query's words that a Chinese name has in this way. Only such a pair has the next five.
+    ENGLISH_FOUND = _declare(Rendering)
+    # The number of its words of this sort that the name lacks.
+    ENGLISH_LOST = _declare(EnglishWord)
+    # How rare in the list the translations of the words that are found are, and those of the words that are lost.
+    ENGLISH_RARITY = _declare(("found", "lost"))
+    # The share of the query's words, or of the name's characters, that the other side has.
+    ENGLISH_COVERED = _declare(SIDES)
+    # The other side has all of them.
+    ENGLISH_WHOLE = _declare(SIDES)
+    # How much is lost on both sides at once, which suggests that they say different things.
+    ENGLISH_CONFLICT = _declare()
 
     # ---- Characters in place of others.
 

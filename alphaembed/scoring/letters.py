@@ -41,7 +41,7 @@ def measure_letters(
             return
         if is_letter(query[begin]) and not query[begin] & (KNOWN | PLACE):
             end = min(word_end(query, begin), begin + _MOST_LETTERS)
-            add(features, F.PINYIN_CHANGED, _is_pinyin(syllables, begin, end))
+            add(features, F.PINYIN_CHANGED, is_pinyin(syllables, begin, end))
             if query[0] & ENGLISH and not name[0] & LATIN:
                 size, syllable_starts = _spell_brand(alphabet, name, scratch[_PINYIN])
                 if size:
@@ -51,7 +51,7 @@ def measure_letters(
 
 
 @inline
-def _is_pinyin(syllables: Ints, begin: int, end: int) -> bool:
+def is_pinyin(syllables: Ints, begin: int, end: int) -> bool:
     """Whether these letters split into syllables with none left over, as tengxun does and tencent does not."""
     at = begin
     while at < end and syllables[at, LIKELIEST]:

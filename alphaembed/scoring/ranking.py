@@ -18,6 +18,7 @@ from alphaembed.scoring.alignment import align
 from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
 from alphaembed.scoring.edit_distance import EditTable, new_edit_table
 from alphaembed.scoring.edits import Side, new_side_storage, side_of
+from alphaembed.scoring.english import measure_english
 from alphaembed.scoring.familiarity import new_requests, read_counts
 from alphaembed.scoring.features import NAME, QUERY, SIZE, add, log_count
 from alphaembed.scoring.features import Feature as F
@@ -154,6 +155,7 @@ def _score(
             align(alphabet, lexicon.synonyms, scratch.syllables, scratch.synonyms, typed, listed, scratch.edit_table)
 
             _start_features(is_reversed, obscurity[entry], list_size, features)
+            measure_english(statistics, lexicon.synonyms, scratch.syllables, scratch.synonyms, typed, listed, features)
             _measure_alignment(alphabet, lexicon.places, statistics, typed, listed, scratch)
 
             odds[row, slot] = log_odds(network, features, scratch.active, scratch.hidden)

@@ -29,6 +29,7 @@ from pypinyin import lazy_pinyin
 from pypinyin.contrib.tone_convert import to_tone3
 from pypinyin.phrases_dict import phrases_dict
 from pypinyin.pinyin_dict import pinyin_dict
+from romanisations import spellings
 from scipy.ndimage import gaussian_filter
 
 ROOT = Path(__file__).parents[2]
@@ -50,6 +51,9 @@ STEPS_PER_UNIT = 40
 COMMON_WORD_LOG_COUNT, SIMILARITY_SCALE, LEAST_SIMILARITY = 8, 5, 0.06
 # Two characters with fewer partners than this are alike by chance.
 LEAST_PARTNERS = 5
+
+# A character whose log count in the dictionary is below this is too rare to be worth a romanised spelling.
+LEAST_ROMANISED_FREQUENCY = 3.5
 
 # The source also lists administrative placeholders and development zones, which are no places of their own.
 NOT_A_REGION = re.compile("市辖区|直辖|^县$|...(开发|园|管理|示范|试验|实验|保税)区$")
@@ -215,6 +219,17 @@ def make_regions(modules: Path) -> list[dict[str, str]]:
     ]
 
 
+def make_romanisations(characters: list[dict[str, str]], unihan: Unihan) -> list[dict[str, str]]:
+    """Each syllable in any romanisation, and the characters that it may spell, the commonest first."""
+    spelt: dict[str, str] = defaultdict(str)
+    for row in sorted(characters, key=lambda row: -float(row["frequency"])):
+        if float(row["frequency"]) >= LEAST_ROMANISED_FREQUENCY:
+            char = row["character"]
+            for spelling in spellings(row["readings"].split()[0][:-1], unihan["kCantonese"].get(char, "")[:-1]):
+                spelt[spelling] += char
+    return [{"syllable": syllable, "characters": spelt[syllable]} for syllable in sorted(spelt)]
+
+
 def write_rows(path: str, rows: list[dict[str, str]]) -> None:
     lines = [rows[0].keys(), *(row.values() for row in rows)]
     (ROOT / path).write_text("".join("\t".join(line) + "\n" for line in lines), "utf-8")
@@ -240,6 +255,7 @@ def main() -> None:
         nearest = np.argsort(-(outlines @ outline), kind="stable")[1 : LOOKALIKES + 1]
         row["lookalikes"] = "".join(common[other] for other in nearest)
     write_rows("graphs/data/characters.tsv", rows)
+    write_rows("alphaembed/names/data/romanisations.tsv", make_romanisations(rows, unihan))
     write_rows("alphaembed/names/data/regions.tsv", make_regions(arguments.modules))
 
 
