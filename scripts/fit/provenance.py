@@ -58,6 +58,7 @@ PAIRS = [
     ("szqymy", "苏州青砚贸易有限公司"),
     ("Ningbo Xiulan Precision Machinery Co., Ltd.", "宁波岫岚精密机械股份有限公司"),
     ("Shulane Machinery Inc.", "宁波岫岚精密机械股份有限公司"),
+    ("Wing Cheung Academy of Physical Sciences, Huizhou", "永祥理化科学院"),
     ("成都鹿涧食品有限公司", "Chengdu Lujian Food Co., Ltd."),
     ("Chengdu Lujiang Foods Limited", "Chengdu Lujian Food Co., Ltd."),
     ("Ashgate Growht Partners 3 LP", "Ashgate Growth Partners II LP"),
