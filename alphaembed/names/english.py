@@ -9,6 +9,8 @@ from alphaembed.names.lexicon import (
     LONGEST_LENGTH,
     MEANING,
     NUMBER_WORD,
+    ORDINAL_ENDING,
+    PLACE_ENDING,
     has_length,
     longest,
     slot_of,
@@ -56,6 +58,14 @@ def is_english(name: Ints, words: Ints) -> bool:
 
 
 @inline
+def _endings(name: Ints, words: Ints, at: int) -> int:
+    """The lengths of the words here that only finish the one before. Any unknown word may be a county."""
+    if at == 0 or name[at - 1] & KNOWN:
+        return 0
+    return int(words[at, PLACE_ENDING if name[at] & AFTER_BREAK else ORDINAL_ENDING])
+
+
+@inline
 def tag_english(trie: Ints, name: Ints, words: Ints) -> None:
     """`words` is the name's word table. A phrase of the glossary is one word, and so is "Zhe Jiang"."""
     at, has_brand, in_branch = 0, False, False
@@ -76,7 +86,7 @@ def tag_english(trie: Ints, name: Ints, words: Ints) -> None:
         elif has_length(places, size):
             is_country = trie[slot_of(trie, name, at, end), MEANING] == 0  # a country has no code
             tag(name, at, end, BRANCH if in_branch else REGION, PLACE | COUNTRY if is_country else PLACE)
-        elif has_length(words[at, FILLER], size):
+        elif has_length(words[at, FILLER] | _endings(name, words, at), size):
             tag(name, at, end, BRANCH if in_branch else TRADE, OPTIONAL)
         elif has_length(translatable, size):
             tag(name, at, end, field, KNOWN | GENERIC if field == BRAND else KNOWN)

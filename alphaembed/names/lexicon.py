@@ -24,7 +24,8 @@ ENGLISH_FORM, ENGLISH_PLACE, FILLER = range(20, 23)
 FOREIGN = 23  # an English word that cannot be read as pinyin
 NUMBER_WORD = 24  # an English or Roman number
 INITIAL_PLACE = 25  # it stands for a place only at the start of a name: 沪
-ROLES = 26
+PLACE_ENDING, ORDINAL_ENDING = 26, 27  # sections of data/words.txt: "county", and the "th" of 38th
+ROLES = 28
 
 # A word table has a row for each position in a name. It has a column for each role, and then this one.
 PROVINCES = ROLES

@@ -12,6 +12,7 @@ from alphaembed.names.tokens import (
     FORM,
     KNOWN,
     LATIN,
+    NUMBER,
     OPTIONAL,
     PLACE,
     WORD_START,
@@ -46,6 +47,8 @@ def find_synonyms(trie: Ints, name: Ints, table: Ints) -> int:
     for begin in range(len(name)):
         is_latin = is_letter(name[begin])
         if is_latin and not name[0] & ENGLISH:  # pinyin is not translated
+            continue
+        if is_latin and begin and name[begin] & (OPTIONAL | AFTER_BREAK) == OPTIONAL:  # the rd of 3rd is no road
             continue
         first_row, slot = count, ROOT
         for end in range(begin + 1, len(name) + 1):
@@ -114,7 +117,8 @@ def _is_english_word(name: Ints, begin: int, end: int) -> bool:
     ends_word = end == len(name) or name[end] & (AFTER_BREAK | WORD_START) != 0
     if starts_word and ends_word:
         return True
-    return (starts_word or ends_word) and _is_unknown(name[begin]) and end - begin >= _SHORTEST_PART_OF_COMPOUND
+    may_be_compound = _is_unknown(name[begin]) and not name[begin] & NUMBER
+    return (starts_word or ends_word) and may_be_compound and end - begin >= _SHORTEST_PART_OF_COMPOUND
 
 
 @inline
@@ -156,7 +160,8 @@ def reword(lexicon: Lexicon, name: Ints, table: Ints, choice: int, out: Ints) ->
             continue
         begin = _chosen_synonym(lexicon.synonyms, table[row, LIST], choice)
         end = min(synonym_end(lexicon.synonyms, begin), begin + len(out) - size)
-        flags = token & ~(CODE | OPTIONAL)
+        # The 县 for County is as optional as it is in a Chinese name.
+        flags = token & ~CODE if is_letter(token) else token & ~(CODE | OPTIONAL)
         for i in range(begin, end):
             out[size] = flags | lexicon.synonyms[i]
             flags &= ~WORD_START

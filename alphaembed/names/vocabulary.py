@@ -26,6 +26,8 @@ _SECTIONS = {
     "street": role.STREET,
     "counter": role.COUNTER,
     "filler": role.FILLER,
+    "place ending": role.PLACE_ENDING,
+    "ordinal ending": role.ORDINAL_ENDING,
     "trade ending": role.TRADE_ENDING,
     "brand word": role.BRAND_WORD,
     "trade": role.TRADE_WORD,

@@ -237,6 +237,8 @@ def _add_wording(
             if is_letter(name[sounds[_FIRST_TOKEN, unit]]):
                 count = _add_other_divisions(terms, count, alphabet, name, syllables, sounds[_FIRST_TOKEN, unit])
     count = _add_syllable_runs(terms, count, sounds, pronunciation)
+    if is_translation:
+        count = _add_runs_in_chinese_order(terms, count, name, sounds, pronunciation.length)
     if as_query:
         count = _add_typed_initials(terms, count, name, pronunciation.letters_are_pinyin)
     else:
@@ -384,6 +386,27 @@ def _add_syllable_runs(terms: Ints, count: int, sounds: Ints, pronunciation: _Pr
                 run = _pack_syllables(sounds, begin, length, reread)
                 if run:
                     count = _add(terms, count, _SYLLABLES, run, weights.SYLLABLES)
+    return count
+
+
+@inline
+def _add_runs_in_chinese_order(terms: Ints, count: int, name: Ints, sounds: Ints, length: int) -> int:
+    """English may put last the place that Chinese puts first, as in People's Hospital of Shimen County.
+
+    So add the last word that is a place or two syllables of pinyin, run on into each word before it.
+    """
+    for begin in range(length - 2, 0, -1):
+        first, second = name[sounds[_FIRST_TOKEN, begin]], name[sounds[_FIRST_TOKEN, begin + 1]]
+        ends_word = begin + 2 == length or name[sounds[_FIRST_TOKEN, begin + 2]] & WORD_START
+        run = _pack_syllables(sounds, begin, 2, _USUAL_READINGS)
+        is_word = first & WORD_START and not second & WORD_START and ends_word
+        if run and is_word and (is_letter(first) or first & PLACE):
+            for unit in range(begin):
+                if sounds[_SOUND, unit] and name[sounds[_FIRST_TOKEN, unit]] & WORD_START:
+                    count = _add(
+                        terms, count, _SYLLABLES, run << SYLLABLE_BITS | sounds[_SOUND, unit], weights.SYLLABLES
+                    )
+            break
     return count
 
 

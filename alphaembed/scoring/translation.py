@@ -12,6 +12,7 @@ from alphaembed.names.tokens import (
     KNOWN,
     LATIN,
     MAX_NAME_LENGTH,
+    NUMBER,
     OPTIONAL,
     PLACE,
     WORD_START,
@@ -92,10 +93,13 @@ def _relabel(query: Side, begin: int, end: int, edit: int) -> None:
 
 
 @inline
-def _splits_a_place(tokens: Ints, j: int) -> bool:
-    """Whether this is one character out of a longer place name. South translates 南, but not the 南 of 南京."""
-    word_goes_on = j + 1 < len(tokens) and not tokens[j + 1] & (WORD_START | OPTIONAL)
-    return tokens[j] & (PLACE | OPTIONAL) == PLACE and (word_goes_on or not tokens[j] & WORD_START)
+def _cuts_a_word(tokens: Ints, begin: int, end: int) -> bool:
+    """Whether the span is one character of a place, or part of a number: South is not in 南京, nor First in 十一."""
+    starts_inside = not tokens[begin] & WORD_START
+    ends_inside = end < len(tokens) and not tokens[end] & (WORD_START | OPTIONAL)
+    if end == begin + 1 and tokens[begin] & (PLACE | OPTIONAL) == PLACE:
+        return starts_inside or ends_inside
+    return (starts_inside and tokens[begin] & NUMBER != 0) or (ends_inside and tokens[end] & NUMBER != 0)
 
 
 @inline
@@ -108,9 +112,7 @@ def _pair_translation(
         size = synonym_end(wordings, wording) - wording
         if best_size < size <= longest:
             for j in range(len(name.tokens) - size + 1):
-                if has_text_at(name, j, wordings, wording, size, GAP) and (
-                    size > 1 or not _splits_a_place(name.tokens, j)
-                ):
+                if has_text_at(name, j, wordings, wording, size, GAP) and not _cuts_a_word(name.tokens, j, j + size):
                     best_wording, best_at, best_size = wording, j, size
                     break
         wording += size + 1
@@ -206,7 +208,7 @@ def _pair_partial_translation(wordings: Ints, wording: int, query: Side, name: S
     while wordings[wording] and best_size < _SHORTEST_SURE_TRANSLATION:
         size = synonym_end(wordings, wording) - wording
         for j in range(len(name.tokens)):
-            if field_of(name.tokens[j]) == FORM or name.tokens[j] & PLACE:
+            if field_of(name.tokens[j]) == FORM or name.tokens[j] & (PLACE | NUMBER | OPTIONAL):
                 continue
             for at in range(wording, wording + size - 1):
                 has_room = j + _SHORTEST_SURE_TRANSLATION <= len(name.tokens)

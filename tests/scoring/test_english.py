@@ -32,6 +32,8 @@ def measured(index, query, name):
         ("Hsin Chiao Trading Co.", "欣桥贸易有限公司", "romanised"),
         ("QY Trading Co.", "青砚贸易有限公司", "initials"),
         ("Shaoxing 38th Middle School", "绍兴市第三十八中学", "literal"),
+        ("Shaoxing City 3rd Middle School", "绍兴市第三中学", "literal"),
+        ("Seventeenth Middle School of Shimen County", "石门县第十七中学", "literal"),
     ],
 )
 def test_a_translation_accounts_for_all_of_both_names(index, query, name, rendering):
@@ -45,6 +47,9 @@ def test_a_translation_accounts_for_all_of_both_names(index, query, name, render
         ("Bank of the South", "南京银行股份有限公司", "known"),
         ("Qingyan Electronics Co.", "青砚电力有限公司", None),
         ("Qingyan Hospital", "青砚学院", "known"),
+        ("Shaoxing Middle School", "绍兴小学", "known"),
+        ("Shaoxing Second Middle School", "绍兴市第二十中学", "unknown"),
+        ("Shaoxing First Middle School", "绍兴市第十一中学", "unknown"),
         ("Lanshi Trading Co.", "青砚贸易有限公司", "pinyin"),
         ("Wing Cheung Trading Ltd", "青砚贸易有限公司", "unknown"),
     ],
