@@ -6,6 +6,7 @@ import pytest
 import alphaembed
 from alphaembed.matching.examples import collect
 from alphaembed.names.parser import tokenise
+from alphaembed.names.places import regions
 from alphaembed.scoring.features import COLUMNS, SIZE
 from alphaembed.scoring.pairs import compare_tokens
 from alphaembed.scoring.ranking import Details
@@ -75,3 +76,10 @@ def test_a_cantonese_brand_is_retrieved_from_among_many_of_its_trade():
     names = [f"{brand}贸易有限公司" for brand in [*brands, "永祥"]]
     index = alphaembed.build(names, threads=1)
     assert collect(index.model, index.listing, ["Wing Cheung Trading Ltd"], names[-1:]).right.any()
+
+
+def test_a_county_that_english_puts_last_is_retrieved():
+    counties = [region.name for region in regions() if len(region.name) == 3 and region.name.endswith("县")]
+    index = alphaembed.build([f"{county}人民医院" for county in counties], threads=1)
+    query = "People's Hospital of Shimen County"
+    assert collect(index.model, index.listing, [query], ["石门县人民医院"]).right.any()
