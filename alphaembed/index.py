@@ -24,6 +24,7 @@ from alphaembed.records.manifest import read_manifest
 from alphaembed.records.rows import Aliases, Column, Kept, as_texts, beside, prepare
 from alphaembed.scoring.explanation import Difference, explain
 from alphaembed.scoring.pairs import compare
+from alphaembed.tuning.upkeep import on_opening, on_rebuilding, on_removing
 from graphs.kernels import Floats, spans
 
 if TYPE_CHECKING:
@@ -192,7 +193,8 @@ class Index:
             raise InputError(Problem.UNKNOWN_ID(id=wanted[found.index([])]))
         removed = [number for numbers in found for number in numbers]
         remaining = listing.minus(self.model, removed, threads)
-        self.model = forget(self.model, listing.cells("name", removed), listing.cells("aliases", removed), remaining)
+        model = forget(self.model, listing.cells("name", removed), listing.cells("aliases", removed), remaining)
+        self.model = on_removing(model, listing, removed)
         self.listing = remaining
         vars(self).pop("words", None)  # cached from the graph as it was
         return len(listing) - len(self)
@@ -214,12 +216,19 @@ class Index:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a model folder, or replace one atomically and keep its tuning. Any other existing folder is refused."""
-        self.model, self._origin = store.save(Path(path), self.model, self.listing, self._origin)
+        folder, model, listing = Path(path), self.model, self.listing
+        self.model, self._origin = store.save(
+            folder, model, listing, self._origin, lambda tuning: on_rebuilding(folder, model, tuning, listing)
+        )
 
 
 def load(path: str | PathLike[str]) -> Index:
-    """Open a saved model, memory-mapped. Every file is checked first, and damage raises `InputError`."""
-    return Index(*store.load(Path(path)))
+    """Open a saved model, memory-mapped. Every file is checked first, and damage raises `InputError`.
+
+    A model that was tuned for another ranker is tuned again, in memory.
+    """
+    model, listing, origin = store.load(Path(path))
+    return Index(on_opening(Path(path), model, listing), listing, origin)
 
 
 @contextmanager

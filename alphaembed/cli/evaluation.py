@@ -74,7 +74,7 @@ def tune(
     before, after = _figures(result.before), _figures(result.after)
     rows = [(figure, before[figure], after[figure]) for figure in before]
     print_table([("on the pairs set aside", "before", "after"), *rows])
-    log.info("Saved the new coefficients" if result.kept else "No gain, so the model is unchanged")
+    log.info("Saved the new coefficients, and the pairs" if result.kept else "No gain, so the model is unchanged")
 
 
 def _figures(result: "Evaluation") -> dict[str, Any]:

@@ -79,7 +79,7 @@ def rehearse(part: str) -> None:
     vectors = np.random.default_rng(0).random((len(characters), WIDTH), np.float32)
     alphabet = make_alphabet(dict(zip(characters, vectors, strict=True)), {}, np.zeros(CODE_POINTS), 1)
     statistics = Statistics(np.zeros(1, np.int64), aligned_rows(1, WIDTH))
-    model = Model("", Tables(default_lexicon(), alphabet, statistics, Parents(none, none), None), {}, {})  # type: ignore[arg-type]
+    model = Model("", Tables(default_lexicon(), alphabet, statistics, Parents(none, none), None), None, {})  # type: ignore[arg-type]
     name = Names(np.array([ord("名")], np.int64), np.arange(2, dtype=np.int64))
     if part == "scoring":
         compare_tokens(model, name, name)

@@ -1,8 +1,10 @@
 """What is learnt from a list, as opposed to the list itself. Scores and vectors depend on nothing else."""
 
 import hashlib
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,13 +63,41 @@ class Tables(NamedTuple):
     weighting: Weighting = fitted_weighting()
 
 
+class Pair(NamedTuple):
+    query: str
+    # The name that the query means, or "" if nothing should match.
+    answer: str
+
+
+def pack_pairs(pairs: Iterable[Pair] = ()) -> Texts:
+    return Texts.pack(chain.from_iterable(pairs), per_row=len(Pair._fields))
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """What `tune` changed in the scoring, and what it takes to do so again for another ranker."""
+
+    # What is added to the ranker's direct weights, by the name of their column, as it was last fitted.
+    changes: dict[str, float]
+    # The digest of the ranker that they were fitted or checked against. With any other, they count for nothing.
+    ranker: str
+    # How much of the changes applies, from 0 to 1. It is less than 1 if that ranker could not take them whole.
+    strength: float = 1.0
+    # The user's pairs. They stay packed until they are needed, so that opening a model does not read them.
+    packed_pairs: Texts = field(default_factory=pack_pairs, repr=False)
+
+    def pairs(self) -> list[Pair]:
+        cells = self.packed_pairs.cells()
+        return list(map(Pair, cells[::2], cells[1::2]))
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     # Names the vector space: `add`, `remove` and `tune` keep it, and a rebuild changes it.
     id: str
     tables: Tables
-    # What `tune` changed in the scoring, as JSON; empty if it was never tuned.
-    tuning: dict[str, Any]
+    # None if it was never tuned.
+    tuning: Tuning | None
     # How it was trained, and the loss in each epoch.
     training: dict[str, object]
 

@@ -133,7 +133,7 @@ def make_model(
     nodes = Nodes(Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, node_vectors)
     tables = Tables(default_lexicon(), alphabet, statistics, parents, nodes)
     deciding = alphabet.vectors, alphabet.traits["rarity"], statistics.counts, *tables.weighting, *tables.lexicon
-    return Model(model_id(b"".join(array.tobytes() for array in deciding)), tables, tuning={}, training=training)
+    return Model(model_id(b"".join(array.tobytes() for array in deciding)), tables, tuning=None, training=training)
 
 
 def convolve(graph: Graph, vectors: Floats) -> Floats:

@@ -1,8 +1,11 @@
 """Measures an index on queries whose answers are known, by the verdicts that `match` gives them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
+from alphaembed.embedding.model import Model, Pair
 from alphaembed.errors import InputError, check_k
 from alphaembed.index import Index
 from alphaembed.matching.lookup import look_up
@@ -11,6 +14,7 @@ from alphaembed.matching.tasks import in_tasks
 from alphaembed.matching.verdicts import decide
 from alphaembed.messages import Problem
 from alphaembed.names.marks import spelling_hashes
+from alphaembed.records.listing import Listing
 from alphaembed.records.rows import Column, as_texts, beside
 
 THRESHOLDS = sorted({0.0, 0.3, 0.5, 0.7, 0.9, 0.99, MIN_CONFIDENCE})
@@ -61,7 +65,20 @@ def evaluate(index: Index, queries: Column, answers: Column, k: int = 10, *, thr
     wanted = answer_names(index, beside(texts, answers, "answers"))
     if not texts:
         raise InputError(Problem.NO_PAIRS())
-    outcomes = in_tasks(lambda rows: _outcomes(index, texts[rows], k), len(texts), threads)
+    return evaluate_together(index.listing, [(index.model, list(map(Pair, texts, wanted)))], k, threads)
+
+
+def evaluate_together(
+    listing: Listing, trials: Sequence[tuple[Model, Sequence[Pair]]], k: int = 10, threads: int | None = None
+) -> Evaluation:
+    """One evaluation of several sets of pairs, each judged with its own model. Their answers are names."""
+    texts: list[str] = []
+    wanted: list[str] = []
+    outcomes: list[_Outcome] = []
+    for model, pairs in trials:
+        texts += [pair.query for pair in pairs]
+        wanted += [pair.answer for pair in pairs]
+        outcomes += in_tasks(partial(_outcomes, model, listing, pairs, k), len(pairs), threads)
     ranks = _ranks(wanted, outcomes)
 
     thresholds = []
@@ -88,9 +105,9 @@ def answer_names(index: Index, answers: list[str]) -> list[str]:
     return [next(names) if numbers else answer for answer, numbers in zip(answers, found, strict=True)]
 
 
-def _outcomes(index: Index, texts: list[str], k: int) -> list[_Outcome]:
+def _outcomes(model: Model, listing: Listing, pairs: Sequence[Pair], k: int, task: slice) -> list[_Outcome]:
     """Two verdicts settle all thresholds: above zero, a higher one only withdraws the matches that fall short of it."""
-    rows, outcomes = look_up(index.model, index.listing, texts, k), []
+    rows, outcomes = look_up(model, listing, [pair.query for pair in pairs[task]], k), []
     zero, *above_zero = THRESHOLDS
     for (at_zero,), ranks in zip(decide(rows, 1, zero), decide(rows, k, above_zero[0]), strict=True):
         accepted_at = [zero] if at_zero.match else []

@@ -266,6 +266,14 @@ _NOTICES: dict[Code, str] = {
     # Saved models.
     Notice.OLD_TUNING_LOST: "{path} 是按以前的评分方式调优的，无法沿用，请重新运行 `alphaembed tune`。",
     Notice.TUNING_REPLACED: "原有 {path} 的调优结果无法沿用，请重新运行 `alphaembed tune`。",
+    Notice.TUNED_AGAIN: "{path} 是针对另一版排序模型调优的，已用它保存的 {pairs:,} 组配对重新调优。",
+    Notice.TUNING_NOT_NEEDED: "{path} 是针对另一版排序模型调优的；它的配对对当前版本没有改进，留待以后使用。",
+    Notice.TUNING_CARRIED: (
+        "{path} 是针对另一版排序模型调优的，且缺少配对，调优结果按 {percent}% 的强度沿用；"
+        "重新运行 `alphaembed tune` 效果更好。"
+    ),
+    Notice.UNTIL_UPGRADE: "{notice}运行 `alphaembed upgrade` 可保存这一结果。",
+    Notice.TUNING_UNCHECKED: "{path} 是针对另一版排序模型调优的，又没有名称可供核验，因此按未调优的方式评分。",
     Notice.STATISTICS_LEARNT_AGAIN: "{path} 已根据其名称重新统计，模型编号也已改变，请重新导出向量。",
     Notice.PARSED_OTHERWISE: "此版本对部分名称的解析有所不同，{path} 的模型编号因此改变，请重新导出向量。",
 }

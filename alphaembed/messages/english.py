@@ -319,6 +319,14 @@ class Notice(Code):
     # Saved models.
     OLD_TUNING_LOST = "{path} was tuned for an earlier scoring, and that cannot carry over: run `alphaembed tune` again"
     TUNING_REPLACED = "The tuning of the old {path} cannot carry over: run `alphaembed tune` again"
+    TUNED_AGAIN = "{path} was tuned for another ranker, and is tuned again from its {pairs:,} pairs"
+    TUNING_NOT_NEEDED = "{path} was tuned for another ranker; its pairs do not improve this one, and are kept for later"
+    TUNING_CARRIED = (
+        "{path} was tuned for another ranker and lacks the pairs, so its tuning applies at {percent}% strength; "
+        "`alphaembed tune` would do better"
+    )
+    UNTIL_UPGRADE = "{notice} (`alphaembed upgrade` saves this)"
+    TUNING_UNCHECKED = "{path} was tuned for another ranker, and has no names to check that on, so it scores untuned"
     STATISTICS_LEARNT_AGAIN = (
         "{path} has its statistics learnt again from its names, and a new id: export its vectors again"
     )

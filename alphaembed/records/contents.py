@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from alphaembed.embedding.model import Model, Tables
+from alphaembed.embedding.model import Model, Tables, Tuning
 from alphaembed.names.lexicon import Lexicon
+from alphaembed.names.texts import Texts
 from alphaembed.records.encoder import MigratedModel
 from alphaembed.records.fingerprint import current_fingerprint
 from alphaembed.records.folders import FolderReader, FolderWriter
@@ -24,7 +25,7 @@ def write_contents(model: Model, listing: Listing, writer: FolderWriter) -> Mani
         "columns": listing.source._asdict(),
         "ignored_keys": sorted(listing.ignored_keys),
         "training": model.training,
-        "tuning": model.tuning,
+        "tuning": _write_tuning(model.tuning, writer) if model.tuning else None,
         "tables": writer.write("tables", model.tables),
         "parts": [
             (writer.write("segment", part.segment), writer.write("removed", part.removed) if part.removed else None)
@@ -36,8 +37,23 @@ def write_contents(model: Model, listing: Listing, writer: FolderWriter) -> Mani
     return fields | {"folders": writer.checksums}
 
 
+def _write_tuning(tuning: Tuning, writer: FolderWriter) -> Manifest:
+    pairs = writer.write("pairs", tuning.packed_pairs)
+    return {"changes": tuning.changes, "ranker": tuning.ranker, "strength": tuning.strength, "pairs": pairs}
+
+
+def read_tuning(manifest: Manifest, reader: FolderReader) -> Tuning | None:
+    """Of today's format, or of format 2, which kept only the changes."""
+    if not (stored := manifest["tuning"]):
+        return None
+    if manifest["version"] == 2:
+        return Tuning(stored, ranker="")
+    return Tuning(stored["changes"], stored["ranker"], stored["strength"], reader.read(Texts, stored["pairs"]))
+
+
 def read_model(manifest: Manifest, reader: FolderReader) -> Model:
-    model = Model(manifest["id"], reader.read(Tables, manifest["tables"]), manifest["tuning"], manifest["training"])
+    tables = reader.read(Tables, manifest["tables"])
+    model = Model(manifest["id"], tables, read_tuning(manifest, reader), manifest["training"])
     if "encoder_lexicon" in manifest:
         return MigratedModel.of(model, reader.read(Lexicon, manifest["encoder_lexicon"]))
     return model

@@ -18,9 +18,9 @@ Locations = dict[str, str]
 StoredArrays = WeakValueDictionary[tuple[str, str], Any]
 
 # A folder is named for what it holds, and then at random.
-Content = Literal["tables", "encoder", "segment", "removed"]
+Content = Literal["tables", "encoder", "segment", "removed", "pairs"]
 _RANDOM_BYTES = 6
-_FOLDER_NAME = re.compile(r"(tables|encoder|segment|removed|erased)-[0-9a-f]{12}")
+_FOLDER_NAME = re.compile(r"(tables|encoder|segment|removed|pairs|erased)-[0-9a-f]{12}")
 
 
 class FolderReader:

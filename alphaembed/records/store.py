@@ -4,17 +4,19 @@ A save writes the arrays that are new into new folders and makes them durable, t
 then deletes the files that it no longer names. Readers take no lock: their memory maps outlive the files.
 """
 
-from contextlib import AbstractContextManager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from alphaembed.atomic import cleaning_up_on_signals, sync_folder, with_filename
-from alphaembed.embedding.model import Model
+from alphaembed.embedding.model import Model, Tuning
 from alphaembed.errors import InputError
 from alphaembed.messages import Notice, Phrase, Problem
 from alphaembed.progress import log
-from alphaembed.records.contents import read_listing, read_model, write_contents
+from alphaembed.records.arrays import verify_files
+from alphaembed.records.contents import read_listing, read_model, read_tuning, write_contents
 from alphaembed.records.folders import (
     FolderReader,
     FolderWriter,
@@ -39,7 +41,7 @@ from alphaembed.records.migrations import is_outdated, migrate
 __all__ = ["MANIFEST", "Origin", "check_destination", "load", "save", "writing"]
 
 _LOCK = "writer.lock"
-# The formats whose tuning fits today's scoring.
+# The formats whose tuning can be carried over.
 _FORMATS_WITH_USABLE_TUNING = (2, VERSION)
 # What reading a cut-off file, or a manifest with a field missing or of the wrong type, may raise.
 _SIGNS_OF_DAMAGE = (FileNotFoundError, EOFError, ValueError, LookupError, TypeError)
@@ -109,8 +111,10 @@ def _holds_only_own_files(folder: Path) -> bool:
     return others in (set(), {_LOCK}, {_LOCK, MANIFEST})
 
 
-def save(path: Path, model: Model, listing: Listing, origin: Origin | None) -> tuple[Model, Origin]:
-    """Also returns the model as saved: one that was never tuned takes over the tuning of the one that it replaces."""
+def save(
+    path: Path, model: Model, listing: Listing, origin: Origin | None, take_over: Callable[[Tuning], Model]
+) -> tuple[Model, Origin]:
+    """Also returns the model as saved. If it is untuned and replaces a tuned one, that is what `take_over` gives."""
     check_destination(path)
     with writing(path), cleaning_up_on_signals():
         if origin and origin.path == path.resolve() and (path / MANIFEST).exists():
@@ -119,7 +123,8 @@ def save(path: Path, model: Model, listing: Listing, origin: Origin | None) -> t
                 raise InputError(Problem.MODEL_CHANGED(path=path))
             writer = FolderWriter(path, origin.arrays, previous.get("folders", {}))
         else:
-            model = model if model.tuning else _with_tuning_of(path, model)
+            if not model.tuning and (tuning := _tuning_at(path)):
+                model = take_over(tuning)
             writer = FolderWriter(path, StoredArrays(), {})
         manifest = _write_or_undo(path, model, listing, writer)
         delete_unused_folders(path, manifest["folders"])
@@ -149,13 +154,17 @@ def _manifest_if_any(path: Path) -> Manifest:
         return {}
 
 
-def _with_tuning_of(path: Path, model: Model) -> Model:
+def _tuning_at(path: Path) -> Tuning | None:
+    """The tuning of the model that is about to be replaced. That may be damaged, which must not stop a rebuild."""
     manifest = _manifest_if_any(path)
     # Format 1 kept its tuning under "coefficients".
     if not (manifest.get("tuning") or manifest.get("coefficients")):
-        return model
-    if manifest.get("version") not in _FORMATS_WITH_USABLE_TUNING or not is_intact(manifest):
-        log.warning(Notice.TUNING_REPLACED(path=path))
-        return model
-    log.info(f"Kept the tuning of the old {path}")
-    return replace(model, tuning=manifest["tuning"])
+        return None
+    if manifest.get("version") in _FORMATS_WITH_USABLE_TUNING and is_intact(manifest):
+        with suppress(*_SIGNS_OF_DAMAGE):
+            verify_files(path, {name: files for name, files in manifest["folders"].items() if name.startswith("pairs")})
+            tuning = read_tuning(manifest, FolderReader(path))
+            log.info(f"Kept the tuning of the old {path}")
+            return tuning
+    log.warning(Notice.TUNING_REPLACED(path=path))
+    return None

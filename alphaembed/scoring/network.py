@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphaembed.embedding.model import Model
+from alphaembed.embedding.model import Model, model_id
 from alphaembed.scoring.features import CEILING, COLUMNS, SIZE
 from graphs.kernels import Floats, Ints, inline, popcount
 from graphs.kernels.lanes import WIDTH, aligned_rows, load, maximum, nonzero, spread, store, total
@@ -45,11 +45,23 @@ def default_network() -> Network:
     return make_network(**np.load(WEIGHTS_PATH))
 
 
+def ranker_digest() -> str:
+    """Names the ranker that is in use: its file of weights, and the columns that they are laid out for."""
+    return _digest_of(WEIGHTS_PATH)
+
+
+@cache
+def _digest_of(weights: Path) -> str:
+    return model_id(weights.read_bytes() + " ".join(COLUMNS).encode())
+
+
 @lru_cache(4)
 def network_of(model: Model) -> Network:
-    """The default network with the model's tuning, which maps column names to changes in their direct weights."""
-    network = default_network()
-    changes = np.array([model.tuning.get(column, 0) for column in COLUMNS], np.float32)
+    """The default network with the model's tuning, unless that was made for another ranker."""
+    network, tuning = default_network(), model.tuning
+    if not tuning or tuning.ranker != ranker_digest():
+        return network
+    changes = np.array([tuning.strength * tuning.changes.get(column, 0) for column in COLUMNS], np.float32)
     return network._replace(direct=network.direct + changes)
 
 

@@ -24,7 +24,7 @@ from pyspark.sql.types import (
 )
 
 from alphaembed.embedding.alphabet import CODE_POINTS
-from alphaembed.embedding.model import Model, Nodes, Parents
+from alphaembed.embedding.model import Model, Nodes, Parents, pack_pairs
 from alphaembed.embedding.statistics import SAMPLE
 from alphaembed.embedding.training import Recipe, train_model
 from alphaembed.errors import InputError, check_k
@@ -265,9 +265,10 @@ def _joined(
 
 
 def _without_graph(index: Index) -> Model:
-    """Executors never need the graph, and it is most of what would be broadcast."""
+    """Executors need neither the graph, which is most of what would be broadcast, nor the pairs of a tuning."""
     tables = index.model.tables
     nodes = Nodes._make(
         part.take(np.zeros(0, np.int64)) if isinstance(part, tuple) else part[:0] for part in tables.nodes
     )
-    return replace(index.model, tables=tables._replace(nodes=nodes))
+    tuning = index.model.tuning and replace(index.model.tuning, packed_pairs=pack_pairs())
+    return replace(index.model, tables=tables._replace(nodes=nodes), tuning=tuning)

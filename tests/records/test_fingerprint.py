@@ -13,7 +13,7 @@ from conftest import MISREMEMBERED, TENCENT, run
 from records.saved_models import amend, manifest_of, stamps, unpack
 
 import alphaembed
-from alphaembed.embedding.model import Parents
+from alphaembed.embedding.model import Parents, Tuning, pack_pairs
 from alphaembed.names import kinds, vocabulary
 from alphaembed.names.tokens import OPTIONAL
 from alphaembed.records import fingerprint, segment
@@ -22,11 +22,12 @@ from alphaembed.records.fingerprint import RECORDED_PATH, Fingerprint, current_f
 from alphaembed.records.manifest import write_manifest
 from alphaembed.records.part import Part
 from alphaembed.records.source import SourceColumns
+from alphaembed.scoring.network import ranker_digest
 from scripts.fixtures import fingerprint as recording
 
 ENGLISH = "Wuhan Hengxin Machinery Co., Ltd."
 QUERIES = [MISREMEMBERED, "老字号商航", "工商银行泰州分行", "biyadi qiche", ENGLISH]
-TUNING = {"habit": 0.25}
+TUNING = Tuning({"habit": 0.25}, ranker_digest(), 0.5, pack_pairs([("恒信", "武汉恒信机械有限公司")]))
 
 
 def recorded():
@@ -94,6 +95,8 @@ def test_a_kind_counts_by_its_position_and_not_by_its_name(monkeypatch):
 def test_a_model_with_todays_fingerprint_opens_without_the_default_lexicon(model_path):
     program = f"""
 import alphaembed
+from alphaembed.embedding.model import Tuning, pack_pairs
+from alphaembed.scoring.network import ranker_digest
 from alphaembed.names.vocabulary import default_lexicon
 alphaembed.load({str(model_path)!r})
 assert default_lexicon.cache_info().misses == 0
@@ -129,7 +132,9 @@ def save_as_another_release(index, path, *digests):
 def contents(index):
     listing = index.listing
     facts = listing.rows, listing.own_ids, listing.ignored_keys, listing.source, index.kept_columns
-    return listing.records(listing.numbers()), facts, index.model.tuning, index.model.training
+    tuning = index.model.tuning
+    tuned = tuning and (tuning.changes, tuning.ranker, tuning.strength, tuning.pairs())
+    return listing.records(listing.numbers()), facts, tuned, index.model.training
 
 
 def best(index):
@@ -175,7 +180,7 @@ def test_an_upgrade_ends_the_indexing_on_each_opening(listed, tmp_path, caplog):
     assert contents(alphaembed.load(path)) == contents(listed)
     assert "indexed anew" not in caplog.text
     assert manifest_of(path)["fingerprint"] == current_fingerprint()._asdict()
-    assert sorted(folder.name.partition("-")[0] for folder in path.glob("*-*")) == ["segment", "tables"]
+    assert sorted(folder.name.partition("-")[0] for folder in path.glob("*-*")) == ["pairs", "segment", "tables"]
 
 
 def test_search_takes_todays_vocabulary_and_the_vectors_keep_the_old_one(listed, tmp_path, monkeypatch):

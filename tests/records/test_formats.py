@@ -59,7 +59,7 @@ def test_a_tuned_format_1_says_that_the_tuning_is_gone(old, caplog):
     manifest = json.loads((old / "model.json").read_text())
     manifest["coefficients"]["cost"]["unlisted"] += 0.1
     (old / "model.json").write_text(json.dumps(manifest))
-    assert alphaembed.load(old).model.tuning == {}
+    assert alphaembed.load(old).model.tuning is None
     assert "run `alphaembed tune` again" in caplog.text
 
 
@@ -119,7 +119,7 @@ def test_a_change_saves_format_2_as_todays_and_loses_nothing(format_2, tmp_path,
     index = alphaembed.load(format_2)
     assert manifest_of(format_2)["version"] == VERSION > 2
     assert not old_folders & set(format_2.glob("*-*"))
-    assert (index.model.id, index.model.tuning, index.kept_columns) == (first.model.id, TUNING, ("账期",))
+    assert (index.model.id, index.model.tuning.changes, index.kept_columns) == (first.model.id, TUNING, ("账期",))
     assert (index.listing.rows, index.listing.ignored_keys) == (7 + (command == "add"), {"K1"})
     assert len(index) == 6 + (command == "add") - (command == "remove")
     assert np.array_equal(index.encode([TENCENT]), first.encode([TENCENT]))
@@ -139,7 +139,7 @@ def test_an_upgrade_erases_the_records_that_format_2_only_marked(format_2):
 def test_a_rebuild_over_format_2_keeps_the_tuning(format_2, index_of):
     amend(format_2, tuning=TUNING)
     index_of([TENCENT]).save(format_2)
-    assert alphaembed.load(format_2).model.tuning == TUNING
+    assert alphaembed.load(format_2).model.tuning.changes == TUNING
 
 
 def test_format_2_opens_with_no_records(format_2):

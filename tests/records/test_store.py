@@ -15,6 +15,8 @@ from conftest import MISREMEMBERED, TENCENT, run_process
 
 import alphaembed
 from alphaembed import InputError
+from alphaembed.embedding.model import Tuning
+from alphaembed.scoring.network import ranker_digest
 
 NEW = "杭州深度求索人工智能有限公司"
 
@@ -227,11 +229,11 @@ def test_an_interruption_just_after_the_last_step_keeps_the_new_model(copy, inde
 
 
 def test_a_rebuild_keeps_the_tuning(copy, index_of):
-    tuning, rebuilt = {"habit": [0.25, {"of": "these users"}]}, index_of([NEW])
+    tuning, rebuilt = Tuning({"habit": 0.25}, ranker_digest()), index_of([NEW])
     with alphaembed.update(copy) as index:
         index.model = dataclasses.replace(index.model, tuning=tuning)
     rebuilt.save(copy)
-    assert alphaembed.load(copy).model.tuning == rebuilt.model.tuning == tuning
+    assert alphaembed.load(copy).model.tuning.changes == rebuilt.model.tuning.changes == tuning.changes
 
 
 def test_a_removal_rewrites_no_segment_until_many_are_gone(copy, names):

@@ -8,6 +8,8 @@ from alphaembed.embedding.model import Model, Tables
 from alphaembed.names.texts import Texts
 from alphaembed.records.arrays import read_array, read_arrays
 from alphaembed.records.columns import Records
+from alphaembed.records.contents import read_tuning
+from alphaembed.records.folders import FolderReader
 from alphaembed.records.forgetting import forget
 from alphaembed.records.keys import clean_keys
 from alphaembed.records.listing import Listing
@@ -34,7 +36,7 @@ def read(path: Path, manifest: Manifest) -> tuple[Model, Listing]:
     names = tokenise_anew(remaining)
 
     tables = read_arrays(Tables, lambda file: read_array(path / manifest["tables"] / file))
-    model = Model(manifest["id"], tables, manifest["tuning"], manifest["training"])
+    model = Model(manifest["id"], tables, read_tuning(manifest, FolderReader(path)), manifest["training"])
     model = migrate_model(path, model, fingerprint_of(manifest), names)
 
     empty = Listing(
