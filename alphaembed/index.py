@@ -149,7 +149,7 @@ class Index:
         """The graph and its node vectors."""
         from alphaembed.embedding.words import Words
 
-        return Words(self.model)
+        return Words(self.model, [part.segment.entries.names for part in self.listing.parts])
 
     def add(
         self,
@@ -183,6 +183,7 @@ class Index:
             headers=listing.headers,
         )
         self.listing = listing.plus(self.model, batch, threads, own_ids=own_ids)
+        vars(self).pop("words", None)  # cached from the list as it was
         return batch.records.size
 
     def remove(self, ids: Column, *, threads: int | None = None) -> int:

@@ -35,7 +35,7 @@ def build(
     walk: Annotated[Literal["bfs", "dfs", "metapath"], Option(help="How the graph is walked.")] = "bfs",
     weight: Annotated[list[str] | None, Option(metavar="KIND=X", help="An edge weight, such as sound=0.7.")] = None,
     article: Annotated[
-        bool, Option("--article", help="Train as long as the article did: 30 walks, 20 epochs.")
+        bool, Option("--article", help="Train as the article did, and keep the word vectors as trained.")
     ] = False,
     threads: options.Threads = None,
     seed: options.Seed = 0,

@@ -73,7 +73,11 @@ def neighbours(
     model: options.ModelOrNames,
     word: Annotated[str, Argument(metavar="WORD")],
     k: options.K = 10,
-    average: Annotated[bool, Option("--average", help="Use the mean of its characters even if it has a node.")] = False,
+    kind: Annotated[
+        Literal["word", "subword", "character", "pinyin", "strokes", "component"] | None,
+        Option(help="List only nodes of this kind."),
+    ] = None,
+    average: Annotated[bool, Option("--average", help="Use the plain mean of its characters, in any order.")] = False,
     plot: Annotated[Path | None, Option(help="Draw its edges to a .png, .svg or .pdf file.")] = None,
     json: options.Json = False,
 ) -> None:
@@ -82,7 +86,7 @@ def neighbours(
     Example: alphaembed neighbours model 腾讯 --plot 腾讯.png
     """
     words = open_index(model).words
-    nearest = words.neighbours(word, k, average=average)
+    nearest = words.neighbours(word, k, kind=kind, average=average)
     if plot:
         from alphaembed.jobs.plot import plot_neighbourhood
 

@@ -160,6 +160,12 @@ class Scratch(NamedTuple):
     components: Ints
 
 
+def for_bare_brands(basis: Basis) -> Basis:
+    facts = basis.facts.copy()
+    facts[_KIND_OF_LIST] = BARE_BRANDS
+    return basis._replace(facts=facts)
+
+
 def new_scratch() -> Scratch:
     return Scratch(
         synonyms=new_synonym_table(),

@@ -38,7 +38,7 @@ class Parents(NamedTuple):
 
 
 class Nodes(NamedTuple):
-    """The word graph, and its nodes' vectors in half precision."""
+    """The word graph, and skip-gram's vectors in half precision, centred unless the model `keeps_trained_vectors`."""
 
     labels: Texts
     kinds: Ints
@@ -100,6 +100,11 @@ class Model:
     tuning: Tuning | None
     # How it was trained, and the loss in each epoch.
     training: dict[str, object]
+
+
+def keeps_trained_vectors(training: dict[str, object]) -> bool:
+    """Whether the recipe asked for word vectors just as skip-gram left them. Those of formats 1 and 2 never did."""
+    return not training.get("aggregate", True)
 
 
 def model_id(content: bytes) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphaembed.embedding.alphabet import make_alphabet
-from alphaembed.embedding.model import Model, Nodes, Parents, Tables, model_id
+from alphaembed.embedding.model import Model, Nodes, Parents, Tables, keeps_trained_vectors, model_id
 from alphaembed.embedding.statistics import Counted, Statistics, count, exchange_edges, make_statistics, word_units
 from alphaembed.errors import InputError
 from alphaembed.messages import Problem
@@ -32,8 +32,6 @@ BIASES = {"bfs": (100, 5), "dfs": (100, 0.2)}
 # The numbers are those of `Kind`. First comes the article's path from word to pinyin, then its forms for short words,
 # and then the paths that give characters their sound and shape.
 METAPATHS = ("3-2-1-0", "3-1-0", "3-0", "3-2-0", "1-0-1", "1-0-0-1", "1-4-1", "1-5-1", "1-1")
-# In `convolve`, a node's own vector counts for this much beside each of its parts'.
-_OWN_SHARE = np.float32(0.2)
 
 
 @dataclass(frozen=True)
@@ -49,6 +47,8 @@ class Recipe:
     window: int = 3
     epochs: int = 1
     alpha: float = 0.04
+    # Whether word vectors are aggregated from their characters', or left as skip-gram trained them.
+    aggregate: bool = True
 
     def __post_init__(self) -> None:
         if self.walk not in (*BIASES, "metapath"):
@@ -67,7 +67,14 @@ class Recipe:
 
 
 # The settings of the article that first described the method, as arguments of `Recipe`.
-ARTICLE: dict[str, Any] = {"walks": 30, "character_walks": 30, "window": 5, "epochs": 20, "alpha": 0.02}
+ARTICLE: dict[str, Any] = {
+    "walks": 30,
+    "character_walks": 30,
+    "window": 5,
+    "epochs": 20,
+    "alpha": 0.02,
+    "aggregate": False,
+}
 
 
 def train_model(
@@ -129,26 +136,15 @@ def make_model(
 
     alphabet = make_alphabet(of_kind(Kind.CHARACTER), of_kind(Kind.PINYIN), in_brands, threads)
     statistics = _statistics(graph, vectors, counted)
-    node_vectors: NDArray[Any] = convolve(graph, vectors).astype(np.float16)
+    stored = vectors if keeps_trained_vectors(training) else centred(vectors, graph.kinds)
+    node_vectors: NDArray[Any] = stored.astype(np.float16)
     nodes = Nodes(Texts.pack(graph.labels), graph.kinds, graph.indptr, graph.indices, graph.weights, node_vectors)
     tables = Tables(default_lexicon(), alphabet, statistics, parents, nodes)
     deciding = alphabet.vectors, alphabet.traits["rarity"], statistics.counts, *tables.weighting, *tables.lexicon
     return Model(model_id(b"".join(array.tobytes() for array in deciding)), tables, tuning=None, training=training)
 
 
-def convolve(graph: Graph, vectors: Floats) -> Floats:
-    """Centre the vectors, then give each subword and word the mean of its parts' (as GraphSAGE does).
-
-    Walks reach a word too seldom to place it well, while its characters are trained thoroughly.
-    """
-    import scipy.sparse
-
-    vectors = vectors - vectors[graph.kinds == Kind.CHARACTER].mean(axis=0)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    edges = scipy.sparse.csr_array((np.ones_like(graph.weights), graph.indices, graph.indptr), (len(graph), len(graph)))
-    for kind in (Kind.SUBWORD, Kind.WORD):
-        rows = np.flatnonzero(graph.kinds == kind)
-        is_part = graph.kinds < kind
-        sums = edges[rows] @ (vectors * is_part[:, None]) + _OWN_SHARE * vectors[rows]
-        vectors[rows] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
-    return np.asarray(vectors, np.float32)
+def centred(vectors: Floats, kinds: Ints) -> Floats:
+    """The nodes' vectors less the mean of the characters', at length 1, as the alphabet holds them."""
+    moved = vectors - vectors[kinds == Kind.CHARACTER].mean(axis=0)
+    return np.asarray(moved / np.linalg.norm(moved, axis=1, keepdims=True), np.float32)

@@ -7,7 +7,7 @@ import networkx
 import numpy as np
 
 from alphaembed.atomic import replacing
-from alphaembed.embedding.words import Words
+from alphaembed.embedding.words import Words, text_of_label
 from alphaembed.errors import InputError, require
 from alphaembed.messages import Problem
 from graphs.edges import Kind
@@ -42,7 +42,7 @@ def plot_neighbourhood(words: Words, word: str, path: Path) -> None:
 
 def _kind(words: Words, node: str) -> Kind:
     """The only node that the model's graph can lack is the word itself."""
-    rows = words.vectors.rows
+    rows = words.trained.rows
     return Kind(int(words.graph.kinds[rows[node]])) if node in rows else Kind.WORD
 
 
@@ -52,7 +52,7 @@ def _neighbourhood(words: Words, centre: str) -> "networkx.Graph[str]":
     An edge has its `weight`, and its `share` of the heaviest weight at the node that it was reached from. A word that
     is not in the graph is joined to its parts by edges that have neither.
     """
-    graph, rows = words.graph, words.vectors.rows
+    graph, rows = words.graph, words.trained.rows
     subgraph: networkx.Graph[str] = networkx.Graph()
     subgraph.add_node(centre)
     frontier, fan_out = [centre], list(_FAN_OUT)
@@ -74,7 +74,7 @@ def _neighbourhood(words: Words, centre: str) -> "networkx.Graph[str]":
 
 
 def _draw(axes: Any, subgraph: "networkx.Graph[str]", centre: str, kinds: list[Kind]) -> None:
-    texts = {node: node.rpartition(":")[2] for node in subgraph}  # The colour stands for the prefix of pinyin:xun.
+    texts = {node: text_of_label(node) for node in subgraph}  # The colour stands for the prefix of pinyin:xun.
     positions = networkx.kamada_kawai_layout(subgraph, weight=None)
     axes.set_axis_off()
     networkx.draw_networkx(

@@ -158,6 +158,7 @@ _PROBLEMS: dict[Code, str] = {
     Problem.MODEL_HAS_NO_KEYS: "{model} 中没有可比较的代码，请用 --key-column 重新构建。",
     # Names and the columns that go with them.
     Problem.QUERY_UNUSABLE: "查询“{query}”中没有字母、数字或汉字。",
+    Problem.UNKNOWN_NODE_KIND: "kind 须是 {kinds} 之一，不能是 {kind!r}。",
     Problem.WORD_UNUSABLE: "“{word}”中没有字母、数字或汉字。",
     Problem.SINGLE_TEXT: "这里需要一列文本，而不是单个文本。",
     Problem.TABLE_FOR_COLUMN: "这里需要一列，而不是整张表，请从 {headers} 中选择。",

@@ -189,6 +189,7 @@ class Problem(Code):
 
     # Names and the columns that go with them.
     QUERY_UNUSABLE = "the query {query!r} has no letter, digit or character"
+    UNKNOWN_NODE_KIND = "kind must be one of {kinds}, not {kind!r}"
     WORD_UNUSABLE = "{word!r} has no letter, digit or character"
     SINGLE_TEXT = "expected a list or column of texts, not a single text"
     TABLE_FOR_COLUMN = "expected one column, not a table: choose one of {headers}"

@@ -11,7 +11,7 @@ import numpy as np
 from alphaembed.errors import InputError
 from alphaembed.messages import Problem
 from alphaembed.word2vec.files import read_vectors, write_vectors
-from graphs.kernels import Floats
+from graphs.kernels import Floats, Ints
 
 # Dividing by no less than this leaves a zero vector as it is.
 _SHORTEST_LENGTH = np.float32(1e-30)
@@ -57,14 +57,23 @@ class Vectors:
         """`a` is to `b` as `c` is to what?"""
         return self.most_similar([b, c], [a], topn)
 
+    def cosines(self, vector: Floats) -> Floats:
+        """The cosine of each row to `vector`. Unlike `units`, it makes no copy of a matrix in single precision."""
+        matrix, lengths = self._matrix_and_lengths
+        cosines: Floats = matrix @ _unit(vector).astype(np.float32) / lengths
+        return cosines
+
+    @cached_property
+    def _matrix_and_lengths(self) -> tuple[Floats, Floats]:
+        matrix = np.asarray(self.matrix, np.float32)
+        return matrix, np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), _SHORTEST_LENGTH)
+
     def nearest(self, vector: Floats, topn: int, skip_rows: Iterable[int] = ()) -> list[tuple[Any, float]]:
         """The keys with the highest cosines to `vector`. Of equal ones, the earlier row comes first."""
         skipped = list(set(skip_rows))
-        cosines = self.units @ _unit(vector)
+        cosines = self.cosines(vector)
         cosines[skipped] = -np.inf
-        topn = min(topn, len(self) - len(skipped))
-        best = np.argpartition(-cosines, topn - 1)[:topn] if topn > 0 else np.zeros(0, int)
-        ranked = best[np.lexsort((best, -cosines[best]))]
+        ranked = highest(cosines, min(topn, len(self) - len(skipped)))
         return [(self.keys[row], float(cosines[row])) for row in ranked.tolist()]
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -75,6 +84,14 @@ class Vectors:
     def load(cls, path: str | PathLike[str]) -> "Vectors":
         """Read what `save`, gensim, the original word2vec or GloVe wrote."""
         return cls(*read_vectors(Path(path)))
+
+
+def highest(scores: Floats, count: int) -> Ints:
+    """The positions of up to `count` of the highest scores, best first. Of equal ones, the earlier comes first."""
+    count = min(count, len(scores))
+    best = np.argpartition(-scores, count - 1)[:count] if count > 0 else np.zeros(0, int)
+    ranked: Ints = best[np.lexsort((best, -scores[best]))]
+    return ranked
 
 
 def _listed(keys: Any) -> list[Any]:
