@@ -16,6 +16,7 @@ from alphaembed.names.tokens import Names
 from alphaembed.names.vocabulary import default_lexicon
 from alphaembed.word2vec.nodes import embed_nodes
 from alphaembed.word2vec.trainer import Settings, Trained
+from alphaembed.word2vec.vectors import unit
 from graphs.builder import assemble, label_prefix
 from graphs.edges import Edges, Kind, Style
 from graphs.graph import Graph
@@ -146,5 +147,4 @@ def make_model(
 
 def centred(vectors: Floats, kinds: Ints) -> Floats:
     """The nodes' vectors less the mean of the characters', at length 1, as the alphabet holds them."""
-    moved = vectors - vectors[kinds == Kind.CHARACTER].mean(axis=0)
-    return np.asarray(moved / np.linalg.norm(moved, axis=1, keepdims=True), np.float32)
+    return unit(vectors - vectors[kinds == Kind.CHARACTER].mean(axis=0))

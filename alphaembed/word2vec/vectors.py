@@ -34,7 +34,7 @@ class Vectors:
     @cached_property
     def units(self) -> Floats:
         """The vectors scaled to length 1, so that a dot product is a cosine."""
-        return _unit(self.matrix.astype(np.float32))
+        return unit(self.matrix.astype(np.float32))
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -60,7 +60,7 @@ class Vectors:
     def cosines(self, vector: Floats) -> Floats:
         """The cosine of each row to `vector`. Unlike `units`, it makes no copy of a matrix in single precision."""
         matrix, lengths = self._matrix_and_lengths
-        cosines: Floats = matrix @ _unit(vector).astype(np.float32) / lengths
+        cosines: Floats = matrix @ unit(vector).astype(np.float32) / lengths
         return cosines
 
     @cached_property
@@ -100,6 +100,6 @@ def _listed(keys: Any) -> list[Any]:
     return keys if isinstance(keys, list) else [keys]
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats) -> Floats:
     units: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), _SHORTEST_LENGTH)
     return units

@@ -16,9 +16,10 @@ from scripts.measuring import Data, QuerySet, header, held_out, parser, row
 SETS = ("brands.typo", "brands.ocr", "brands.two_chars")
 
 
-def held_out_words(data: Data, name: str) -> QuerySet:
-    """Normalised, as the labels of nodes are."""
-    return QuerySet(*([normalise(text) for text in texts] for texts in data.held_out(name)))
+def typos_of(data: Data, name: str, *, development: bool = False) -> QuerySet:
+    """The held-out rows, or else the others. They are normalised, as the labels of nodes are."""
+    pairs = [pair for pair in zip(*data.queries(name), strict=True) if held_out(*pair) != development]
+    return QuerySet([normalise(query) for query, _ in pairs], [normalise(answer) for _, answer in pairs])
 
 
 def through_neighbours(words: Words, typos: QuerySet, *, average: bool = False) -> float:
@@ -59,8 +60,11 @@ def reversals_and_homophones(brands: list[str]) -> list[tuple[str, str, str]]:
 
 
 def main() -> None:
-    data = parser(__doc__).parse_args().data
-    brands, sets = data.names("brands"), {name: held_out_words(data, name) for name in SETS}
+    options = parser(__doc__)
+    options.add_argument("--development", action="store_true", help="measure the rows that are not held out")
+    arguments = options.parse_args()
+    brands = arguments.data.names("brands")
+    sets = {name: typos_of(arguments.data, name, development=arguments.development) for name in SETS}
     words = alphaembed.build(brands, threads=1).words
     # A word2vec file has vectors only for its keys, so its model is of a list that holds the mistyped brands too.
     mistyped = [query for typos in sets.values() for query in typos.queries]

@@ -192,7 +192,7 @@ def test_every_recipe_does_the_main_job(names, recipe):
 
 def test_an_unseen_word_has_neighbours_by_its_characters(index):
     assert ("腾讯", "word") in [neighbour[:2] for neighbour in index.words.neighbours("腾迅", 3)]
-    vectors = index.words.vectors
+    vectors = index.words.trained
     np.testing.assert_allclose(index.words.average("腾㐀"), (vectors["腾"] + vectors["pinyin:qiu"]) / 2)
 
 
