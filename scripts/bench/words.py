@@ -2,6 +2,7 @@
 
 import tempfile
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -33,27 +34,31 @@ def in_gensim(index: Index) -> KeyedVectors:
         return KeyedVectors.load_word2vec_format(path, binary=True)
 
 
-def through_gensim(vectors: KeyedVectors, typos: QuerySet) -> float:
-    """Keys with a prefix, such as the subword with the query's own text, are passed over. Other typos are not."""
+def through_gensim(vectors: KeyedVectors, typos: QuerySet, added: set[str]) -> list[float]:
+    """Among the list's own words, and then with the `added` ones as rivals too.
 
-    def nearest(query: str) -> str:
-        keys = [key for key, _ in vectors.most_similar(query)] if query in vectors else []
-        return next((key for key in keys if ":" not in key), "")
+    Keys with a prefix, such as the subword with the query's own text, are not words. A query with no key is a miss.
+    """
+    ranked = [[key for key, _ in vectors.most_similar(query)] if query in vectors else [] for query in typos.queries]
 
-    return float(np.mean(np.array([nearest(query) for query in typos.queries]) == typos.answers))
+    def recall(passed_over: set[str]) -> float:
+        nearest = [next((key for key in keys if ":" not in key and key not in passed_over), "") for keys in ranked]
+        return float(np.mean(np.array(nearest) == typos.answers))
+
+    return [recall(added), recall(set())]
 
 
 def reversals_and_homophones(brands: list[str]) -> list[tuple[str, str, str]]:
-    """Each two-character brand whose reversal is listed, with that and each listed brand of the same two syllables."""
-    listed, by_sound = {brand for brand in brands if len(brand) == 2}, defaultdict(list)
-    for brand in sorted(listed):
+    """Each held-out brand with its reversal, listed or not, and each listed brand that has the same syllables."""
+    by_sound = defaultdict(list)
+    for brand in sorted(set(brands)):
         if all(sounds := [sounds_of(character) for character in brand]):
-            by_sound[sounds[0][0], sounds[1][0]].append(brand)
+            by_sound[tuple(readings[0] for readings in sounds)].append(brand)
     return [
         (brand, brand[::-1], homophone)
-        for (first, second), alike in by_sound.items()
+        for syllables, alike in by_sound.items()
         for brand in alike
-        if first != second and brand[::-1] in listed and held_out(brand, brand)
+        if syllables != syllables[::-1] and held_out(brand, brand)
         for homophone in alike
         if homophone != brand
     ]
@@ -69,18 +74,20 @@ def main() -> None:
     # A word2vec file has vectors only for its keys, so its model is of a list that holds the mistyped brands too.
     mistyped = [query for typos in sets.values() for query in typos.queries]
     exported = in_gensim(alphaembed.build(brands + mistyped, threads=1))
+    added = {word for word in exported.index_to_key if word not in words.vectors}
 
-    header("Set", "Rows", "`neighbours`", "`.bin` in gensim", "`--average`")
+    header("Set", "Rows", "`neighbours`", "`.bin` in gensim", "With the other typos", "`--average`")
     for name, typos in sets.items():
-        recalls = through_neighbours(words, typos), through_gensim(exported, typos)
+        recalls = through_neighbours(words, typos), *through_gensim(exported, typos, added)
         row([f"`{name}`", len(typos.queries), *recalls, through_neighbours(words, typos, average=True)])
 
     triples = reversals_and_homophones([normalise(brand) for brand in brands])
-    wins = [
-        words.vector(brand) @ (words.vector(reversal) - words.vector(homophone)) >= 0
-        for brand, reversal, homophone in triples
-    ]
-    print(f"\nA reversal is as near as a homophone in {np.mean(wins):.3f} of {len(triples):,} cases")
+    vector = cache(words.vector)
+    wins = np.array([vector(brand) @ (vector(reversal) - vector(other)) >= 0 for brand, reversal, other in triples])
+    changed = np.array([sum(map(str.__ne__, brand, other)) for brand, _, other in triples]).clip(max=3)
+    header("Characters that the homophone changes", "Pairs", "The reversal is as near")
+    for label, chosen in (("1", changed == 1), ("2", changed == 2), ("3 or more", changed == 3), ("Any", changed > 0)):
+        row([label, f"{chosen.sum():,}", wins[chosen].mean()])
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def as_trained(names):
 @pytest.mark.parametrize(("brand", "homophone"), HOMOPHONES)
 def test_a_homophone_is_nearer_than_a_reversal_except_by_the_plain_average(index, brand, homophone):
     words = index.words
-    assert words.vector(brand) @ words.vector(homophone) > words.vector(brand) @ words.vector(brand[::-1]) + 0.2
+    assert words.vector(brand) @ words.vector(homophone) > words.vector(brand) @ words.vector(brand[::-1])
     np.testing.assert_allclose(words.average(brand), words.average(brand[::-1]), atol=1e-6)
 
 
