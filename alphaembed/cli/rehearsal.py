@@ -85,7 +85,7 @@ def rehearse(part: str) -> None:
         compare_tokens(model, name, name)
     else:
         entries, _ = make_entries(model, name, np.ones(1, np.int64), np.zeros(1, bool), 1)
-        entries.retriever().shortlist(model, name, FULL.shortlist)
+        entries.retriever().shortlist(model, entries.encoded, FULL.shortlist)
 
 
 if __name__ == "__main__":

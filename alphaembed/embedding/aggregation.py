@@ -10,9 +10,9 @@ import numpy as np
 import scipy.sparse
 
 from alphaembed.embedding.alphabet import Alphabet
-from alphaembed.embedding.encoder import DIMENSIONS, encode, make_encoding
+from alphaembed.embedding.encoder import DIMENSIONS, encode
 from alphaembed.embedding.encoder_inputs import for_bare_brands
-from alphaembed.embedding.model import Tables
+from alphaembed.embedding.model import Model
 from alphaembed.names.forms import LONGEST_BARE_BRAND
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import AFTER_BREAK, ASCII_END, BRAND, CODE, FIELD_SHIFT, WORD_START, Names
@@ -42,10 +42,9 @@ _WORDS_PER_TASK = 1 << 14
 class Aggregator:
     """It reads every word as one bare brand, whatever the list holds, and even if it looks like a place or a trade."""
 
-    def __init__(self, tables: Tables) -> None:
-        encoding = make_encoding(tables.lexicon, tables.alphabet, tables.statistics, tables.weighting)
-        self._encoding = encoding._replace(basis=for_bare_brands(encoding.basis))
-        self._usage_vectors = _usage_vectors(tables.alphabet)
+    def __init__(self, model: Model) -> None:
+        self._encoding = model.encoding._replace(basis=for_bare_brands(model.encoding.basis))
+        self._usage_vectors = _usage_vectors(model.tables.alphabet)
 
     def aggregate(self, words: Sequence[str]) -> Floats:
         """(words, WORD_DIMENSIONS) unit vectors. Each word must have a letter, a digit or a character."""

@@ -37,10 +37,22 @@ from alphaembed.names.tokens import Names
 from graphs.kernels import Floats, Ints, inline, kernel
 from graphs.kernels.lanes import WIDTH, aligned_rows, load, maximum, spread, store, total
 
-__all__ = ["DIMENSIONS", "Encoding", "Weighting", "encode", "fitted_weighting", "make_encoding"]
+__all__ = [
+    "DIMENSIONS",
+    "INT8_SCALE",
+    "Encoding",
+    "Weighting",
+    "encode",
+    "encode_as_int8",
+    "fitted_weighting",
+    "make_encoding",
+]
 
 WEIGHTS_PATH = Path(__file__).with_name("encoder.npz")
 HIDDEN = WIDTH // 2
+# One scale for all vectors, so that their inner products stay comparable. It clips at 0.4, six times a usual value.
+INT8_SCALE = 320
+_INT8_LIMIT = 127
 
 # Exported vectors depend on all these numbers.
 # A list whose names average fewer characters than this holds bare brands.
@@ -76,6 +88,10 @@ class Encoding(NamedTuple):
     output: Floats
 
 
+# Making scratch space takes longer than encoding one query, so each call borrows some.
+_idle_scratch: list[tuple[Any, ...]] = []
+
+
 @cache
 def fitted_weighting() -> Weighting:
     with np.load(WEIGHTS_PATH) as arrays:
@@ -84,8 +100,19 @@ def fitted_weighting() -> Weighting:
 
 def encode(encoding: Encoding, names: Names, out: Floats) -> None:
     """Fill `out`, which is (names, DIMENSIONS), with unit vectors."""
-    hidden, weights = aligned_rows(2, 2 * WIDTH)
-    _encode(encoding, names, new_scratch(), hidden, weights, out)
+    try:
+        scratch = _idle_scratch.pop()
+    except IndexError:
+        scratch = (new_scratch(), *aligned_rows(2, 2 * WIDTH))
+    _encode(encoding, names, *scratch, out)
+    _idle_scratch.append(scratch)
+
+
+def encode_as_int8(encoding: Encoding, names: Names, out: Ints) -> None:
+    """Fill `out`, which is (names, DIMENSIONS), with vectors of length INT8_SCALE."""
+    exact = np.empty(out.shape, np.float32)
+    encode(encoding, names, exact)
+    _quantise(exact.reshape(-1), out.reshape(-1))
 
 
 def make_encoding(lexicon: Lexicon, alphabet: Alphabet, statistics: Statistics, weighting: Weighting) -> Encoding:
@@ -178,6 +205,13 @@ def _encode(encoding: Encoding, names: Names, scratch: Scratch, hidden: Floats, 
         _normalise(vector)
         _add_spelling(vectors, name, vector)
         _normalise(vector)
+
+
+@kernel
+def _quantise(exact: Floats, out: Ints) -> None:
+    limit = np.float32(_INT8_LIMIT)
+    for i in range(len(exact)):
+        out[i] = max(-limit, min(np.rint(exact[i] * np.float32(INT8_SCALE)), limit))
 
 
 @inline

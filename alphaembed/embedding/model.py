@@ -3,13 +3,14 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from alphaembed.embedding.alphabet import Alphabet
-from alphaembed.embedding.encoder import Weighting, fitted_weighting
+from alphaembed.embedding.encoder import Encoding, Weighting, fitted_weighting, make_encoding
 from alphaembed.embedding.statistics import Statistics
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.texts import Texts
@@ -100,6 +101,15 @@ class Model:
     tuning: Tuning | None
     # How it was trained, and the loss in each epoch.
     training: dict[str, object]
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        tables = self.tables
+        return make_encoding(tables.lexicon, tables.alphabet, tables.statistics, tables.weighting)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves out the encoding, which is large and quick to make again."""
+        return {name: value for name, value in vars(self).items() if name != "encoding"}
 
 
 def keeps_trained_vectors(training: dict[str, object]) -> bool:

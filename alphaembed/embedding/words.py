@@ -130,7 +130,7 @@ class Words:
 
     @cached_property
     def _aggregator(self) -> Aggregator:
-        return Aggregator(self._model.tables)
+        return Aggregator(self._model)
 
     @cached_property
     def _averages(self) -> Vectors:

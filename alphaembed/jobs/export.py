@@ -14,14 +14,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from alphaembed.atomic import replacing
-from alphaembed.embedding.encoder import DIMENSIONS
+from alphaembed.embedding.encoder import DIMENSIONS, INT8_SCALE
 from alphaembed.errors import InputError, require
 from alphaembed.index import Index
 from alphaembed.jobs.faiss_index import faiss_bytes
 from alphaembed.messages import Problem
 from alphaembed.progress import progress
 from alphaembed.records.columns import SEPARATOR
-from alphaembed.records.encoder import INT8_SCALE, Dtype, Encoder, check_dtype
+from alphaembed.records.encoder import Dtype, Encoder, check_dtype
 from alphaembed.records.listing import Listing
 from alphaembed.tables import encode_text, refuse_overwrite
 from graphs.kernels import Floats, spans

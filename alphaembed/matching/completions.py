@@ -9,7 +9,8 @@ from alphaembed.scoring.adjustments import COMPLETION_CONFIDENCE
 from alphaembed.scoring.candidates import EXACT_NAME, NO_ENTRY, Candidates
 from alphaembed.scoring.confidence import CONTENDERS
 from alphaembed.scoring.queries import Queries
-from alphaembed.scoring.shortlists import score_shortlists
+from alphaembed.scoring.ranking import score
+from alphaembed.scoring.shortlists import candidates_of
 from graphs.kernels import Floats, Ints, inline, kernel
 
 _NONE_HIDDEN = np.zeros(0, bool)
@@ -39,7 +40,8 @@ def _completions(model: Model, listing: Listing, number: int, typed: Queries, co
     begun, prominence = completions(
         model.tables.alphabet, part.segment.prefixes, entries.names, hidden, typed.names, count
     )
-    return score_shortlists(model, typed, entries, begun, np.zeros(count, np.int64), number), prominence
+    odds = score(model, typed.encoded, entries.encoded, entries.obscurity, begun)
+    return candidates_of(typed, entries, begun, odds, np.zeros(count, np.int64), number), prominence
 
 
 @inline

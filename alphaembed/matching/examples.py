@@ -7,6 +7,7 @@ import numpy as np
 
 from alphaembed.embedding.model import Model
 from alphaembed.matching.cells import read_cells
+from alphaembed.matching.second_look import further_entries
 from alphaembed.matching.shortlisting import shortlist
 from alphaembed.names.marks import spelling_hashes
 from alphaembed.records.listing import Listing
@@ -17,6 +18,8 @@ from graphs.kernels import Floats, Ints, spans
 
 # Features are made in single precision and kept in half, so only this many cells' are large at a time.
 _CELLS_PER_BATCH = 256
+# Every cell also gets this many candidates from the second look, since whether it needs one depends on the weights.
+_FURTHER_SLOTS = 4
 
 
 class Examples(NamedTuple):
@@ -56,9 +59,12 @@ def collect(model: Model, listing: Listing, texts: Sequence[str], answers: Seque
 def _collect(model: Model, listing: Listing, texts: Sequence[str], wanted: Ints) -> Examples:
     cells = read_cells(model, listing, texts)
     queries, parts = cells.queries.take(cells.main_queries()), []
-    for part, chosen in zip(listing.parts, shortlist(model, listing, queries, sites=None, k=1).entries, strict=True):
+    for part, first in zip(listing.parts, shortlist(model, listing, queries, sites=None, k=1).entries, strict=True):
+        further = further_entries(model, part, queries.encoded, first)
+        filled_first = np.argsort(further == NO_ENTRY, axis=1, kind="stable")[:, :_FURTHER_SLOTS]
+        chosen = np.hstack([first, np.take_along_axis(further, filled_first, axis=1)])
         entries, details = part.segment.entries, Details(np.zeros((*chosen.shape, SIZE), np.float32))
-        odds = score(model, queries.names, entries.names, entries.obscurity, chosen, details)
+        odds = score(model, queries.encoded, entries.encoded, entries.obscurity, chosen, details)
         right = (chosen != NO_ENTRY) & (entries.identities[chosen] == wanted[:, None])
         features = details.features.clip(max=CEILING).astype(np.float16)
         parts.append(Examples(features, odds, right))  # type: ignore[arg-type]

@@ -1,6 +1,6 @@
 """The one pass from a cell to its hits or its verdict, for the library, the command line, HTTP and Spark.
 
-read and tokenise → retrieve → score → weigh the row's other evidence → confidence → verdict
+read and tokenise → retrieve → score → look again if unsure → weigh the row's other evidence → confidence → verdict
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from alphaembed.matching.members import MOST_EXAMINED, examined, first_members, 
 from alphaembed.matching.readings import choose_readings
 from alphaembed.matching.results import Hit
 from alphaembed.matching.rows import Rows
+from alphaembed.matching.second_look import look_again
 from alphaembed.matching.shortlisting import shortlist
 from alphaembed.matching.tasks import in_tasks
 from alphaembed.names.addresses import locate_addresses
@@ -26,7 +27,8 @@ from alphaembed.scoring.adjustments import DOUBTED_CONFIDENCE
 from alphaembed.scoring.candidates import EXACT_NAME, Candidates
 from alphaembed.scoring.confidence import confidence_of
 from alphaembed.scoring.queries import Queries
-from alphaembed.scoring.shortlists import score_shortlists
+from alphaembed.scoring.ranking import score
+from alphaembed.scoring.shortlists import candidates_of
 from graphs.kernels import Ints
 
 
@@ -67,12 +69,18 @@ def _by_name(
 
 
 def _candidates(model: Model, listing: Listing, queries: Queries, sites: Ints | None, k: int) -> Candidates:
-    shortlists, blocks = shortlist(model, listing, queries, sites, k)
+    shortlists = shortlist(model, listing, queries, sites, k)
     if not listing.parts:
-        return Candidates.empty(len(queries.texts), len(blocks))
+        return Candidates.empty(len(queries.texts), len(shortlists.blocks))
+    listed = [part.segment.entries for part in listing.parts]
+    odds = [
+        score(model, queries.encoded, entries.encoded, entries.obscurity, chosen)
+        for entries, chosen in zip(listed, shortlists.entries, strict=True)
+    ]
+    look_again(model, listing, queries.encoded, shortlists, odds)
     scored = [
-        score_shortlists(model, queries, part.segment.entries, shortlists[number], blocks, number)
-        for number, part in enumerate(listing.parts)
+        candidates_of(queries, entries, shortlists.entries[part], odds[part], shortlists.blocks, part)
+        for part, entries in enumerate(listed)
     ]
     return Candidates.side_by_side(scored).sorted()
 

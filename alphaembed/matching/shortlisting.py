@@ -35,7 +35,9 @@ class Shortlists(NamedTuple):
 def shortlist(model: Model, listing: Listing, queries: Queries, sites: Ints | None, k: int) -> Shortlists:
     """Enough entries for `k` hits. `sites` says where each query's row is, if any row has a place."""
     blocks = _blocks_for(k)
-    entries = [part.retriever.shortlist(model, queries.names, len(blocks), FULL, part.hidden) for part in listing.parts]
+    entries = [
+        part.retriever.shortlist(model, queries.encoded, len(blocks), FULL, part.hidden) for part in listing.parts
+    ]
     if sites is None:
         return Shortlists(entries, blocks)
 
@@ -46,7 +48,7 @@ def shortlist(model: Model, listing: Listing, queries: Queries, sites: Ints | No
         if len(wanting):
             texts = [queries.texts[query] for query in wanting.tolist()]
             local[wanting] = _local_entries(model, part, texts, sites[wanting], first[wanting])
-        entries[number] = np.hstack([first, local, np.where(_is_among(later, local), NO_ENTRY, later)])
+        entries[number] = np.hstack([first, local, np.where(is_among(later, local), NO_ENTRY, later)])
     return Shortlists(entries, np.concatenate([np.zeros(_LOCAL_SLOTS, np.int64), blocks]))
 
 
@@ -74,15 +76,15 @@ def _local_entries(model: Model, part: Part, texts: list[str], sites: Ints, shor
     queries = Queries.of(
         [_city_name(code) + text for code, text in zip(sites[:, 0].tolist(), texts, strict=True)], model
     )
-    pool = part.retriever.shortlist(model, queries.names, _WHOLE_POOL.shortlist, _WHOLE_POOL, part.hidden)
-    rows, slots = np.nonzero((pool != NO_ENTRY) & ~_is_among(pool, shortlisted))
+    pool = part.retriever.shortlist(model, queries.encoded, _WHOLE_POOL.shortlist, _WHOLE_POOL, part.hidden)
+    rows, slots = np.nonzero((pool != NO_ENTRY) & ~is_among(pool, shortlisted))
     closeness = np.full(pool.shape, UNKNOWN)
     closeness[rows, slots] = closeness_of_entries(model, part, pool[rows, slots], sites[rows])
     closest_first = np.argsort(-closeness, axis=1, kind="stable")[:, :_LOCAL_SLOTS]
     return np.take_along_axis(np.where(closeness > UNKNOWN, pool, NO_ENTRY), closest_first, axis=1)
 
 
-def _is_among(entries: Ints, others: Ints) -> Ints:
+def is_among(entries: Ints, others: Ints) -> Ints:
     """For each entry, whether the same row of `others` has it."""
     return np.asarray((entries[:, :, None] == others[:, None, :]).any(axis=2))
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphaembed.atomic import replacing
-from alphaembed.embedding.encoder import DIMENSIONS, Encoding, encode, make_encoding
+from alphaembed.embedding.encoder import DIMENSIONS, Encoding, encode, encode_as_int8
 from alphaembed.embedding.model import Model
 from alphaembed.errors import InputError
 from alphaembed.messages import Problem
@@ -23,9 +23,6 @@ from alphaembed.records.rows import Column, as_texts
 from graphs.kernels import parallel, spans
 
 Dtype = Literal["float32", "float16", "int8"]
-# One scale for all vectors, so that their inner products stay comparable. It clips at 0.4, six times a usual value.
-INT8_SCALE = 320
-_INT8_LIMIT = 127
 FORMAT, VERSION = "alphaembed-encoder", 1
 _DESCRIPTION = "encoder.json"
 _NAMES_PER_TASK = 2048
@@ -72,8 +69,8 @@ class Encoder:
 
     @classmethod
     def of(cls, model: Model) -> "Encoder":
-        tables, lexicon = model.tables, encoder_lexicon_of(model)
-        return cls(model.id, make_encoding(lexicon, tables.alphabet, tables.statistics, tables.weighting))
+        basis = model.encoding.basis._replace(lexicon=encoder_lexicon_of(model))
+        return cls(model.id, model.encoding._replace(basis=basis))
 
     def __repr__(self) -> str:
         return f"<alphaembed.Encoder {self.id}>"
@@ -88,10 +85,12 @@ class Encoder:
             tokens = tokenise(texts[rows], self.encoding.basis.lexicon)
             if dtype == "float32":
                 encode(self.encoding, tokens, vectors[rows])
-                return
-            exact = np.empty(vectors[rows].shape, np.float32)
-            encode(self.encoding, tokens, exact)
-            vectors[rows] = np.rint(exact * INT8_SCALE).clip(-_INT8_LIMIT, _INT8_LIMIT) if dtype == "int8" else exact
+            elif dtype == "int8":
+                encode_as_int8(self.encoding, tokens, vectors[rows])
+            else:
+                exact = np.empty(vectors[rows].shape, np.float32)
+                encode(self.encoding, tokens, exact)
+                vectors[rows] = exact
 
         parallel(fill, spans(len(texts), _NAMES_PER_TASK), threads)
         return vectors

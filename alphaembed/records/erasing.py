@@ -21,6 +21,7 @@ def erase(segment: Segment, removed: Ints, hidden: Ints) -> Segment:
         records=Records._make(_blank_texts(column, removed) for column in segment.records),
         entries=entries._replace(
             names=_blank_tokens(entries.names, hidden),
+            vectors=_zeroed(entries.vectors, hidden),
             identities=_zeroed(entries.identities, hidden),
             marks=_blank_texts(entries.marks, hidden),
         ),

@@ -99,6 +99,8 @@ class Feature(IntEnum):
     OBSCURITY = auto()
     # As a share of the most that any entry got, exact matches aside.
     VOTES = auto()
+    # The cosine of the two names' vectors.
+    COSINE = auto()
 
 
 class QueryTable(NamedTuple):
@@ -277,7 +279,7 @@ def _enter_synonyms(lexicon: Lexicon, reading: Reading, table: QueryTable) -> No
 
 @inline
 def measure(alphabet: Alphabet, table: QueryTable, query: Ints, summary: QuerySummary, name: Ints, out: Floats) -> Typo:
-    """Add the features of an annotated name to the zeroed `out`, all but TYPO_SIMILARITY, OBSCURITY and VOTES.
+    """Add the features of an annotated name to the zeroed `out`, but for TYPO_SIMILARITY and the last three.
 
     The typo's vector is slow to load, so it is only prefetched here, and the caller compares it later.
     """

@@ -4,19 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from alphaembed.embedding.encoded import Encoded
 from alphaembed.embedding.model import Model
-from alphaembed.names.tokens import Names
 from alphaembed.retrieval.postings import Postings, entries_in
 from alphaembed.retrieval.prefilter import Feature, prefilter_weights
 from alphaembed.retrieval.shortlist import Effort, Workspace, new_workspace, shortlist
 from graphs.kernels import Floats, Ints
 
-__all__ = ["FULL", "TWINS", "Effort", "Pool", "Retriever"]
+__all__ = ["FULL", "THOROUGH", "TWINS", "Effort", "Pool", "Retriever"]
 
-# No effort may read more postings than this one, which sets the size of a workspace.
-FULL = Effort(postings=3000, pool=64, shortlist=10, variations=True)
+FULL = Effort(postings=3000, pool=64, shortlist=10, variations=True, nearest=0)
+# The second look, for a query that the first left unsure. No effort may read more postings, since this one sets the
+# size of a workspace.
+THOROUGH = Effort(postings=20_000, pool=512, shortlist=30, variations=True, nearest=48)
 # Near twins share nearly every term, so a short look finds them.
-TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False)
+TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False, nearest=0)
 
 # Posting lists grow with the list of names, so beyond this many entries the budget grows too, by this power.
 _USUAL_ENTRIES, _BUDGET_GROWTH = 1_000_000, 0.4
@@ -34,29 +36,29 @@ class Pool(NamedTuple):
 class Retriever:
     """Shortlists the entries of one list. Any number of threads may use it at once."""
 
-    def __init__(self, postings: Postings, names: Names, obscurity: Floats) -> None:
-        """`names` are the entries' annotated tokens, and `obscurity` has a value for each."""
+    def __init__(self, postings: Postings, names: Encoded, obscurity: Floats) -> None:
+        """`names` are the entries, and `obscurity` has a value for each."""
         self._postings, self._names, self._obscurity = postings, names, obscurity
         self._budget_scale = max(len(obscurity) / _USUAL_ENTRIES, 1) ** _BUDGET_GROWTH
         # A workspace has a counter for each entry, which is too much to allocate and clear for every call.
         self._idle: list[Workspace] = []
 
     def shortlist(
-        self, model: Model, queries: Names, count: int, effort: Effort = FULL, hidden: Ints | None = None
+        self, model: Model, queries: Encoded, count: int, effort: Effort = FULL, hidden: Ints | None = None
     ) -> Ints:
         """(queries, count) entries, likeliest first by the prefilter, and padded with -1.
 
-        The queries must be annotated. `hidden` has a flag for each entry, set on those to pass over. The first
-        `effort.shortlist` entries of a row are the same whatever `count` is.
+        `hidden` has a flag for each entry, set on those to pass over. The first `effort.shortlist` entries of a row are
+        the same whatever `count` is.
         """
-        chosen = np.full((len(queries.starts) - 1, count), -1)
+        chosen = np.full((len(queries.vectors), count), -1)
         workspace = self._borrow_workspace()
         self._choose(model, queries, effort, _NONE_HIDDEN if hidden is None else hidden, workspace, chosen)
         self._idle.append(workspace)
         return chosen
 
-    def pool(self, model: Model, query: Names, effort: Effort = FULL) -> Pool:
-        """What the prefilter sees for one annotated query, from which its weights are fitted."""
+    def pool(self, model: Model, query: Encoded, effort: Effort = FULL) -> Pool:
+        """What the prefilter sees for one query, from which its weights are fitted."""
         workspace = self._borrow_workspace()
         size = self._choose(model, query, effort, _NONE_HIDDEN, workspace, np.full((1, 1), -1))
         pool = Pool(entries_in(workspace.tally.pool[:size]), workspace.features[:size, : len(Feature)].copy())
@@ -67,7 +69,7 @@ class Retriever:
         try:
             return self._idle.pop()
         except IndexError:  # checking first would race with other threads
-            return new_workspace(len(self._obscurity), self._scaled(FULL).postings)
+            return new_workspace(len(self._obscurity), self._scaled(THOROUGH).postings)
 
     def _scaled(self, effort: Effort) -> Effort:
         if self._budget_scale == 1:
@@ -75,7 +77,7 @@ class Retriever:
         return effort._replace(postings=int(effort.postings * self._budget_scale))
 
     def _choose(
-        self, model: Model, queries: Names, effort: Effort, hidden: Ints, workspace: Workspace, chosen: Ints
+        self, model: Model, queries: Encoded, effort: Effort, hidden: Ints, workspace: Workspace, chosen: Ints
     ) -> int:
         return shortlist(
             model.tables.alphabet,

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from alphaembed.embedding.alphabet import Alphabet
+from alphaembed.embedding.encoded import Encoded, cosine, prefetch_vector
 from alphaembed.errors import MAX_K
 from alphaembed.names.lexicon import Lexicon
-from alphaembed.names.tokens import ENGLISH, Names, prefetch_name
+from alphaembed.names.tokens import ENGLISH, Names, prefetch_name, span_of
+from alphaembed.retrieval.nearest import MOST_SCANNED, find_nearest, insert_in_order
 from alphaembed.retrieval.postings import MAX_VOTES, Postings, Tally, entry_of, gather, new_tally, votes_of
 from alphaembed.retrieval.prefilter import (
     Feature,
@@ -25,6 +27,9 @@ from graphs.kernels.lanes import WIDTH, aligned_rows, dot, load, spread, store, 
 
 # Whatever is asked for beyond the shortlist comes from one pool of this size, so that asking for more only adds to it.
 _WIDE_POOL = MAX_K + 64
+# No effort may ask for more of the nearest vectors than this.
+_MOST_NEAREST = 64
+_LARGEST_POOL = _WIDE_POOL + _MOST_NEAREST
 # The terms of a translation say less, so an English query's pool is this many times as large.
 _ENGLISH_POOL = 4
 # A query this short has no terms that stand out only together, so its budget is divided by this.
@@ -33,6 +38,8 @@ _SHORT_QUERY, _SHORT_QUERY_SAVING = 3, 4
 _EXACT_BONUS = 1000
 # A name is prefetched this many turns before it is measured, and its position, which that needs, twice as many.
 _AHEAD = 8
+# A cosine is stretched by this, so that a telling difference is as large as one in the other features.
+_COSINE_WEIGHT = 8
 # The columns of `Workspace.typos`.
 _TYPED, _LISTED = range(2)
 
@@ -48,6 +55,8 @@ class Effort(NamedTuple):
     shortlist: int
     # Whether to look up variations of the query too, or only the terms that it would be indexed under.
     variations: bool
+    # How many of the entries with the nearest vectors join the pool, if the list is short enough to compare them all.
+    nearest: int
 
 
 class Workspace(NamedTuple):
@@ -62,17 +71,19 @@ class Workspace(NamedTuple):
     typos: Ints
     # The prefilter's score for each entry chosen so far.
     scores: Floats
+    nearest: Ints
 
 
 def new_workspace(entries: int, budget: int) -> Workspace:
     return Workspace(
         reading=new_reading_scratch(),
         terms=new_term_scratch(),
-        tally=new_tally(entries, budget + _WIDE_POOL),
+        tally=new_tally(entries, budget + _LARGEST_POOL),
         query_table=new_query_table(),
-        features=aligned_rows(_WIDE_POOL, WIDTH),
-        typos=np.empty((_WIDE_POOL, 2), np.int64),
-        scores=np.empty(_WIDE_POOL, np.float32),
+        features=aligned_rows(_LARGEST_POOL, WIDTH),
+        typos=np.empty((_LARGEST_POOL, 2), np.int64),
+        scores=np.empty(_LARGEST_POOL, np.float32),
+        nearest=np.empty(_MOST_NEAREST, np.int64),
     )
 
 
@@ -82,10 +93,10 @@ def shortlist(
     lexicon: Lexicon,
     weights: Floats,
     postings: Postings,
-    names: Names,
+    listed: Encoded,
     obscurity: Floats,
     hidden: Ints,
-    queries: Names,
+    queries: Encoded,
     effort: Effort,
     workspace: Workspace,
     chosen: Ints,
@@ -97,7 +108,7 @@ def shortlist(
     """
     with_synonyms, is_famous, pool_size = True, False, 0
     for row in range(len(chosen)):
-        query, best = queries.tokens[queries.starts[row] : queries.starts[row + 1]], chosen[row]
+        query, best = queries.names.tokens[span_of(queries.names, row)], chosen[row]
         if not len(query):
             continue
         reading = read(alphabet, lexicon, query, with_synonyms, workspace.reading)
@@ -109,17 +120,42 @@ def shortlist(
         # The first round fills the shortlist, and a second fills any further slots from the wide pool.
         least, most = effort.shortlist, effort.pool
         if query[0] & ENGLISH:
-            least = most = effort.pool * _ENGLISH_POOL
+            least = most = min(effort.pool * _ENGLISH_POOL, _WIDE_POOL)
         begin, end = 0, min(effort.shortlist, len(best))
         while begin < end:
             voted = gather(postings, terms, hidden, budget, least, most, workspace.tally)
+            if effort.nearest and len(obscurity) <= MOST_SCANNED:
+                nearest = workspace.nearest[: effort.nearest]
+                found = find_nearest(listed.vectors, hidden, queries.vectors, row, nearest, workspace.scores)
+                voted = _join(workspace.tally.pool, voted, nearest[:found])
             pool_size = _pad(workspace.tally.pool, voted, least, hidden, len(obscurity))
             pool = workspace.tally.pool[:pool_size]
-            _measure_pool(alphabet, names, obscurity, query, summary, pool, workspace)
-            _choose(weights, names, query, pool, workspace.features, workspace.scores, best[:end], begin)
+            _measure_pool(alphabet, listed, obscurity, query, summary, pool, workspace)
+            for i in range(pool_size):
+                likeness = cosine(queries.vectors, row, listed.vectors, entry_of(pool[i]))
+                workspace.features[i, Feature.COSINE.value] = _COSINE_WEIGHT * likeness
+            _choose(weights, listed.names, query, pool, workspace.features, workspace.scores, best[:end], begin)
             begin, end = end, len(best)
             least = most = _WIDE_POOL
     return pool_size
+
+
+@inline
+def _join(pool: Ints, size: int, entries: Ints) -> int:
+    """Add those entries that the pool lacks, with no votes, and return its new size."""
+    for entry in entries:
+        if not _holds(pool[:size], entry):
+            pool[size] = entry
+            size += 1
+    return size
+
+
+@inline
+def _holds(pool: Ints, entry: int) -> bool:
+    is_held = False
+    for i in range(len(pool)):
+        is_held |= entry_of(pool[i]) == entry
+    return is_held
 
 
 @inline
@@ -127,10 +163,7 @@ def _pad(pool: Ints, voted: int, least: int, hidden: Ints, entry_count: int) -> 
     """A search ranks something even if no term is found, so the best known entries make up the numbers."""
     size, entry = voted, 0
     while size < least and entry < entry_count:
-        is_new = not (len(hidden) and hidden[entry])
-        for i in range(voted):
-            is_new &= entry_of(pool[i]) != entry
-        if is_new:
+        if not (len(hidden) and hidden[entry]) and not _holds(pool[:voted], entry):
             pool[size] = entry
             size += 1
         entry += 1
@@ -140,7 +173,7 @@ def _pad(pool: Ints, voted: int, least: int, hidden: Ints, entry_count: int) -> 
 @inline
 def _measure_pool(
     alphabet: Alphabet,
-    names: Names,
+    listed: Encoded,
     obscurity: Floats,
     query: Ints,
     summary: QuerySummary,
@@ -148,7 +181,7 @@ def _measure_pool(
     workspace: Workspace,
 ) -> None:
     """Fill a row of `workspace.features` for each entry. On a long list each name is a cache miss, so it prefetches."""
-    typos, leading_votes = workspace.typos, 1
+    names, typos, leading_votes = listed.names, workspace.typos, 1
     for item in pool:
         if votes_of(item) < MAX_VOTES:
             leading_votes = max(leading_votes, votes_of(item))
@@ -159,19 +192,20 @@ def _measure_pool(
             prefetch(obscurity, entry_of(pool[i + 2 * _AHEAD]))
         if 0 <= i + _AHEAD < len(pool):
             prefetch_name(names, entry_of(pool[i + _AHEAD]))
+            prefetch_vector(listed.vectors, entry_of(pool[i + _AHEAD]))
         if i < 0:
             continue
         entry, features = entry_of(pool[i]), workspace.features[i]
-        name = names.tokens[names.starts[entry] : names.starts[entry + 1]]
+        name = names.tokens[span_of(names, entry)]
         store(features, 0, spread(0.0))
         typos[i, _TYPED], typos[i, _LISTED] = measure(alphabet, workspace.query_table, query, summary, name, features)
         features[Feature.OBSCURITY.value] = obscurity[entry]
         features[Feature.VOTES.value] = min(votes_of(pool[i]) / leading_votes, 1)
 
     for i in range(len(pool)):
-        typed, listed = typos[i, _TYPED], typos[i, _LISTED]
-        similarity = dot(alphabet.vectors, typed, listed)
-        workspace.features[i, Feature.TYPO_SIMILARITY.value] = similarity if typed or listed else 0.0
+        typed, meant = typos[i, _TYPED], typos[i, _LISTED]
+        similarity = dot(alphabet.vectors, typed, meant)
+        workspace.features[i, Feature.TYPO_SIMILARITY.value] = similarity if typed or meant else 0.0
 
 
 @inline
@@ -191,9 +225,4 @@ def _choose(
         if votes_of(pool[i]) == MAX_VOTES and names.starts[entry + 1] - names.starts[entry] == len(query):
             score += np.float32(_EXACT_BONUS)
         if filled < len(best) or score > scores[filled - 1]:
-            filled = min(filled + 1, len(best))
-            slot = filled - 1
-            while slot > begin and score > scores[slot - 1]:
-                best[slot], scores[slot] = best[slot - 1], scores[slot - 1]
-                slot -= 1
-            best[slot], scores[slot] = entry, score
+            filled = insert_in_order(best, scores, begin, filled, entry, score)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from alphaembed.embedding.encoded import Encoded
 from alphaembed.embedding.model import Model
-from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.marks import with_marks
 from alphaembed.names.texts import Texts
@@ -23,8 +23,9 @@ _OWNER_FACTOR = 3
 
 
 class Entries(NamedTuple):
-    # The tokens of each entry, annotated.
+    # As in `Encoded`.
     names: Names
+    vectors: Ints
     # A hash of the record's own name, also on the entries of its aliases.
     identities: Ints
     is_alias: Ints
@@ -33,6 +34,10 @@ class Entries(NamedTuple):
     # From 0, for a company with thousands of branches, to 1 for one with none.
     obscurity: Floats
     postings: Postings
+
+    @property
+    def encoded(self) -> Encoded:
+        return Encoded(self.names, self.vectors)
 
     @property
     def has_marks(self) -> bool:
@@ -47,7 +52,7 @@ class Entries(NamedTuple):
         return dict(zip(having.tolist(), self.marks.take(entries[having]).cells(), strict=True)) if len(having) else {}
 
     def retriever(self) -> Retriever:
-        return Retriever(self.postings, self.names, self.obscurity)
+        return Retriever(self.postings, self.encoded, self.obscurity)
 
 
 def make_entries(
@@ -77,15 +82,15 @@ def make_entries(
     firsts, obscurity, entry_of = firsts[order], obscurity[order], np.full(len(spellings), -1)
     entry_of[usable] = rank[spelling_of]
 
-    distinct = annotate(tables.alphabet, tables.statistics, names.take(firsts), threads)
+    distinct = Encoded.of(model, names.take(firsts), threads)
     famous = (obscurity < _FAMOUS_BELOW) | (len(firsts) < _SHORT_LIST)
-    postings = make_postings(tables.alphabet, tables.lexicon, distinct, famous, threads)
+    postings = make_postings(tables.alphabet, tables.lexicon, distinct.names, famous, threads)
     marked = [""] * len(firsts) if marks else []
     for row, each in (marks or {}).items():
         if entry_of[row] >= 0:
             marked[entry_of[row]] = each
     aliases = is_alias[firsts].astype(bool)
-    return Entries(distinct, identities[firsts], aliases, Texts.pack(marked), obscurity, postings), entry_of
+    return Entries(*distinct, identities[firsts], aliases, Texts.pack(marked), obscurity, postings), entry_of
 
 
 def _likeliest_first(is_branch: Ints, obscurity: Floats, lengths: Ints) -> Ints:

@@ -253,6 +253,11 @@ class Feature(IntEnum):
     # The logarithm of the number of names in the list.
     LIST_SIZE = _declare()
 
+    # ---- The embedding.
+
+    # The cosine of the two sides' vectors, from the name encoder.
+    COSINE = _declare()
+
     # ---- What one side has and the other lacks, word by word.
 
     # The information in the characters that are paired.

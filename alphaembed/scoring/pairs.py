@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from alphaembed.embedding.encoded import Encoded
 from alphaembed.embedding.model import Model
-from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.marks import marks_by_row
 from alphaembed.names.parser import tokenise
@@ -18,12 +18,10 @@ from graphs.kernels import Floats
 
 def compare_tokens(model: Model, queries: Names, names: Names, details: Details = NO_DETAILS) -> Floats:
     """The ranker's log odds for each query and the name in the same row."""
-    tables = model.tables
     _, parents, _ = fingerprints(names)
-    for side in (queries, names):
-        annotate(tables.alphabet, tables.statistics, side)
+    typed, listed = Encoded.of(model, queries), Encoded.of(model, names)
     own_row = np.arange(len(parents)).reshape(-1, 1)
-    return score(model, queries, names, tables.parents.obscurity(parents), own_row, details)[:, 0]
+    return score(model, typed, listed, model.tables.parents.obscurity(parents), own_row, details)[:, 0]
 
 
 def compare(model: Model, queries: Sequence[str], names: Sequence[str]) -> list[float]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from alphaembed.embedding import statistics as counted
 from alphaembed.embedding.alphabet import Alphabet
+from alphaembed.embedding.encoded import Encoded, cosine, prefetch_vector
 from alphaembed.embedding.model import Model
 from alphaembed.embedding.pinyin import find_syllables, new_syllable_table
 from alphaembed.embedding.statistics import Statistics, count_of
@@ -38,6 +39,8 @@ CERTAIN, IMPOSSIBLE = math.inf, -math.inf
 # `Feature.LIST_SIZE` is 0 at the usual size, and treats any shorter list as one of the least size.
 _LEAST_LIST_SIZE, _USUAL_LIST_SIZE = 300, 3e4
 _PROMINENCE_WEIGHT = 2.0
+# `Feature.COSINE` is centred on that of a usual candidate, and stretched so that a telling difference is about 1.
+_USUAL_COSINE, _COSINE_WEIGHT = 0.7, 8.0
 # The rows of a trace, which keeps `Side.partners` and `Side.reasons` for every token of a batch of names.
 PARTNERS, REASONS = _TRACE_ROWS = range(2)
 
@@ -81,9 +84,9 @@ _idle_scratch: list[_Scratch] = []
 
 
 def score(
-    model: Model, queries: Names, names: Names, obscurity: Floats, candidates: Ints, details: Details = NO_DETAILS
+    model: Model, queries: Encoded, names: Encoded, obscurity: Floats, candidates: Ints, details: Details = NO_DETAILS
 ) -> Floats:
-    """The log odds of each query's candidates. All tokens must be annotated.
+    """The log odds of each query's candidates.
 
     `candidates` is (queries, slots) of rows of `names`, with -1 for an empty slot. `obscurity` is by row of `names`.
     """
@@ -122,8 +125,8 @@ def _score(
     lexicon: Lexicon,
     statistics: Statistics,
     network: Network,
-    queries: Names,
-    names: Names,
+    queries: Encoded,
+    names: Encoded,
     obscurity: Floats,
     candidates: Ints,
     scratch: _Scratch,
@@ -133,11 +136,11 @@ def _score(
     features, list_size = scratch.features, _list_size(statistics)
     for row in range(len(candidates)):
         _prefetch_later_candidates(names, obscurity, candidates, row)
-        query = side_of(queries.tokens[span_of(queries, row)], scratch.query_storage)
+        query = side_of(queries.names.tokens[span_of(queries.names, row)], scratch.query_storage)
         tables_are_for_query = False
         for slot in range(candidates.shape[1]):
             entry = candidates[row, slot]
-            name = side_of(names.tokens[span_of(names, entry)], scratch.name_storage)
+            name = side_of(names.names.tokens[span_of(names.names, entry)], scratch.name_storage)
             if not len(query.tokens) or not len(name.tokens):
                 odds[row, slot] = IMPOSSIBLE
                 continue
@@ -155,6 +158,11 @@ def _score(
             align(alphabet, lexicon.synonyms, scratch.syllables, scratch.synonyms, typed, listed, scratch.edit_table)
 
             _start_features(is_reversed, obscurity[entry], list_size, features)
+            add(
+                features,
+                F.COSINE,
+                _COSINE_WEIGHT * (cosine(queries.vectors, row, names.vectors, entry) - _USUAL_COSINE),
+            )
             measure_english(statistics, lexicon.synonyms, scratch.syllables, scratch.synonyms, typed, listed, features)
             _measure_alignment(alphabet, lexicon.places, statistics, typed, listed, scratch)
 
@@ -166,8 +174,8 @@ def _score(
             if len(details.features):
                 _copy_features(features, details.features[row, slot])
             if len(details.query_trace):
-                _copy_trace(query, details.query_trace, queries.starts[row])
-                _copy_trace(name, details.name_trace, names.starts[entry])
+                _copy_trace(query, details.query_trace, queries.names.starts[row])
+                _copy_trace(name, details.name_trace, names.names.starts[entry])
 
 
 @inline
@@ -176,14 +184,15 @@ def _list_size(statistics: Statistics) -> float:
 
 
 @inline
-def _prefetch_later_candidates(names: Names, obscurity: Floats, candidates: Ints, row: int) -> None:
+def _prefetch_later_candidates(names: Encoded, obscurity: Floats, candidates: Ints, row: int) -> None:
     """Finding a name's tokens takes two dependent loads, so its start is fetched one query before its tokens are."""
     last_row = len(candidates) - 1
     for entry in candidates[min(row + 2, last_row)]:
-        prefetch(names.starts, entry)
+        prefetch(names.names.starts, entry)
         prefetch(obscurity, entry)
     for entry in candidates[min(row + 1, last_row)]:
-        prefetch_name(names, max(entry, 0))
+        prefetch_name(names.names, max(entry, 0))
+        prefetch_vector(names.vectors, entry)
 
 
 @inline

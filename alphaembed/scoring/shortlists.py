@@ -1,10 +1,9 @@
-"""Scores the entries that retrieval has shortlisted, and makes candidates of them."""
+"""Makes candidates of the entries that have been shortlisted and scored."""
 
 import math
 
 import numpy as np
 
-from alphaembed.embedding.model import Model
 from alphaembed.names.fingerprints import core_hash
 from alphaembed.names.tokens import Names, prefetch_name, span_of
 from alphaembed.scoring.adjustments import ALIAS_PENALTY, LATER_BLOCK_GAP, OTHER_MARKS_ODDS
@@ -18,21 +17,20 @@ from alphaembed.scoring.candidates import (
 )
 from alphaembed.scoring.entries import Entries
 from alphaembed.scoring.queries import Queries
-from alphaembed.scoring.ranking import CERTAIN, IMPOSSIBLE, score
+from alphaembed.scoring.ranking import CERTAIN, IMPOSSIBLE
 from graphs.kernels import Floats, Ints, inline, kernel, prefetch
 
 _score_of = inline(score_of)
 
 
-def score_shortlists(
-    model: Model, queries: Queries, entries: Entries, shortlists: Ints, blocks: Ints, part: int = 0
+def candidates_of(
+    queries: Queries, entries: Entries, shortlists: Ints, odds: Floats, blocks: Ints, part: int
 ) -> Candidates:
-    """`shortlists` is (queries, slots) of `entries`, and `blocks` says in which round each slot was fetched.
+    """`shortlists` is (queries, slots) of `entries`, with the ranker's `odds`. `blocks` has each slot's block.
 
     The candidates are still in that order. None has better odds than one of an earlier block, so that once they are
     sorted, asking for more hits never changes the first ones.
     """
-    odds = score(model, queries.names, entries.names, entries.obscurity, shortlists)
     if queries.marks or entries.has_marks:
         _tell_marks_apart(queries, entries, shortlists, odds)
     candidates = Candidates.empty(*shortlists.shape)

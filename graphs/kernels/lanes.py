@@ -12,14 +12,16 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from graphs.kernels.arrays import Floats
+from graphs.kernels.arrays import Floats, Ints
 from graphs.kernels.compiling import inline, intrinsic
 from graphs.kernels.intrinsics import prefetch, prefetch_to_write
 
 WIDTH = 64
+# So many int8 numbers take as much room as the lanes.
+BYTE_WIDTH = 4 * WIDTH
 _FLOAT_BYTES = 4
-_CACHE_LINE_BYTES = 64
-_FLOATS_PER_CACHE_LINE = _CACHE_LINE_BYTES // _FLOAT_BYTES
+CACHE_LINE_BYTES = 64
+_FLOATS_PER_CACHE_LINE = CACHE_LINE_BYTES // _FLOAT_BYTES
 # LLVM may fuse and reorder the arithmetic, but must still honour NaN and infinity.
 _FAST_MATH = ("contract", "reassoc", "nsz")
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
@@ -37,7 +39,7 @@ def aligned_rows(rows: int, size: int) -> Floats:
     """A matrix of zeros whose rows are padded from `size` to a multiple of WIDTH, and each start on a cache line."""
     width = -(-size // WIDTH) * WIDTH
     buffer = np.zeros(rows * width + _FLOATS_PER_CACHE_LINE, np.float32)
-    skip = -buffer.ctypes.data % _CACHE_LINE_BYTES // _FLOAT_BYTES
+    skip = -buffer.ctypes.data % CACHE_LINE_BYTES // _FLOAT_BYTES
     return buffer[skip : skip + rows * width].reshape(rows, width)
 
 
@@ -117,6 +119,28 @@ def nonzero(typing: Any, lanes: Any) -> Any:
         return builder.bitcast(builder.fcmp_unordered("!=", arguments[0], _VECTOR(None)), ir.IntType(WIDTH))
 
     return numba.int64(_LANES), generate
+
+
+def _dot_bytes(left: Ints, left_position: int, right: Ints, right_position: int) -> int:
+    ours, theirs = left.reshape(-1)[left_position:][:BYTE_WIDTH], right.reshape(-1)[right_position:][:BYTE_WIDTH]
+    return int(ours.astype(np.int64) @ theirs)
+
+
+@intrinsic(_dot_bytes)
+def dot_bytes(typing: Any, left: Any, left_position: Any, right: Any, right_position: Any) -> Any:
+    """The dot product of BYTE_WIDTH numbers from each of two contiguous int8 arrays, at these flat positions."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        narrow, wide = (ir.VectorType(ir.IntType(bits), BYTE_WIDTH) for bits in (8, 32))
+        addresses = _address(context, builder, left, arguments[:2]), _address(context, builder, right, arguments[2:])
+        sides = [
+            builder.sext(builder.load(builder.bitcast(at, narrow.as_pointer()), align=1), wide) for at in addresses
+        ]
+        function_type = ir.FunctionType(wide.element, [wide])
+        add_up = builder.module.declare_intrinsic(f"llvm.vector.reduce.add.v{BYTE_WIDTH}i32", fnty=function_type)
+        return builder.call(add_up, [builder.mul(*sides)])
+
+    return numba.int32(left, numba.int64, right, numba.int64), generate
 
 
 @inline

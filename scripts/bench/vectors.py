@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import alphaembed
-from alphaembed.records.encoder import INT8_SCALE
+from alphaembed.embedding.encoder import INT8_SCALE
 from scripts.measuring import Data, cli, header, parser, recall, row, timed, vector_ranks
 
 SETS = {

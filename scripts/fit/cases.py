@@ -71,7 +71,13 @@ OTHER_BRANCHES = {"other_bank": 1, "other_landform": 1}
 OTHER_HEAD_OFFICES = {"other_town": 1, "other_split": 1}
 
 # The sets that people really wrote. Each view of a list lacks one fold of their answers.
-REAL = ("firms.filing", "companies.ticker", "companies.variants", "companies.english", "schools.typed")
+REAL = (
+    *("firms.filing", "companies.ticker", "companies.variants", "companies.english", "schools.typed"),
+    *("lagou.brand", "court.short", "court.branch", "hk.short", "hk.english", "osm.alias", "pku.abbrev"),
+    *("ror.zh_alias", "ror.en_label", "ror.en_alias"),
+)
+# The lists that are there for their real sets, and the simulated queries that suit each.
+_SMALL_LISTS = {"lagou": COMPANIES, "court": COMPANIES, "hk": ISLAND, "osm": BODIES, "pku": BODIES, "ror": BODIES}
 FOLDS = 5
 # A company with this many branches is known well enough to be abbreviated.
 _FAMOUS_BRANCHES = 15
@@ -179,6 +185,7 @@ class _ViewMaker:
         yield from self._tiny_lists()
         yield from self._translated_lists()
         yield from self._numbered_english_lists()
+        yield from self._small_real_lists()
 
     def _whole_lists(self) -> Iterator[View]:
         view = self._view("companies", self.companies, COMPANIES, 14_000, with_sets=True)
@@ -208,12 +215,9 @@ class _ViewMaker:
             answers = [answer for name in real_sets for answer in self.data.queries(name).answers]
             names = sorted({*answers, *self.famous, *self.sample(self.companies, others)})
             view = self._view(label, names, COMPANIES, 1500, fold=fold, with_sets=True)
-            cases = [
-                case._replace(source=case.source.replace(label, f"{label}.short", 1))
-                for case in view.cases
-                if case.simulated or case.written_by_people
-            ]
-            yield self._extended(View(view.names, cases), f"{label}.famous", self.famous, {"abbreviated": 1}, 300)
+            cases = [case for case in view.cases if case.simulated or case.written_by_people]
+            view = _with_trait(View(view.names, cases), "short")
+            yield self._extended(view, f"{label}.famous", self.famous, {"abbreviated": 1}, 300)
 
     def _invented_lists(self) -> Iterator[View]:
         for label, invent, mix, count in (
@@ -272,6 +276,17 @@ class _ViewMaker:
             ]
             yield View(names, cases, tiny=label.endswith(".tiny"))
 
+    def _small_real_lists(self) -> Iterator[View]:
+        """Each also stands among many other names, and in tiny lists, so that a list's size does not tell its style."""
+        for label, mix in _SMALL_LISTS.items():
+            names = self.data.names(label)
+            for fold in range(FOLDS):
+                yield self._view(label, names, mix, 100, fold=fold, with_sets=True)
+            padded = sorted({*names, *self.sample(self.firms, 40_000), *self.sample(self.schools, 2000)})
+            for fold, (trait, listed) in enumerate((("long", padded), ("tiny", names))):
+                view = self._view(label, listed, mix, 100, fold=fold, with_sets=True)
+                yield _with_trait(view, trait)._replace(tiny=trait == "tiny")
+
     def _set(self, name: str) -> list[Case]:
         """The rows of one of the data folder's sets that are not held out."""
         rows = zip(*self.data.queries(name), strict=True)
@@ -312,9 +327,15 @@ class _ViewMaker:
         short_names = [
             case.query
             for case in cases
-            if case.answer and len(case.query) == 4 and case.kind in ("inner", "short", "filing", "ticker")
+            if case.answer and len(case.query) == 4 and not case.query.endswith("公司")
+            if case.kind in ("inner", "filing", "ticker") or (case.simulated and case.kind == "short")
         ]
         return [self.writer.decoy(query) for query in short_names[::4]]
+
+
+def _with_trait(view: View, trait: str) -> View:
+    cases = [case._replace(source=case.source.replace(".", f".{trait}.", 1)) for case in view.cases]
+    return view._replace(cases=cases)
 
 
 def _with_values(name: str) -> tuple[object, ...]:

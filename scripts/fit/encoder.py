@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from alphaembed.embedding import encoder
+from alphaembed.embedding.encoded import Encoded
 from alphaembed.embedding.encoder import HIDDEN, Weighting, make_encoding
 from alphaembed.embedding.encoder_inputs import (
     BLOCKS,
@@ -28,7 +29,6 @@ from alphaembed.embedding.encoder_inputs import (
     new_scratch,
 )
 from alphaembed.embedding.model import Model
-from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.parser import parse, tokenise
 from alphaembed.names.tokens import BRANCH, BRAND, NUMBER, TRADE, Names
@@ -156,7 +156,7 @@ def reverse_brands(names: list[str]) -> list[str]:
 def make_task(view: View, model: Model, entries: Entries, writer: Rewriter) -> Task:
     tables, retriever = model.tables, entries.retriever()
     cases = [case for case in view.cases if case.answer] + more_cases(view, writer)
-    queries = annotate(tables.alphabet, tables.statistics, tokenise([case.query for case in cases], tables.lexicon))
+    queries = Encoded.of(model, tokenise([case.query for case in cases], tables.lexicon))
     order = np.argsort(entries.identities)
     wanted = fingerprints(tokenise([case.answer for case in cases], tables.lexicon))[TEXT_HASH]
     effort = FULL._replace(shortlist=NEGATIVES)
@@ -165,7 +165,7 @@ def make_task(view: View, model: Model, entries: Entries, writer: Rewriter) -> T
         make_encoding(tables.lexicon, tables.alphabet, tables.statistics, first_weighting()).basis,
         entries.names,
         by_source(WEIGHTS, cases),
-        queries,
+        queries.names,
         order[np.searchsorted(entries.identities[order], wanted)],
         retriever.shortlist(model, queries, NEGATIVES, effort),
         tokenise(reverse_brands([case.answer for case in writer.random.choices(cases, k=REVERSED)]), tables.lexicon),

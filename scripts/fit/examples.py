@@ -76,7 +76,7 @@ def _tiny_lists(view: View, whole: Index, shared: Model, generator: random.Rando
     name_of = dict(zip(spelling_hashes(view.names).tolist(), view.names, strict=True))
     cases = generator.sample(view.cases, len(view.cases))
     queries = Queries.of([case.query for case in cases], whole.model)
-    nearest = whole.listing.parts[0].retriever.shortlist(whole.model, queries.names, max(_NEIGHBOURS_PER_CASE))
+    nearest = whole.listing.parts[0].retriever.shortlist(whole.model, queries.encoded, max(_NEIGHBOURS_PER_CASE))
     begin = 0
     while begin < len(cases):
         rows = slice(begin, begin + generator.choice(_CASES_PER_TINY_LIST))

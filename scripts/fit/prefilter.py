@@ -1,14 +1,13 @@
 """Fits the prefilter. `scripts.fit.ranker` runs this first, since the ranker sees only what the prefilter picks."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
+from alphaembed.embedding.encoded import Encoded
 from alphaembed.embedding.model import Model
-from alphaembed.embedding.statistics import annotate
 from alphaembed.names.fingerprints import fingerprints
 from alphaembed.names.parser import tokenise
 from alphaembed.names.tokens import ENGLISH, LATIN
@@ -17,8 +16,8 @@ from alphaembed.retrieval.retriever import FULL
 from alphaembed.scoring.entries import Entries
 from scripts.fit.cases import Case, View
 
-# All the cases from these sources of the data folder are used, and one in so many of the others.
-_REAL_SOURCES, _THINNING = re.compile(r"(filing|ticker|english|pinyin)\*"), 6
+# All the cases that people wrote are used, and all in pinyin, which are few. Of the others, one in so many is.
+_THINNING = 6
 _ITERATIONS, _WEIGHT_PENALTY, _DECIMALS = 40, 1e-4, 3
 # Low enough to count for nothing in a sum of probabilities, and finite so that its gradient is too.
 _LOG_OF_NOTHING = -1e4
@@ -52,13 +51,13 @@ def examples_of(cases: list[Case], model: Model, entries: Entries) -> Iterator[E
     tables, retriever = model.tables, entries.retriever()
     whole_pool = FULL._replace(shortlist=FULL.pool)
     for number, case in enumerate(cases):
-        if case.answer and (number % _THINNING == 0 or _REAL_SOURCES.search(case.source)):
-            query = annotate(tables.alphabet, tables.statistics, tokenise([case.query], tables.lexicon))
+        if case.answer and (number % _THINNING == 0 or case.written_by_people or case.kind == "pinyin"):
+            query = Encoded.of(model, tokenise([case.query], tables.lexicon))
             (answer,), _, _ = fingerprints(tokenise([case.answer], tables.lexicon))
             pool = retriever.pool(model, query, whole_pool)
             is_answer = entries.identities[pool.entries] == answer
             if is_answer.any():
-                first = query.tokens[0]
+                first = query.names.tokens[0]
                 script = "english" if first & ENGLISH else "pinyin" if first & LATIN else "chinese"
                 yield Example(script, pool.features, is_answer)
 

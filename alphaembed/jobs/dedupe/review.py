@@ -16,7 +16,6 @@ from alphaembed.jobs.dedupe.spellings import Spellings
 from alphaembed.messages import Message, Reason
 from alphaembed.names.fingerprints import TEXT_HASH, fingerprints
 from alphaembed.names.marks import with_marks
-from alphaembed.names.tokens import Names
 from alphaembed.progress import progress
 from alphaembed.records.keys import Key, as_keys
 from alphaembed.retrieval.retriever import TWINS
@@ -162,10 +161,10 @@ def _near_twins(model: Model, spellings: Spellings, threads: int | None) -> pl.D
     retriever, spelling_of = indexed.retriever(), np.argsort(entry_of)
 
     def twins(entries: slice) -> pl.DataFrame:
-        names = Names(indexed.names.tokens, indexed.names.starts[entries.start : entries.stop + 1])
+        names = indexed.encoded.between(entries)
         shortlists = retriever.shortlist(model, names, TWINS.shortlist, TWINS)
         # Each pair is judged on its own odds: beside the name itself, no twin would have any confidence.
-        odds = score(model, names, indexed.names, indexed.obscurity, shortlists)
+        odds = score(model, names, indexed.encoded, indexed.obscurity, shortlists)
         is_another = shortlists != np.arange(entries.start, entries.stop)[:, None]
         row, slot = np.nonzero(is_another & (odds >= _LEAST_ODDS))
         bar.update(len(shortlists))

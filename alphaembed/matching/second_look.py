@@ -1,0 +1,56 @@
+"""Searches again, and much harder, for the queries whose shortlists hold no convincing name.
+
+Most queries are settled by a quick look. The others are those that the posting lists serve worst, such as an
+abbreviation or a translation, and there the vectors find names that share no rare term with the query.
+"""
+
+import numpy as np
+
+from alphaembed.embedding.encoded import Encoded
+from alphaembed.embedding.model import Model
+from alphaembed.matching.shortlisting import Shortlists, is_among
+from alphaembed.records.listing import Listing
+from alphaembed.records.part import Part
+from alphaembed.retrieval.retriever import THOROUGH
+from alphaembed.scoring.candidates import NO_ENTRY
+from alphaembed.scoring.ranking import IMPOSSIBLE, score
+from graphs.kernels import Floats, Ints
+
+# Once a shortlisted name has these log odds, a search of the whole list hardly ever finds a better one.
+CONVINCING_ODDS = 2.0
+
+
+def look_again(model: Model, listing: Listing, queries: Encoded, shortlists: Shortlists, odds: list[Floats]) -> None:
+    """Improve the shortlists and their `odds`, which are by part, in place.
+
+    Only the first block decides whether to look, and is improved, so that asking for more hits changes none of it.
+    """
+    width = int(np.searchsorted(shortlists.blocks, 0, "right"))
+    best = np.max([each[:, :width].max(axis=1) for each in odds], axis=0)
+    rows = np.flatnonzero((best < CONVINCING_ODDS) & (best > IMPOSSIBLE))
+    if not len(rows):
+        return
+    unsure = queries.take(rows)
+    for part, entries, own_odds in zip(listing.parts, shortlists.entries, odds, strict=True):
+        found = further_entries(model, part, unsure, entries[rows, :width])
+        found_odds = score(model, unsure, part.segment.entries.encoded, part.segment.entries.obscurity, found)
+        entries[rows], own_odds[rows] = _merged(entries[rows], own_odds[rows], width, found, found_odds)
+
+
+def further_entries(model: Model, part: Part, queries: Encoded, shortlisted: Ints) -> Ints:
+    """The thorough shortlists, with NO_ENTRY in place of what is `shortlisted` already."""
+    found = part.retriever.shortlist(model, queries, THOROUGH.shortlist, THOROUGH, part.hidden)
+    return np.where(is_among(found, shortlisted), NO_ENTRY, found)
+
+
+def _merged(entries: Ints, odds: Floats, width: int, found: Ints, found_odds: Floats) -> tuple[Ints, Floats]:
+    """The first `width` slots get the best of themselves and what was found. The losers lead the later slots."""
+    later = entries[:, width:]
+    is_repeat = is_among(later, found) | (later == NO_ENTRY)
+    contending_odds = np.hstack([odds[:, :width], found_odds])
+    # Contenders are sorted by their odds. The later slots follow in their own order, and then all the empty ones.
+    order_by = np.hstack([-contending_odds, np.where(is_repeat, np.inf, np.finfo(np.float32).max)])
+    order = np.argsort(order_by, axis=1, kind="stable")[:, : entries.shape[1]]
+    all_entries = np.hstack([entries[:, :width], found, np.where(is_repeat, NO_ENTRY, later)])
+    all_odds = np.hstack([contending_odds, np.where(is_repeat, np.float32(IMPOSSIBLE), odds[:, width:])])
+    return np.take_along_axis(all_entries, order, axis=1), np.take_along_axis(all_odds, order, axis=1)
