@@ -13,6 +13,7 @@ from alphaembed.matching.completions import complete
 from alphaembed.matching.doubts import doubts
 from alphaembed.matching.evidence import EVIDENCE
 from alphaembed.matching.hits import rank_records
+from alphaembed.matching.homophones import level_homophones
 from alphaembed.matching.members import MOST_EXAMINED, examined, first_members, members
 from alphaembed.matching.readings import choose_readings
 from alphaembed.matching.results import Hit
@@ -26,6 +27,7 @@ from alphaembed.records.listing import Listing
 from alphaembed.scoring.adjustments import DOUBTED_CONFIDENCE
 from alphaembed.scoring.candidates import EXACT_NAME, Candidates
 from alphaembed.scoring.confidence import confidence_of
+from alphaembed.scoring.crowding import less_odds_of_none, odds_of_none
 from alphaembed.scoring.queries import Queries
 from alphaembed.scoring.ranking import score
 from alphaembed.scoring.shortlists import candidates_of
@@ -82,7 +84,8 @@ def _candidates(model: Model, listing: Listing, queries: Queries, sites: Ints | 
         candidates_of(queries, entries, shortlists.entries[part], odds[part], shortlists.blocks, part)
         for part, entries in enumerate(listed)
     ]
-    return Candidates.side_by_side(scored).sorted()
+    candidates = Candidates.side_by_side(scored).sorted()
+    return level_homophones(model, listing, queries, less_odds_of_none(candidates, odds_of_none(candidates)))
 
 
 def records_named(model: Model, listing: Listing, texts: Sequence[str]) -> list[list[int]]:

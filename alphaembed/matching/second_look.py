@@ -9,6 +9,7 @@ import numpy as np
 from alphaembed.embedding.encoded import Encoded
 from alphaembed.embedding.model import Model
 from alphaembed.matching.shortlisting import Shortlists, is_among
+from alphaembed.names.tokens import ENGLISH, Names
 from alphaembed.records.listing import Listing
 from alphaembed.records.part import Part
 from alphaembed.retrieval.retriever import THOROUGH
@@ -16,8 +17,10 @@ from alphaembed.scoring.candidates import NO_ENTRY
 from alphaembed.scoring.ranking import IMPOSSIBLE, score
 from graphs.kernels import Floats, Ints
 
-# Once a shortlisted name has these log odds, a search of the whole list hardly ever finds a better one.
-CONVINCING_ODDS = 2.0
+# Once a shortlisted name has these log odds, scoring the whole list hardly ever finds a better one. A query that is
+# short, or in English, fits many names about as well, and so it takes more to convince.
+_CONVINCING_ODDS, _CONVINCING_IF_VAGUE = -1.0, 3.0
+_LONGEST_VAGUE = 6
 
 
 def look_again(model: Model, listing: Listing, queries: Encoded, shortlists: Shortlists, odds: list[Floats]) -> None:
@@ -27,7 +30,9 @@ def look_again(model: Model, listing: Listing, queries: Encoded, shortlists: Sho
     """
     width = int(np.searchsorted(shortlists.blocks, 0, "right"))
     best = np.max([each[:, :width].max(axis=1) for each in odds], axis=0)
-    rows = np.flatnonzero((best < CONVINCING_ODDS) & (best > IMPOSSIBLE))
+    rows = np.flatnonzero((best < _CONVINCING_IF_VAGUE) & (best > IMPOSSIBLE))
+    if len(rows):
+        rows = rows[(best[rows] < _CONVINCING_ODDS) | _is_vague(queries.names, rows)]
     if not len(rows):
         return
     unsure = queries.take(rows)
@@ -41,6 +46,11 @@ def further_entries(model: Model, part: Part, queries: Encoded, shortlisted: Int
     """The thorough shortlists, with NO_ENTRY in place of what is `shortlisted` already."""
     found = part.retriever.shortlist(model, queries, THOROUGH.shortlist, THOROUGH, part.hidden)
     return np.where(is_among(found, shortlisted), NO_ENTRY, found)
+
+
+def _is_vague(queries: Names, rows: Ints) -> Ints:
+    begins = queries.starts[rows]
+    return np.asarray((queries.starts[rows + 1] - begins <= _LONGEST_VAGUE) | (queries.tokens[begins] & ENGLISH != 0))
 
 
 def _merged(entries: Ints, odds: Floats, width: int, found: Ints, found_odds: Floats) -> tuple[Ints, Floats]:

@@ -16,7 +16,7 @@ __all__ = ["FULL", "THOROUGH", "TWINS", "Effort", "Pool", "Retriever"]
 FULL = Effort(postings=3000, pool=64, shortlist=10, variations=True, nearest=0)
 # The second look, for a query that the first left unsure. No effort may read more postings, since this one sets the
 # size of a workspace.
-THOROUGH = Effort(postings=20_000, pool=512, shortlist=30, variations=True, nearest=48)
+THOROUGH = Effort(postings=16_000, pool=384, shortlist=64, variations=True, nearest=48)
 # Near twins share nearly every term, so a short look finds them.
 TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False, nearest=0)
 

@@ -14,7 +14,7 @@ NO_ENTRY = -1
 _ENTRY_BITS = 32
 
 # A score is the odds on a gentler slope, so that scores spread over the range rather than crowd at its ends.
-_SCORE_SPREAD = 4.0
+SCORE_SPREAD = 4.0
 # A score of 1 means the record's own name, exactly.
 BEST_INEXACT_SCORE = 0.9999
 
@@ -106,7 +106,7 @@ class Candidates(NamedTuple):
 
 def score_of(odds: float) -> float:
     """The score of an inexact name that the ranker gave these log odds."""
-    return BEST_INEXACT_SCORE / (1 + math.exp(-odds / _SCORE_SPREAD))
+    return BEST_INEXACT_SCORE / (1 + math.exp(-odds / SCORE_SPREAD))
 
 
 @inline

@@ -27,7 +27,7 @@ def confidence_in_any(candidates: Candidates, confidence: Floats) -> Floats:
 
 
 @inline
-def _first_of_its_name(candidates: Candidates, row: int, slot: int) -> int:
+def first_of_its_name(candidates: Candidates, row: int, slot: int) -> int:
     first = 0
     while candidates.identity[row, first] != candidates.identity[row, slot]:
         first += 1
@@ -45,7 +45,7 @@ def _softmax(candidates: Candidates, confidence: Floats) -> None:
         for slot in range(slots):
             if candidates.entry[row, slot] == NO_ENTRY:
                 break
-            first = _first_of_its_name(candidates, row, slot)
+            first = first_of_its_name(candidates, row, slot)
             if first < slot:
                 confidence[row, slot] = confidence[row, first]
             elif candidates.exactness[row, slot] == exactness:

@@ -19,6 +19,8 @@ WEIGHTS_PATH = Path(__file__).with_name("ranker.npz")
 # The first hidden layer has this many units, and the second has WIDTH.
 HIDDEN = 2 * WIDTH
 _BIAS_ROW, _OUTPUT_ROW = HIDDEN, HIDDEN + 1
+# So many names after the best say how crowded the list is around a query.
+RUNNERS_UP = 3
 
 
 class Network(NamedTuple):
@@ -28,11 +30,14 @@ class Network(NamedTuple):
     second: Floats
     # (features,): what each feature adds to the output directly. This is the part that `tune` changes.
     direct: Floats
+    # (RUNNERS_UP,): the weights of `scoring.crowding`.
+    crowding: Floats
 
 
-def make_network(columns: list[str], first: Floats, second: Floats, direct: Floats) -> Network:
+def make_network(columns: list[str], first: Floats, second: Floats, direct: Floats, crowding: Floats) -> Network:
     """Lay out weights that were fitted for these columns. Any column that they lack gets zeros."""
-    network = Network(aligned_rows(SIZE, HIDDEN), aligned_rows(_OUTPUT_ROW + 1, WIDTH), np.zeros(SIZE, np.float32))
+    layers = aligned_rows(SIZE, HIDDEN), aligned_rows(_OUTPUT_ROW + 1, WIDTH)
+    network = Network(*layers, np.zeros(SIZE, np.float32), crowding.astype(np.float32))
     _, declared, fitted = np.intersect1d(COLUMNS, columns, return_indices=True)
     network.first[declared] = first[fitted]
     network.second[:] = second

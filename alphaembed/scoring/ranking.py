@@ -14,14 +14,14 @@ from alphaembed.embedding.statistics import Statistics, count_of
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
 from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name, span_of
-from alphaembed.scoring.adjustments import UNLIKE_PENALTY, UNRELATED_PENALTY
+from alphaembed.scoring.adjustments import REWORDING_BONUS, UNLIKE_PENALTY, UNRELATED_PENALTY
 from alphaembed.scoring.alignment import align
 from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
 from alphaembed.scoring.edit_distance import EditTable, new_edit_table
 from alphaembed.scoring.edits import Side, new_side_storage, side_of
 from alphaembed.scoring.english import measure_english
 from alphaembed.scoring.familiarity import new_requests, read_counts
-from alphaembed.scoring.features import NAME, QUERY, SIZE, add, log_count
+from alphaembed.scoring.features import NAME, QUERY, SIZE, Role, add, log_count
 from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.letters import measure_letters, new_letter_scratch
 from alphaembed.scoring.network import HIDDEN, Network, log_odds, network_of
@@ -41,6 +41,7 @@ _LEAST_LIST_SIZE, _USUAL_LIST_SIZE = 300, 3e4
 _PROMINENCE_WEIGHT = 2.0
 # `Feature.COSINE` is centred on that of a usual candidate, and stretched so that a telling difference is about 1.
 _USUAL_COSINE, _COSINE_WEIGHT = 0.7, 8.0
+_ROLES = len(Role)
 # The rows of a trace, which keeps `Side.partners` and `Side.reasons` for every token of a batch of names.
 PARTNERS, REASONS = _TRACE_ROWS = range(2)
 
@@ -166,10 +167,7 @@ def _score(
             measure_english(statistics, lexicon.synonyms, scratch.syllables, scratch.synonyms, typed, listed, features)
             _measure_alignment(alphabet, lexicon.places, statistics, typed, listed, scratch)
 
-            odds[row, slot] = log_odds(network, features, scratch.active, scratch.hidden)
-            odds[row, slot] -= UNLIKE_PENALTY * features[F.UNLIKE.value]
-            if features[F.LONGEST_RUN.value] == 0:
-                odds[row, slot] -= UNRELATED_PENALTY
+            odds[row, slot] = log_odds(network, features, scratch.active, scratch.hidden) + _adjustment(features)
 
             if len(details.features):
                 _copy_features(features, details.features[row, slot])
@@ -242,6 +240,16 @@ def _measure_alignment(
     measure_substitutions(places, statistics, query, name, changed_words, requests, features)
     measure_bodies(query, name, query_hierarchy, name_hierarchy, features)
     read_counts(statistics, requests, features)
+
+
+@inline
+def _adjustment(features: Floats) -> float:
+    if features[F.LONGEST_RUN.value] == 0:
+        return -UNRELATED_PENALTY
+    is_reworded = features[F.IS_LATIN + QUERY] == 0
+    for column in range(F.TYPOS.value, F.TYPOS.value + _ROLES):
+        is_reworded &= features[column] == 0
+    return float(REWORDING_BONUS * is_reworded - UNLIKE_PENALTY * features[F.UNLIKE.value])
 
 
 @inline

@@ -14,7 +14,7 @@ from graphs.readings import sounds_of
 from scripts.fit.cases import REAL
 from scripts.measuring import Data, Verdicts, header, held_out, parser, ranking_with, row, verdicts
 
-LISTS = ["firms", "schools", "banks", "companies", "brands"]
+LISTS = ["firms", "schools", "lagou", "court", "hk", "osm", "pku", "ror", "banks", "companies", "brands"]
 TESTS = Path(__file__).parents[2] / "tests/data"
 CALIBRATION_BINS = 10
 # The last edge is past 1, so that a confidence of just 1 is counted.
@@ -35,9 +35,8 @@ def search(data: Data, label: str, index: alphaembed.Index) -> None:
 
 
 def without(index: alphaembed.Index, names: set[str]) -> alphaembed.Index:
-    gone = {alphaembed.normalise(name) for name in names}
     smaller = alphaembed.Index(index.model, index.listing)
-    smaller.remove(index.ids_of(sorted(gone), "name"))
+    smaller.remove(sorted(set(index.ids_of(sorted(names), "name"))))
     return smaller
 
 

@@ -106,12 +106,16 @@ class Case(NamedTuple):
         return self.source.split(".")[-1].removesuffix("*")
 
     @property
+    def query_set(self) -> str:
+        return f"{self.subject}.{self.kind}"
+
+    @property
     def simulated(self) -> bool:
         return not self.source.endswith("*")
 
     @property
     def written_by_people(self) -> bool:
-        return not self.simulated and f"{self.subject}.{self.kind}" in REAL
+        return not self.simulated and self.query_set in REAL
 
 
 class View(NamedTuple):

@@ -21,7 +21,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from importlib.metadata import distributions
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -38,7 +38,7 @@ from scripts.fit.examples import (
     indexed_cases,
     shortlists,
 )
-from scripts.fit.mix import noise_of, weight_of
+from scripts.fit.mix import noise_of, weights_of
 from scripts.fit.prefilter import write_prefilter
 from scripts.fit.provenance import record_path, write_record
 from scripts.fit.training import EPOCHS, SEED, TrainingSet, fit_network, make_torch_repeatable
@@ -133,20 +133,33 @@ def set_aside(case: Case) -> bool:
     return tenth_of(case.query, case.answer) >= 8
 
 
-def fit(found: Shortlists, arguments: argparse.Namespace) -> dict[str, np.ndarray]:
-    def left_out(case: Case) -> bool:
-        unwanted = arguments.without and re.search(arguments.without, case.source)
-        return bool(unwanted or (arguments.check and set_aside(case)))
+class Settings(NamedTuple):
+    """What the options of the same names say."""
 
-    weights = np.array([0 if left_out(case) else weight_of(case) for case in found.cases], np.float32)
+    seed: int = SEED
+    epochs: int = EPOCHS
+    check: bool = False
+    without: str | None = None
+    blind: str | None = None
+
+
+def fit(found: Shortlists, settings: Settings, output: Path) -> None:
+    def is_used(case: Case) -> bool:
+        unwanted = settings.without and re.search(settings.without, case.source)
+        return not (unwanted or (settings.check and set_aside(case)))
+
+    weights = weights_of(found.cases) * np.array([is_used(case) for case in found.cases])
     noise = np.array([noise_of(case) for case in found.cases], np.float32)
-    blind = [at for at, column in enumerate(COLUMNS) if arguments.blind and re.search(arguments.blind, column)]
+    blind = [at for at, column in enumerate(COLUMNS) if settings.blind and re.search(settings.blind, column)]
+    seen = found.features[..., blind]
     found.features[..., blind] = 0
     examples = TrainingSet(found.features, found.present, found.right, weights, noise)
-    fitted = fit_network(examples, arguments.epochs, arguments.seed)
+    fitted = fit_network(examples, settings.epochs, settings.seed)
+    found.features[..., blind] = seen
     # A feature that the fit never saw keeps what is left of its random start, and must count for nothing.
     fitted["first"][blind] = fitted["direct"][blind] = 0
-    return fitted
+    with output.open("wb") as file:
+        np.savez_compressed(file, columns=COLUMNS, **fitted)
 
 
 def report(lists: Iterable[IndexedCases]) -> None:
@@ -188,15 +201,11 @@ def main() -> None:
     make_torch_repeatable()
     lists = Lists(arguments.data, arguments.examples_seed)
     found = make_shortlists(lists, arguments.cache)
+    settings = Settings(*(vars(arguments)[name] for name in Settings._fields))
     with stage("Network"):
-        fitted = fit(found, arguments)
-    with arguments.output.open("wb") as file:
-        np.savez_compressed(file, columns=COLUMNS, **fitted)
-    settings = {
-        name: vars(arguments)[name] for name in ("seed", "examples_seed", "epochs", "check", "without", "blind")
-    }
+        fit(found, settings, arguments.output)
     with ranking_with(arguments.output):
-        write_record(arguments.output, settings)
+        write_record(arguments.output, settings._asdict() | {"examples_seed": arguments.examples_seed})
         if arguments.check:
             report(lists.indexed_cases())
 
