@@ -11,9 +11,9 @@ UNRELATED_PENALTY = 30.0
 # In a two-character brand, a character that is alike in nothing is often a typo, and the fit learns so. But it may
 # well be another company, and paying that one costs more than a miss.
 UNLIKE_PENALTY = 0.4
-# The fit meets far more invented look-alikes than real ways to reword a name, so it distrusts a wording that it has not
-# met. A Chinese query with no typo gets this back. `scripts.bench.transfer` shows the effect on kinds that are left out.
-REWORDING_BONUS = 1.0
+# The fit meets far more invented look-alikes than real ways to shorten a name, so it distrusts a way that it has not
+# met. A Chinese query gets this back if the name has all that it says. `scripts.bench.transfer` shows the effect.
+SHORTENING_BONUS = 1.0
 # A record's own name is a little likelier to be meant than an equally good alias of another record.
 ALIAS_PENALTY = 0.04
 # The ranker sees folded names, so it cannot judge A+ against A. Such a name leads all inexact ones, but is not exact.

@@ -14,7 +14,7 @@ from alphaembed.embedding.statistics import Statistics, count_of
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
 from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name, span_of
-from alphaembed.scoring.adjustments import REWORDING_BONUS, UNLIKE_PENALTY, UNRELATED_PENALTY
+from alphaembed.scoring.adjustments import SHORTENING_BONUS, UNLIKE_PENALTY, UNRELATED_PENALTY
 from alphaembed.scoring.alignment import align
 from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
 from alphaembed.scoring.edit_distance import EditTable, new_edit_table
@@ -246,10 +246,10 @@ def _measure_alignment(
 def _adjustment(features: Floats) -> float:
     if features[F.LONGEST_RUN.value] == 0:
         return -UNRELATED_PENALTY
-    is_reworded = features[F.IS_LATIN + QUERY] == 0
+    is_shortened = features[F.IS_LATIN + QUERY] == 0 and features[F.LOST_SHARE + QUERY] == 0
     for column in range(F.TYPOS.value, F.TYPOS.value + _ROLES):
-        is_reworded &= features[column] == 0
-    return float(REWORDING_BONUS * is_reworded - UNLIKE_PENALTY * features[F.UNLIKE.value])
+        is_shortened &= features[column] == 0
+    return float(SHORTENING_BONUS * is_shortened - UNLIKE_PENALTY * features[F.UNLIKE.value])
 
 
 @inline

@@ -8,13 +8,14 @@ import numpy as np
 from scripts.fit.cases import Case
 
 # A simulated case weighs 1. A real set weighs this much in all, so that many kinds count for more than many rows.
-_REAL_SET_WEIGHT = 8000
+_REAL_SET_WEIGHT = 5500
 # A real set with fewer queries than this says less, and weighs less by the square root.
 _FULL_SET = 1000
 # The data folder's other sets have real typos in real names, or real names that the list lacks.
-_REAL_TYPO_WEIGHT, _REAL_ABSENT_WEIGHT = 3, 12
-# A simulated look-alike must be refused, and a wrong match costs more than a miss.
-_LOOK_ALIKE_WEIGHT = 1.5
+_REAL_TYPO_WEIGHT, _REAL_ABSENT_WEIGHT = 5, 9
+# A look-alike must be refused, since a wrong match costs more than a miss. A tiny list has no other candidates to cast
+# doubt on one, so there the ranker alone must refuse it.
+_LOOK_ALIKE_WEIGHT, _TINY_LIST_FACTOR = 1.5, 3
 # The share of wrong labels that the loss allows for. A school that is taken out is often listed in another spelling.
 _REAL_NOISE, _TAKEN_OUT_SCHOOL_NOISE, _SIMULATED_NOISE = 0.04, 0.02, 0.0005
 
@@ -31,7 +32,9 @@ def weights_of(cases: list[Case]) -> np.ndarray:
             return _REAL_SET_WEIGHT * math.sqrt(fullness) / case_counts[case.query_set]
         if not case.simulated:
             return _REAL_TYPO_WEIGHT if case.answer else _REAL_ABSENT_WEIGHT
-        return _LOOK_ALIKE_WEIGHT if case.kind.startswith("other") else 1
+        if case.kind.startswith("other") or case.kind == "vague":
+            return _LOOK_ALIKE_WEIGHT * (_TINY_LIST_FACTOR if "tiny" in case.traits else 1)
+        return 1
 
     return np.array([weight_of(case) for case in cases])
 

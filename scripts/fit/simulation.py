@@ -40,6 +40,14 @@ SPECIFIC_IN_FIRMS = "半导体 物流 食品 进出口 餐饮 置业 电子 医�
 SPECIFIC_IN_BODIES = (
     "海军 空军 铁路 职业 师范 医科 科技 理工 工商 工程 中医 儿童 肿瘤 第二 民族 外国语 交通 农业 工业".split()
 )
+PARTS_OF_FIRMS, PARTS_OF_HOSPITALS = (
+    ["店", "店", "分店", "门店", "分厂", "分部"],
+    ["院区", "院区", "分院", "院", "门诊部"],
+)
+# Each with a character that a Chinese brand of that meaning would have.
+ORDINARY_BRANDS = list(
+    zip("Eastern South North West Central Ocean United Golden Star Sun".split(), "东南北西中洋联金星阳", strict=True)
+)
 # Two banks may differ only in one of these before 银行.
 RURAL_BANKS = ("农村商业", "农村合作", "村镇")
 KINDS_OF_BANK = (*RURAL_BANKS, "发展", "开发", "投资", "合作", "储蓄")
@@ -560,6 +568,34 @@ class Writer:
             return name
         beside = is_body or self.chance(0.5)
         return name.replace(known[-1], new + known[-1] if beside else new, 1)
+
+    def other_trade(self, name: str) -> str:
+        """The brand with a specific trade other than the name's own, as a sister company's short name would be."""
+        brand, trades = joined(name, BRAND), set(texts(name, TRADE)) - set(VAGUE_TRADES)
+        new = self.pick(SPECIFIC_IN_FIRMS)
+        is_firm = bool(brand and trades and texts(name, FORM)) and not texts(name, BRANCH)
+        return brand + new if is_firm and new not in VAGUE_TRADES and set(new).isdisjoint(name) else name
+
+    def other_part(self, name: str) -> str:
+        """An outlet or a site that is not listed. A school is left alone, as lists file its sites under its name."""
+        if texts(name, BRANCH) or re.search("[学校中园]$", name):
+            return name
+        locality = self.pick([self.pick(DIRECTIONS), "".join(self.random.sample(LOCAL_CHARACTERS, 2))])
+        locality = self.pick([locality, locality, self.pick(_stems_at(places.COUNTY))[1]])
+        ending = self.pick(PARTS_OF_HOSPITALS if name.endswith("院") else PARTS_OF_FIRMS)
+        return self.pick([name, self.casual(name), self.short(name)]) + locality + ending
+
+    def other_in_english(self, name: str) -> str:
+        """The English name of a look-alike."""
+        other = self.pick([self.other_brand, self.other_word, self.other_place])(name)
+        query = self.english(other)
+        return query if other != name and query.isascii() else name
+
+    def other_english_brand(self, name: str) -> str:
+        """An English name that has an ordinary word in place of the brand, or of the place if there is no brand."""
+        own, (word, meaning) = joined(name, BRAND) or first_word(name, REGION), self.pick(ORDINARY_BRANDS)
+        rest = self.english(name.replace(own, "", 1)) if own and own != name and meaning not in own else name
+        return f"{word} {rest}" if rest != name and rest.isascii() else name
 
     def other_place(self, name: str) -> str:
         """Mostly a place that shares a character or a city with the name's."""
