@@ -19,7 +19,7 @@ from graphs.kernels import Floats, Ints
 
 # Once a shortlisted name has these log odds, scoring the whole list hardly ever finds a better one. A query that is
 # short, or in English, fits many names about as well, and so it takes more to convince.
-_CONVINCING_ODDS, _CONVINCING_IF_VAGUE = -1.0, 3.0
+_CONVINCING_ODDS, _CONVINCING_IF_VAGUE = -1.0, 2.0
 _LONGEST_VAGUE = 6
 
 

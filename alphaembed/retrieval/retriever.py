@@ -1,5 +1,6 @@
 """The way into retrieval: from a batch of queries to the entries that are worth scoring for each."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,12 @@ from graphs.kernels import Floats, Ints
 
 __all__ = ["FULL", "THOROUGH", "TWINS", "Effort", "Pool", "Retriever"]
 
-FULL = Effort(postings=3000, pool=64, shortlist=10, variations=True, nearest=0)
+FULL = Effort(postings=3000, pool=64, shortlist=10, variations=True, nearest=0, margin=math.inf)
 # The second look, for a query that the first left unsure. No effort may read more postings, since this one sets the
 # size of a workspace.
-THOROUGH = Effort(postings=16_000, pool=384, shortlist=64, variations=True, nearest=48)
+THOROUGH = Effort(postings=16_000, pool=384, shortlist=64, variations=True, nearest=48, margin=8.0)
 # Near twins share nearly every term, so a short look finds them.
-TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False, nearest=0)
+TWINS = Effort(postings=400, pool=6, shortlist=3, variations=False, nearest=0, margin=math.inf)
 
 # Posting lists grow with the list of names, so beyond this many entries the budget grows too, by this power.
 _USUAL_ENTRIES, _BUDGET_GROWTH = 1_000_000, 0.4

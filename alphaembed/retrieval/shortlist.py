@@ -57,6 +57,8 @@ class Effort(NamedTuple):
     variations: bool
     # How many of the entries with the nearest vectors join the pool, if the list is short enough to compare them all.
     nearest: int
+    # An entry that the prefilter puts further than this behind the best, in log odds, is not worth scoring.
+    margin: float
 
 
 class Workspace(NamedTuple):
@@ -135,6 +137,9 @@ def shortlist(
                 likeness = cosine(queries.vectors, row, listed.vectors, entry_of(pool[i]))
                 workspace.features[i, Feature.COSINE.value] = _COSINE_WEIGHT * likeness
             _choose(weights, listed.names, query, pool, workspace.features, workspace.scores, best[:end], begin)
+            for slot in range(begin, end):
+                if best[slot] >= 0 and workspace.scores[slot] < workspace.scores[0] - effort.margin:
+                    best[slot] = -1
             begin, end = end, len(best)
             least = most = _WIDE_POOL
     return pool_size

@@ -13,7 +13,7 @@ UNRELATED_PENALTY = 30.0
 UNLIKE_PENALTY = 0.4
 # The fit meets far more invented look-alikes than real ways to shorten a name, so it distrusts a way that it has not
 # met. A Chinese query gets this back if the name has all that it says. `scripts.bench.transfer` shows the effect.
-SHORTENING_BONUS = 1.0
+SHORTENING_BONUS = 1.5
 # A record's own name is a little likelier to be meant than an equally good alias of another record.
 ALIAS_PENALTY = 0.04
 # The ranker sees folded names, so it cannot judge A+ against A. Such a name leads all inexact ones, but is not exact.

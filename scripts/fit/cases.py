@@ -67,9 +67,9 @@ OTHERS = {
     "vague": 2,
 }
 ENGLISH_OTHERS = {"other_syllable": 1, "other_number": 1}
-OTHER_BRANCHES = {"other_bank": 1, "other_landform": 1}
+OTHER_BRANCHES = {"other_bank": 2, "other_landform": 1}
 OTHER_HEAD_OFFICES = {"other_town": 1, "other_split": 1}
-OTHER_RELATIVES = {"other_trade": 3, "other_part": 3, "other_in_english": 3, "other_english_brand": 2}
+OTHER_RELATIVES = {"other_trade": 4, "other_part": 4, "other_kind": 3, "other_in_english": 1, "other_english_brand": 1}
 
 # The sets that people really wrote. Each view of a list lacks one fold of their answers.
 REAL = (
@@ -161,9 +161,9 @@ def _near_misses(writer: Writer, view: View) -> list[Case]:
     answers = sorted({case.answer for case in view.cases if case.answer and case.simulated})
     branches = [name for name in answers if name.endswith(("支行", "分行", "分理处", "储蓄所", "营业部", "分公司"))]
     listed = set(view.names)
-    cases = _simulate(writer, label, branches, OTHER_BRANCHES, len(branches) // 4, listed)
+    cases = _simulate(writer, label, branches, OTHER_BRANCHES, len(branches) * 3 // 8, listed)
     cases += _simulate(writer, label, answers, OTHER_HEAD_OFFICES, min(len(answers) // 8, 300), listed)
-    cases += _simulate(writer, label, answers, OTHER_RELATIVES, min(len(answers) // 2, 1000), listed)
+    cases += _simulate(writer, label, answers, OTHER_RELATIVES, min(len(answers) * 2 // 5, 900), listed)
     abridged = (case._replace(query=writer.abridged(case.query)) for case in cases)
     return [case for case in abridged if case.query not in listed]
 

@@ -8,7 +8,7 @@ import numpy as np
 from scripts.fit.cases import Case
 
 # A simulated case weighs 1. A real set weighs this much in all, so that many kinds count for more than many rows.
-_REAL_SET_WEIGHT = 5500
+_REAL_SET_WEIGHT = 8000
 # A real set with fewer queries than this says less, and weighs less by the square root.
 _FULL_SET = 1000
 # The data folder's other sets have real typos in real names, or real names that the list lacks.

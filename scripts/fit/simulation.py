@@ -48,6 +48,7 @@ PARTS_OF_FIRMS, PARTS_OF_HOSPITALS = (
 ORDINARY_BRANDS = list(
     zip("Eastern South North West Central Ocean United Golden Star Sun".split(), "东南北西中洋联金星阳", strict=True)
 )
+SISTER_KINDS = (("中学", "小学", "幼儿园"), ("中医院", "妇幼保健院", "卫生院", "人民医院"))
 # Two banks may differ only in one of these before 银行.
 RURAL_BANKS = ("农村商业", "农村合作", "村镇")
 KINDS_OF_BANK = (*RURAL_BANKS, "发展", "开发", "投资", "合作", "储蓄")
@@ -596,6 +597,13 @@ class Writer:
         own, (word, meaning) = joined(name, BRAND) or first_word(name, REGION), self.pick(ORDINARY_BRANDS)
         rest = self.english(name.replace(own, "", 1)) if own and own != name and meaning not in own else name
         return f"{word} {rest}" if rest != name and rest.isascii() else name
+
+    def other_kind(self, name: str) -> str:
+        """A body of a sister kind, such as the primary school that has a secondary school's name."""
+        for kinds in SISTER_KINDS:
+            if own := next((kind for kind in kinds if name.endswith(kind)), None):
+                return name.removesuffix(own) + self.pick(kinds)
+        return name
 
     def other_place(self, name: str) -> str:
         """Mostly a place that shares a character or a city with the name's."""
