@@ -39,6 +39,8 @@ def look_up(
 ) -> Rows:
     """The pass as far as the weighed candidates. `verdicts.decide` takes it from there, for any threshold."""
     rows = _by_name(model, listing, read_cells(model, listing, texts), k, keys, places)
+    if (levelled := level_homophones(rows)) is not rows.candidates:
+        rows = rows._replace(candidates=levelled.sorted())
     for weigh in EVIDENCE:
         rows = weigh(rows)
     return rows
@@ -48,7 +50,7 @@ def search(model: Model, listing: Listing, texts: Sequence[str], k: int, prefix:
     """The same pass for a search, which has no other evidence and gives no verdict."""
     cells = read_cells(model, listing, texts)
     rows = _by_name(model, listing, cells, k)
-    confidence = confidence_of(rows.candidates)
+    confidence = confidence_of(level_homophones(rows))
     if doubted := list(doubts(rows, confidence[:, 0] > DOUBTED_CONFIDENCE)):
         confidence[doubted] = confidence[doubted].clip(max=DOUBTED_CONFIDENCE)
     candidates = rows.candidates
@@ -85,7 +87,7 @@ def _candidates(model: Model, listing: Listing, queries: Queries, sites: Ints | 
         for part, entries in enumerate(listed)
     ]
     candidates = Candidates.side_by_side(scored).sorted()
-    return level_homophones(model, listing, queries, less_odds_of_none(candidates, odds_of_none(candidates)))
+    return less_odds_of_none(candidates, odds_of_none(candidates))
 
 
 def records_named(model: Model, listing: Listing, texts: Sequence[str]) -> list[list[int]]:

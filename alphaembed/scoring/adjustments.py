@@ -10,7 +10,7 @@ the last two are in natural log odds.
 UNRELATED_PENALTY = 30.0
 # In a two-character brand, a character that is alike in nothing is often a typo, and the fit learns so. But it may
 # well be another company, and paying that one costs more than a miss.
-UNLIKE_PENALTY = 0.4
+UNLIKE_PENALTY = 0.7
 # The fit meets far more invented look-alikes than real ways to shorten a name, so it distrusts a way that it has not
 # met. A Chinese query gets this back if the name has all that it says. `scripts.bench.transfer` shows the effect.
 SHORTENING_BONUS = 1.5

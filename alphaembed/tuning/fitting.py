@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.optimize
 import scipy.sparse
-from scipy.special import log_softmax, softmax
+from scipy.special import expit, log_softmax, softmax
 
 from alphaembed.embedding.model import Model, Pair
 from alphaembed.matching.examples import collect
 from alphaembed.records.listing import Listing
+from alphaembed.scoring.candidates import BEST_INEXACT_SCORE, SCORE_SPREAD
+from alphaembed.scoring.crowding import crowding_by
 from alphaembed.scoring.features import COLUMNS, SIZE
+from alphaembed.scoring.network import RUNNERS_UP
 from graphs.kernels import Floats, Ints, spans
 
 # How hard the weights are held to their defaults, which many more examples went into.
@@ -24,6 +27,8 @@ _LEAST_PROBE_WEIGHT = 500
 _SAFETY_MARGIN = 0.5
 # Log odds that are as good as impossible, but finite, so that the loss stays a number.
 _LOWEST_ODDS = -1e4
+# Slopes are measured over this change in log odds.
+_STEP = 1e-4
 # Features are dense until they are collected, so only this many pairs' are at a time.
 _PAIRS_PER_BATCH = 1024
 
@@ -93,8 +98,10 @@ def fit(pairs: Choices, probes: Choices, caution: Caution) -> dict[str, float]:
     features = features.astype(np.float64)
 
     def loss_and_gradient(change: Any) -> tuple[float, Any]:
-        log_chances = log_softmax(_with_none(odds + (features @ change).reshape(odds.shape)), axis=1)
-        slopes = (weights * np.exp(log_chances) - targets)[:, :-1].ravel()
+        changed = odds + (features @ change).reshape(odds.shape)
+        log_chances = log_softmax(_with_none(changed), axis=1)
+        errors = weights * np.exp(log_chances) - targets
+        slopes = (errors[:, :-1] + errors[:, -1:] * _slopes_of_none(changed)).ravel()
         return _PULL / 2 * change @ change - (targets * log_chances).sum(), slopes @ features + _PULL * change
 
     options: Any = {"maxiter": _MOST_ITERATIONS}
@@ -103,5 +110,21 @@ def fit(pairs: Choices, probes: Choices, caution: Caution) -> dict[str, float]:
 
 
 def _with_none(odds: Any) -> Any:
-    """Add a last column for "none of them", whose log odds are 0."""
-    return np.column_stack([odds, np.zeros(len(odds))])
+    """Add a last column for "none of them"."""
+    return np.column_stack([odds, _crowding(np.take_along_axis(odds, _runners_up(odds), axis=1)).sum(axis=1)])
+
+
+def _slopes_of_none(odds: Any) -> Any:
+    """How fast the log odds of "none of them" grow with each candidate's."""
+    slots, slopes = _runners_up(odds), np.zeros_like(odds)
+    own = np.take_along_axis(odds, slots, axis=1)
+    np.put_along_axis(slopes, slots, (_crowding(own + _STEP) - _crowding(own)) / _STEP, axis=1)
+    return slopes
+
+
+def _runners_up(odds: Any) -> Any:
+    return np.argsort(-odds, axis=1)[:, 1 : 1 + RUNNERS_UP]
+
+
+def _crowding(odds: Any) -> Any:
+    return crowding_by(BEST_INEXACT_SCORE * expit(odds / SCORE_SPREAD))

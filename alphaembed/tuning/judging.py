@@ -13,6 +13,7 @@ from alphaembed.matching.tasks import in_tasks
 from alphaembed.matching.verdicts import decide
 from alphaembed.names.marks import spelling_hashes
 from alphaembed.records.listing import Listing
+from alphaembed.scoring.crowding import less_odds_of_none, odds_of_none
 
 # A wrong match costs as much as this many right ones gain.
 _WRONG_MATCH_COST = 5
@@ -73,6 +74,8 @@ def _accepted(model: Model, listing: Listing, pairs: Sequence[Pair]) -> list[tup
     def both(task: slice) -> list[tuple[str, str]]:
         rows = look_up(model, listing, [pair.query for pair in pairs[task]], k=1)
         is_answer = rows.candidates.identity == spelling_hashes([pair.answer for pair in pairs[task]])[:, None]
-        return list(zip(names(rows), names(rows._replace(candidates=rows.candidates.without(is_answer))), strict=True))
+        others = rows.candidates.without(is_answer)
+        others = less_odds_of_none(others, odds_of_none(others) - odds_of_none(rows.candidates))
+        return list(zip(names(rows), names(rows._replace(candidates=others)), strict=True))
 
     return in_tasks(both, len(pairs), None)

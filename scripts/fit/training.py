@@ -13,7 +13,7 @@ from alphaembed.scoring.network import HIDDEN, RUNNERS_UP
 from graphs.kernels.lanes import WIDTH
 
 # The shipped weights were fitted with these. A longer fit or less dropout does worse on a kind that is left out.
-SEED, EPOCHS = 0, 6
+SEED, EPOCHS = 1, 6
 BATCH, BATCHES_PER_EPOCH, RATE, WARM_UP, DECAY, DROPOUT = 512, 220, 0.015, 0.1, 0.5, 0.5
 # The weight of a second loss, without "none of them", which keeps even unlikely candidates in a sensible order.
 ORDER_WEIGHT = 0.6

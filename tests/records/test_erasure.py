@@ -211,3 +211,11 @@ def test_a_word_is_kept_just_if_a_remaining_name_has_it(index, names, monkeypatc
         shrinking.remove(range(len(names) - len(shrinking) + 1, removed + 1))
         remaining = " ".join(map(alphaembed.normalise, names[removed:]))
         assert words_of(shrinking) == {word for word in words if word in remaining}
+
+
+def test_a_removed_name_leaves_no_vector(model):
+    vectors = [row.tobytes() for row in alphaembed.load(model).encode([SECRET["name"], SECRET["alias"]], dtype="int8")]
+    assert all(any(vector in blob for blob in contents(model)) for vector in vectors)
+    with alphaembed.update(model) as index:
+        index.remove([SECRET["id"]])
+    assert not any(vector in blob for blob in contents(model) for vector in vectors)

@@ -144,9 +144,11 @@ def best(index):
 @pytest.mark.parametrize("alter", [with_other_terms, with_other_tokens])
 @pytest.mark.parametrize("digest", ["numbering", "indexing", "none at all"])
 def test_a_model_with_other_terms_or_tokens_is_indexed_anew(listed, tmp_path, alter, digest):
-    parts = [
-        Part(part.segment._replace(entries=alter(part.segment.entries)), part.removed) for part in listed.listing.parts
-    ]
+    def altered_segment(segment):
+        # The vectors would find the names even without the posting lists.
+        return segment._replace(entries=alter(segment.entries)._replace(vectors=segment.entries.vectors[::-1].copy()))
+
+    parts = [Part(altered_segment(part.segment), part.removed) for part in listed.listing.parts]
     altered = alphaembed.Index(listed.model, replace(listed.listing, parts=tuple(parts)))
     assert best(altered) != best(listed)
     path = save_as_another_release(altered, tmp_path / "model", digest)
@@ -229,7 +231,7 @@ def test_vectors_that_cannot_be_made_again_get_a_new_id(listed, tmp_path, caplog
     assert "export its vectors again" in caplog.text
     assert opened.model.id != listed.model.id
     assert contents(opened) == contents(listed)
-    assert np.array_equal(opened.words.vectors.matrix, listed.words.vectors.matrix)
+    assert np.array_equal(opened.words.trained.matrix, listed.words.trained.matrix)
     run("upgrade", path)
     assert alphaembed.load(path).model.id == opened.model.id
     assert np.array_equal(alphaembed.load(path).encode([TENCENT]), opened.encode([TENCENT]))

@@ -12,16 +12,20 @@ class Listed:
 
     def __init__(self, model, texts):
         self.model, self.tables, self.texts = model, model.tables, texts
-        self.names, self.obscurity = self.tokens(texts), np.ones(len(texts), np.float32)
+        self.encoded, self.obscurity = self.encode(texts), np.ones(len(texts), np.float32)
+        self.names = self.encoded.names
         famous = np.zeros(len(texts), bool)
-        self.postings = make_postings(self.tables.alphabet, self.tables.lexicon, self.names.names, famous, 1)
-        self.retriever = Retriever(self.postings, self.names, self.obscurity)
+        self.postings = make_postings(self.tables.alphabet, self.tables.lexicon, self.names, famous, 1)
+        self.retriever = Retriever(self.postings, self.encoded, self.obscurity)
 
     def tokens(self, texts):
+        return self.encode(texts).names
+
+    def encode(self, texts):
         return Encoded.of(self.model, tokenise(texts, self.tables.lexicon))
 
     def shortlist(self, query, count, **options):
-        return self.retriever.shortlist(self.model, self.tokens([query]), count, **options)[0].tolist()
+        return self.retriever.shortlist(self.model, self.encode([query]), count, **options)[0].tolist()
 
 
 @pytest.fixture(scope="session")

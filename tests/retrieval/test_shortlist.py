@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alphaembed.retrieval.prefilter import Feature, prefilter_weights
-from alphaembed.retrieval.retriever import FULL, TWINS
+from alphaembed.retrieval.retriever import FULL, THOROUGH, TWINS
 from graphs.kernels import parallel
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=50)
@@ -31,7 +31,7 @@ EFFORTS = st.sampled_from([FULL, TWINS])
 
 
 def test_a_listed_name_is_first_on_its_own_shortlist(sample):
-    firsts = sample.retriever.shortlist(sample.model, sample.names, 1)
+    firsts = sample.retriever.shortlist(sample.model, sample.encoded, 1)
     assert firsts.ravel().tolist() == list(range(len(sample.texts)))
 
 
@@ -59,13 +59,13 @@ def test_a_query_with_no_tokens_gets_nothing(sample):
 @SEEDED
 @given(st.lists(QUERIES, min_size=2, max_size=6))
 def test_a_shortlist_depends_on_neither_the_batch_nor_other_threads(sample, queries):
-    together = sample.retriever.shortlist(sample.model, sample.tokens(queries), 10).tolist()
+    together = sample.retriever.shortlist(sample.model, sample.encode(queries), 10).tolist()
     assert parallel(lambda query: sample.shortlist(query, 10), queries[::-1], 3) == together[::-1]
 
 
 @pytest.mark.parametrize(("query", "script"), [("腾迅科技", 0), ("huawei jishu", 1), ("Bank of China Ltd", 2)])
 def test_the_shortlist_is_the_best_of_the_pool_by_the_weights_of_its_script(sample, query, script):
-    pool = sample.retriever.pool(sample.model, sample.tokens([query]))
+    pool = sample.retriever.pool(sample.model, sample.encode([query]))
     weights = prefilter_weights()[script, : len(Feature)]
     scores = dict(zip(pool.entries.tolist(), (pool.features @ weights).tolist(), strict=True))
     chosen = [scores[entry] for entry in sample.shortlist(query, 10)]
@@ -74,7 +74,7 @@ def test_the_shortlist_is_the_best_of_the_pool_by_the_weights_of_its_script(samp
 
 def features_of(listed, query, name):
     alone = listed([name])
-    return dict(zip(Feature, alone.retriever.pool(alone.model, alone.tokens([query])).features[0], strict=True))
+    return dict(zip(Feature, alone.retriever.pool(alone.model, alone.encode([query])).features[0], strict=True))
 
 
 @pytest.mark.parametrize(
@@ -100,3 +100,16 @@ def test_a_difference_shows_in_its_feature(listed, query, feature):
 def test_a_syllable_may_be_two_if_the_second_begins_with_a_vowel(listed, query, brand, heard):
     features = features_of(listed, f"{query} keji", f"{brand}科技有限公司")
     assert (features[Feature.EXTRA_BRAND] == 0) == heard
+
+
+@SEEDED
+@given(QUERIES, st.integers(0, 100))
+def test_a_thorough_pool_holds_the_nearest_vectors_that_are_not_hidden(sample, query, seed):
+    effort = THOROUGH._replace(postings=1, pool=1, shortlist=1, nearest=8)
+    products = sample.encoded.vectors.astype(int) @ sample.encode([query]).vectors[0]
+    pool = sample.retriever.pool(sample.model, sample.encode([query]), effort)
+    assert sorted(products[pool.entries])[-8:] == sorted(products)[-8:]
+    assert len(set(pool.entries.tolist())) == len(pool.entries)
+    hidden = np.random.default_rng(seed).random(len(sample.texts)) < 0.5
+    chosen = sample.shortlist(query, 64, effort=THOROUGH, hidden=hidden)
+    assert not any(hidden[entry] for entry in chosen if entry >= 0)

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alphaembed.scoring.candidates import EXACT_NAME, INEXACT, Candidates, score_of
+from alphaembed.scoring.candidates import EXACT_NAME, INEXACT, SCORE_SPREAD, Candidates, score_of
 from alphaembed.scoring.confidence import CONTENDERS, confidence_of
+from alphaembed.scoring.crowding import LEAST_SCORE, USUAL_SCORE, odds_of_none
+from alphaembed.scoring.network import default_network
 
 SLOTS = 12
 # An entry, how exact it is, and its odds. Few values are allowed, so that ties and repeats are common.
@@ -67,3 +69,15 @@ def test_confidence_is_a_softmax_among_the_most_exact(found):
 
 def test_a_row_without_candidates_has_no_confidence():
     assert not np.any(confidence_of(Candidates.empty(2, SLOTS)))
+
+
+@quick
+@given(FOUND)
+def test_the_odds_of_none_follow_the_three_names_after_the_best(found):
+    by_name = {}
+    for entry, _, odds in in_order(found)[:CONTENDERS]:
+        by_name.setdefault(entry, score_of(odds))
+    scores = [*list(by_name.values())[1:], 0, 0, 0]
+    terms = zip(default_network().crowding, scores, strict=False)
+    expected = sum(weight * SCORE_SPREAD * math.log(max(score, LEAST_SCORE) / USUAL_SCORE) for weight, score in terms)
+    assert odds_of_none(row_of(found).sorted())[0] == pytest.approx(expected, abs=1e-4)

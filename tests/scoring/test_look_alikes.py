@@ -13,7 +13,9 @@ def table(name):
         return list(csv.reader(file, delimiter="\t"))[1:]
 
 
-PAIRS = [(query, name, same == "yes", same.split()[2:3]) for query, name, same, _ in table("faults/names.tsv")] + [
+PAIRS = [(query, name, same == "yes", same.split()[2:3]) for query, name, same, _ in table("faults/names.tsv")]
+PAIRS += [(query, name, True, []) for query, name, same in table("faults/pairs.tsv") if same == "yes"]
+PAIRS += [
     ("浙江绍兴市第一中学", "绍兴市第一中学", True, []),
     ("Ningbo Xinwei Machinery Co., Ltd.", "Ningbo Xingwei Machinery Co., Ltd.", False, []),
     ("Larkfield Growth Fund 3 L.P.", "Larkfield Growth Fund III LP", True, []),

@@ -1,6 +1,7 @@
 """The scoring kernel against plain arithmetic, and what a ranking promises."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from rapidfuzz.distance import LCSseq
 
 from alphaembed.names.parser import tokenise
 from alphaembed.scoring import network
-from alphaembed.scoring.adjustments import UNLIKE_PENALTY
+from alphaembed.scoring.adjustments import SHORTENING_BONUS, UNLIKE_PENALTY
 from alphaembed.scoring.features import CEILING, COLUMNS, SIZE, Feature
 from alphaembed.scoring.pairs import compare_tokens
 from alphaembed.scoring.ranking import Details
@@ -37,7 +38,16 @@ def test_the_kernel_computes_the_stored_network(index, names):
     second, bias, last = np.split(weights["second"], [-2, -1])
     hidden = np.maximum(np.maximum(features @ weights["first"], 0) @ second + bias, 0)
     learnt = hidden @ last[0] + features @ weights["direct"]
-    np.testing.assert_allclose(odds, learnt - UNLIKE_PENALTY * features[:, Feature.UNLIKE], atol=1e-3)
+    differing = [at for at, name in enumerate(COLUMNS) if re.match(r"typos\.|lost_share\.query|is_latin\.query", name)]
+    adjusted = SHORTENING_BONUS * ~features[:, differing].any(axis=1) - UNLIKE_PENALTY * features[:, Feature.UNLIKE]
+    np.testing.assert_allclose(odds, learnt + adjusted, atol=1e-3)
+
+
+def test_the_ranker_is_given_the_cosine_of_the_exported_vectors(index, names):
+    queries = [name[1:-2] + "厂" for name in names]
+    cosines = (index.encode(queries) * index.encode(names)).sum(axis=1)
+    _, features = measured(index, queries, names)
+    assert np.corrcoef(features[:, Feature.COSINE], cosines)[0, 1] > 0.999
 
 
 def test_stroke_overlap_is_the_longest_common_subsequence(index):

@@ -71,15 +71,13 @@ def scanned(index, names):
     ]
 
 
-def test_hits_have_the_scores_of_a_full_scan_and_none_worth_a_look_is_missed(scanned):
+def test_hits_have_the_scores_of_a_full_scan(scanned):
     for hits, scores in scanned:
         assert [hit.score for hit in hits] == [scores[hit.name] for hit in hits]
-        assert hits[0].score == max(scores.values()) or max(scores.values()) < 0.3
         assert all(1 >= a.score >= b.score >= 0 for a, b in pairwise(hits))
         assert sum(hit.confidence for hit in hits[:8]) <= 1 + 1e-6
 
 
-@pytest.mark.xfail(strict=True, reason="among names that are all hopeless, the prefilter may not shortlist the best")
 def test_search_finds_the_best_score_of_a_full_scan(scanned):
     assert [hits[0].score for hits, _ in scanned] == [max(scores.values()) for _, scores in scanned]
 
