@@ -89,7 +89,7 @@ class Encoding(NamedTuple):
 
 
 # Making scratch space takes longer than encoding one query, so each call borrows some.
-_idle_scratch: list[tuple[Any, ...]] = []
+_idle_scratch: list[tuple[Scratch, Floats]] = []
 
 
 @cache
@@ -101,11 +101,12 @@ def fitted_weighting() -> Weighting:
 def encode(encoding: Encoding, names: Names, out: Floats) -> None:
     """Fill `out`, which is (names, DIMENSIONS), with unit vectors."""
     try:
-        scratch = _idle_scratch.pop()
+        scratch, lanes = _idle_scratch.pop()
     except IndexError:
-        scratch = (new_scratch(), *aligned_rows(2, 2 * WIDTH))
-    _encode(encoding, names, *scratch, out)
-    _idle_scratch.append(scratch)
+        scratch, lanes = new_scratch(), aligned_rows(2, 2 * WIDTH)
+    hidden, weights = lanes
+    _encode(encoding, names, scratch, hidden, weights, out)
+    _idle_scratch.append((scratch, lanes))
 
 
 def encode_as_int8(encoding: Encoding, names: Names, out: Ints) -> None:

@@ -55,12 +55,15 @@ def _is_vague(queries: Names, rows: Ints) -> Ints:
 
 def _merged(entries: Ints, odds: Floats, width: int, found: Ints, found_odds: Floats) -> tuple[Ints, Floats]:
     """The first `width` slots get the best of themselves and what was found. The losers lead the later slots."""
-    later = entries[:, width:]
-    is_repeat = is_among(later, found) | (later == NO_ENTRY)
-    contending_odds = np.hstack([odds[:, :width], found_odds])
-    # Contenders are sorted by their odds. The later slots follow in their own order, and then all the empty ones.
-    order_by = np.hstack([-contending_odds, np.where(is_repeat, np.inf, np.finfo(np.float32).max)])
-    order = np.argsort(order_by, axis=1, kind="stable")[:, : entries.shape[1]]
-    all_entries = np.hstack([entries[:, :width], found, np.where(is_repeat, NO_ENTRY, later)])
-    all_odds = np.hstack([contending_odds, np.where(is_repeat, np.float32(IMPOSSIBLE), odds[:, width:])])
+    later = np.where(is_among(entries[:, width:], found), NO_ENTRY, entries[:, width:])
+    all_entries = np.hstack([entries[:, :width], found, later])
+    all_odds = np.hstack([odds[:, :width], found_odds, odds[:, width:]])
+    all_odds[all_entries == NO_ENTRY] = IMPOSSIBLE
+    contenders = width + found.shape[1]
+    order = np.argsort(-all_odds[:, :contenders], axis=1, kind="stable")
+    if later.shape[1]:
+        rest = np.hstack([order[:, width:], np.tile(np.arange(contenders, all_entries.shape[1]), (len(order), 1))])
+        filled_first = np.argsort(np.take_along_axis(all_entries, rest, axis=1) == NO_ENTRY, axis=1, kind="stable")
+        order = np.hstack([order[:, :width], np.take_along_axis(rest, filled_first, axis=1)])
+    order = order[:, : entries.shape[1]]
     return np.take_along_axis(all_entries, order, axis=1), np.take_along_axis(all_odds, order, axis=1)

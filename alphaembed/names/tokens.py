@@ -137,3 +137,13 @@ def tag(name: Ints, begin: int, end: int, field: int, flags: int) -> None:
 
 def text_of(tokens: Ints) -> str:
     return (tokens & CODE).astype(np.uint32).tobytes().decode("utf-32-le")
+
+
+@inline
+def is_same_text(tokens: Ints, others: Ints) -> bool:
+    if len(tokens) != len(others):
+        return False
+    is_same = True
+    for at in range(len(tokens)):
+        is_same &= code_of(tokens[at]) == code_of(others[at])
+    return is_same

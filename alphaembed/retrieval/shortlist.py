@@ -8,7 +8,7 @@ from alphaembed.embedding.alphabet import Alphabet
 from alphaembed.embedding.encoded import Encoded, cosine, prefetch_vector
 from alphaembed.errors import MAX_K
 from alphaembed.names.lexicon import Lexicon
-from alphaembed.names.tokens import ENGLISH, Names, prefetch_name, span_of
+from alphaembed.names.tokens import ENGLISH, Names, is_same_text, prefetch_name, span_of
 from alphaembed.retrieval.nearest import MOST_SCANNED, find_nearest, insert_in_order
 from alphaembed.retrieval.postings import MAX_VOTES, Postings, Tally, entry_of, gather, new_tally, votes_of
 from alphaembed.retrieval.prefilter import (
@@ -227,7 +227,7 @@ def _choose(
         if is_chosen:
             continue
         score = total(load(features, i * WIDTH) * load(weights, script * WIDTH))
-        if votes_of(pool[i]) == MAX_VOTES and names.starts[entry + 1] - names.starts[entry] == len(query):
+        if votes_of(pool[i]) == MAX_VOTES and is_same_text(query, names.tokens[span_of(names, entry)]):
             score += np.float32(_EXACT_BONUS)
         if filled < len(best) or score > scores[filled - 1]:
             filled = insert_in_order(best, scores, begin, filled, entry, score)

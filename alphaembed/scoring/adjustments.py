@@ -12,7 +12,7 @@ UNRELATED_PENALTY = 30.0
 # well be another company, and paying that one costs more than a miss.
 UNLIKE_PENALTY = 0.7
 # The fit meets far more invented look-alikes than real ways to shorten a name, so it distrusts a way that it has not
-# met. A Chinese query gets this back if the name has all that it says. `scripts.bench.transfer` shows the effect.
+# met. A Chinese query gets this back if the name has all that it says, unless 有限 shows that it is a full name.
 SHORTENING_BONUS = 1.5
 # A record's own name is a little likelier to be meant than an equally good alias of another record.
 ALIAS_PENALTY = 0.04

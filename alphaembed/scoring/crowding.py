@@ -24,9 +24,8 @@ def odds_of_none(candidates: Candidates) -> Floats:
 
 def crowding_by(scores: Floats) -> Floats:
     """What each runner-up adds to the log odds of "none of them", from their scores: (rows, RUNNERS_UP), best first."""
-    return np.asarray(
-        np.log(np.maximum(scores, LEAST_SCORE) / USUAL_SCORE) * (SCORE_SPREAD * default_network().crowding)
-    )
+    weights = SCORE_SPREAD * default_network().crowding
+    return np.asarray(weights * np.log(np.maximum(scores, LEAST_SCORE) / USUAL_SCORE))
 
 
 def less_odds_of_none(candidates: Candidates, of_none: Floats) -> Candidates:

@@ -281,12 +281,13 @@ def _is_a_whole_firm(other: Ints, side: int) -> bool:
 @inline
 def _has_extra_words_before(name: Ints, begin: int, other: Ints, side: int) -> bool:
     """香港 or a brand before a whole firm's name makes another company. A mainland place there does not."""
-    if begin == 0 or not _is_a_whole_firm(other, side):
+    if begin == 0 or not (_is_a_whole_firm(other, side) or _is_a_placed_firm(other)):
         return False
     if len(name) > 1 and (code_of(name[0]), code_of(name[1])) in _OUTSIDE_THE_MAINLAND:
         return True
-    # A query that does not start with a place may just have left out the start of the listed name.
-    if side == NAME and not other[0] & PLACE:
+    # A query that does not start with a place may just have left out the start of the listed name, unless a break
+    # sets that start apart.
+    if side == NAME and not other[0] & PLACE and not name[begin] & AFTER_BREAK:
         return False
     are_all_known_places = True
     for at in range(begin):

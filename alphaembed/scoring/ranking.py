@@ -11,9 +11,10 @@ from alphaembed.embedding.encoded import Encoded, cosine, prefetch_vector
 from alphaembed.embedding.model import Model
 from alphaembed.embedding.pinyin import find_syllables, new_syllable_table
 from alphaembed.embedding.statistics import Statistics, count_of
+from alphaembed.names.kinds import LIMITED
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
-from alphaembed.names.tokens import LATIN, Names, code_of, prefetch_name, span_of
+from alphaembed.names.tokens import LATIN, Names, is_same_text, kinds_in, prefetch_name, span_of
 from alphaembed.scoring.adjustments import SHORTENING_BONUS, UNLIKE_PENALTY, UNRELATED_PENALTY
 from alphaembed.scoring.alignment import align
 from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
@@ -145,7 +146,7 @@ def _score(
             if not len(query.tokens) or not len(name.tokens):
                 odds[row, slot] = IMPOSSIBLE
                 continue
-            if _is_same_text(query.tokens, name.tokens):
+            if is_same_text(query.tokens, name.tokens):
                 odds[row, slot] = CERTAIN
                 continue
 
@@ -167,7 +168,9 @@ def _score(
             measure_english(statistics, lexicon.synonyms, scratch.syllables, scratch.synonyms, typed, listed, features)
             _measure_alignment(alphabet, lexicon.places, statistics, typed, listed, scratch)
 
-            odds[row, slot] = log_odds(network, features, scratch.active, scratch.hidden) + _adjustment(features)
+            odds[row, slot] = log_odds(network, features, scratch.active, scratch.hidden) + _adjustment(
+                typed.tokens, features
+            )
 
             if len(details.features):
                 _copy_features(features, details.features[row, slot])
@@ -191,16 +194,6 @@ def _prefetch_later_candidates(names: Encoded, obscurity: Floats, candidates: In
     for entry in candidates[min(row + 1, last_row)]:
         prefetch_name(names.names, max(entry, 0))
         prefetch_vector(names.vectors, entry)
-
-
-@inline
-def _is_same_text(query: Ints, name: Ints) -> bool:
-    if len(query) != len(name):
-        return False
-    is_same = True
-    for at in range(len(query)):
-        is_same &= code_of(query[at]) == code_of(name[at])
-    return is_same
 
 
 @inline
@@ -243,10 +236,10 @@ def _measure_alignment(
 
 
 @inline
-def _adjustment(features: Floats) -> float:
+def _adjustment(query: Ints, features: Floats) -> float:
     if features[F.LONGEST_RUN.value] == 0:
         return -UNRELATED_PENALTY
-    is_shortened = features[F.IS_LATIN + QUERY] == 0 and features[F.LOST_SHARE + QUERY] == 0
+    is_shortened = not query[0] & LATIN and not kinds_in(query) & LIMITED and features[F.LOST_SHARE + QUERY] == 0
     for column in range(F.TYPOS.value, F.TYPOS.value + _ROLES):
         is_shortened &= features[column] == 0
     return float(SHORTENING_BONUS * is_shortened - UNLIKE_PENALTY * features[F.UNLIKE.value])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +14,14 @@ from alphaembed.records.listing import Listing
 from alphaembed.scoring.network import ranker_digest
 from alphaembed.tuning.fitting import Caution, Choices, fit
 from alphaembed.tuning.judging import Trial, guard, judge
-from alphaembed.tuning.probes import probes, short_forms
+from alphaembed.tuning.probes import all_probes
 from graphs.kernels import Ints
 
 MIN_PAIRS = 40
 _FOLDS = 4
 # The first is bold, and is only for a style that is hardly ever matched wrongly: in at most this share of its matches.
-_CAUTIONS = (Caution(0.5, 1), Caution(2, 1), Caution(2, 4), Caution(2, 16), Caution(4, 64))
-_MOST_WRONG_IF_BOLD = 0.02
+_CAUTIONS = (Caution(0.25, 1), Caution(2, 1), Caution(2, 4), Caution(2, 16), Caution(4, 64))
+_MOST_WRONG_IF_BOLD = 0.03
 # More anchors than this only make the fit slower.
 _MOST_ANCHORS = 1500
 
@@ -41,10 +41,9 @@ def learn(model: Model, listing: Listing, pairs: Sequence[Pair]) -> Learnt | Non
     given = Choices.of(plain, listing, pairs) if len(listing) else None
     if not given or not given.inexact().right.any():
         raise InputError(Problem.NO_ANSWER_AMONG_CANDIDATES())
-    probe_anchors, probe_checks = _anchors_and_checks(probes(plain, listing))
-    short_anchors, short_checks = _anchors_and_checks(short_forms(plain, listing))
-    anchors = Choices.of(plain, listing, [*probe_anchors, *short_anchors])
-    untuned, does_no_harm = judge(listing, (plain, pairs)), guard(plain, listing, probe_checks, short_checks)
+    anchoring, checks = zip(*map(_anchors_and_checks, all_probes(plain, listing)), strict=True)
+    anchors = Choices.of(plain, listing, list(chain.from_iterable(anchoring)))
+    untuned, does_no_harm = judge(listing, (plain, pairs)), guard(plain, listing, *checks)
 
     def with_changes(changes: dict[str, float]) -> Model:
         return replace(model, tuning=Tuning(changes, ranker_digest()))

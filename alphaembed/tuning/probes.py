@@ -1,6 +1,8 @@
 """Queries that are made from the list's own names. They stand for all that a user's pairs do not show."""
 
 import random
+from collections import defaultdict
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from alphaembed.names.tokens import BRAND, CODE, FORM, WORD_START, fields_of
 from alphaembed.records.listing import Listing
 from graphs.kernels import Ints
 
-_PROBED_NAMES = 1200
+_PROBED_NAMES, _MOST_LOOK_ALIKES = 1200, 3000
 # A slip is one of this many characters that are nearest to the right one.
 _NEAREST_SLIPS = 4
 # The two ways to shorten a name, as the chance of keeping a word other than the brand, and of cutting a kept word to
@@ -24,7 +26,12 @@ _ENDING_LENGTH = 2
 _RIVALS = 3
 
 
-def probes(model: Model, listing: Listing) -> list[Pair]:
+def all_probes(model: Model, listing: Listing) -> list[list[Pair]]:
+    """Each kind by itself, so that a gain on one cannot hide a loss on another."""
+    return [make(model, listing) for make in (_slips, _short_forms, _look_alikes)]
+
+
+def _slips(model: Model, listing: Listing) -> list[Pair]:
     """Listed names as they are, with a slip, with another typing error, with no legal form, and as brand and trade."""
     generator, alphabet, pairs = random.Random(0), model.tables.alphabet, []
     for name in _sample(listing):
@@ -38,7 +45,7 @@ def probes(model: Model, listing: Listing) -> list[Pair]:
     return pairs
 
 
-def short_forms(model: Model, listing: Listing) -> list[Pair]:
+def _short_forms(model: Model, listing: Listing) -> list[Pair]:
     """Listed names that are shortened at random. The ranker is unsure of many, so they show what a change does."""
     generator, names, pairs = random.Random(0), _sample(listing), []
     tokens, starts = tokenise(names, model.tables.lexicon)
@@ -53,6 +60,30 @@ def short_forms(model: Model, listing: Listing) -> list[Pair]:
         for pair, hits in zip(pairs, found, strict=True)
         if not any(hit.name != pair.answer and _is_short_for(pair.query, hit.name) for hit in hits)
     ]
+
+
+def _look_alikes(model: Model, listing: Listing) -> list[Pair]:
+    """Listed names with one word taken from another name, which makes them other organisations."""
+    generator = random.Random(0)
+    tokens, starts = tokenise(_sample(listing), model.tables.lexicon)
+    names = [_words_of(own) for own in np.split(tokens, starts[1:-1]) if len(own)]
+    by_field = defaultdict(list)
+    for field, text in chain.from_iterable(names):
+        by_field[field].append(text)
+    pairs = []
+    for words in names:
+        for at, (field, own) in enumerate(words):
+            if field != FORM and (other := generator.choice(by_field[field])) != own:
+                texts = [text for _, text in words]
+                pairs.append(Pair("".join([*texts[:at], other, *texts[at + 1 :]]), ""))
+    generator.shuffle(pairs)
+    return pairs[:_MOST_LOOK_ALIKES]
+
+
+def _words_of(tokens: Ints) -> list[tuple[int, str]]:
+    """The field and the text of each word."""
+    words = np.split(tokens, np.flatnonzero(tokens[1:] & WORD_START) + 1)
+    return [(int(fields_of(word)[0]), "".join(map(chr, word & CODE))) for word in words]
 
 
 def _is_short_for(query: str, name: str) -> bool:
@@ -76,8 +107,7 @@ def _mistyped(text: str, generator: random.Random) -> str:
 
 def _shortened(tokens: Ints, keeping: float, cutting: float, generator: random.Random) -> str:
     kept, ending = "", ""
-    for word in np.split(tokens, np.flatnonzero(tokens[1:] & WORD_START) + 1):
-        field, text = fields_of(word)[0], "".join(map(chr, word & CODE))
+    for field, text in _words_of(tokens):
         if field == FORM:
             ending = text[-_ENDING_LENGTH:]
         elif field == BRAND or generator.random() < keeping:

@@ -38,7 +38,11 @@ def test_the_kernel_computes_the_stored_network(index, names):
     second, bias, last = np.split(weights["second"], [-2, -1])
     hidden = np.maximum(np.maximum(features @ weights["first"], 0) @ second + bias, 0)
     learnt = hidden @ last[0] + features @ weights["direct"]
-    differing = [at for at, name in enumerate(COLUMNS) if re.match(r"typos\.|lost_share\.query|is_latin\.query", name)]
+    differing = [
+        at
+        for at, name in enumerate(COLUMNS)
+        if re.match(r"typos\.|lost_share\.query|(is_latin|has_kind.limited)\.query", name)
+    ]
     adjusted = SHORTENING_BONUS * ~features[:, differing].any(axis=1) - UNLIKE_PENALTY * features[:, Feature.UNLIKE]
     np.testing.assert_allclose(odds, learnt + adjusted, atol=1e-3)
 
