@@ -10,9 +10,12 @@ the last two are in natural log odds.
 UNRELATED_PENALTY = 30.0
 # In a two-character brand, a character that is alike in nothing is often a typo, and the fit learns so. But it may
 # well be another company, and paying that one costs more than a miss.
-UNLIKE_PENALTY = 0.7
+UNLIKE_PENALTY = 1.0
+# In real pairs another number is now and then a renaming, and the fit learns so. It must still go to review.
+OTHER_NUMBER_PENALTY = 2.5
 # The fit meets far more invented look-alikes than real ways to shorten a name, so it distrusts a way that it has not
-# met. A Chinese query gets this back if the name has all that it says, unless 有限 shows that it is a full name.
+# met. A Chinese query gets this back if the name has all that it says, unless 有限 shows that it is a full name, or
+# all that it has of the name is a place and a legal form.
 SHORTENING_BONUS = 1.5
 # A record's own name is a little likelier to be meant than an equally good alias of another record.
 ALIAS_PENALTY = 0.04

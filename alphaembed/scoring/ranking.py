@@ -15,14 +15,14 @@ from alphaembed.names.kinds import LIMITED
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
 from alphaembed.names.tokens import LATIN, Names, is_same_text, kinds_in, prefetch_name, span_of
-from alphaembed.scoring.adjustments import SHORTENING_BONUS, UNLIKE_PENALTY, UNRELATED_PENALTY
+from alphaembed.scoring.adjustments import OTHER_NUMBER_PENALTY, SHORTENING_BONUS, UNLIKE_PENALTY, UNRELATED_PENALTY
 from alphaembed.scoring.alignment import align
 from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
 from alphaembed.scoring.edit_distance import EditTable, new_edit_table
 from alphaembed.scoring.edits import Side, new_side_storage, side_of
 from alphaembed.scoring.english import measure_english
 from alphaembed.scoring.familiarity import new_requests, read_counts
-from alphaembed.scoring.features import NAME, QUERY, SIZE, Role, add, log_count
+from alphaembed.scoring.features import NAME, QUERY, SIZE, Role, add, by_side, log_count
 from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.letters import measure_letters, new_letter_scratch
 from alphaembed.scoring.network import HIDDEN, Network, log_odds, network_of
@@ -240,9 +240,16 @@ def _adjustment(query: Ints, features: Floats) -> float:
     if features[F.LONGEST_RUN.value] == 0:
         return -UNRELATED_PENALTY
     is_shortened = not query[0] & LATIN and not kinds_in(query) & LIMITED and features[F.LOST_SHARE + QUERY] == 0
+    # 上海公司 has nothing of a name but its place.
+    has_more_than_place = False
+    for role in range(_ROLES):
+        if role != Role.PLACE.value and role != Role.FORM.value:
+            has_more_than_place |= features[F.KEPT + by_side(role, NAME)] > 0
+    is_shortened &= has_more_than_place
     for column in range(F.TYPOS.value, F.TYPOS.value + _ROLES):
         is_shortened &= features[column] == 0
-    return float(SHORTENING_BONUS * is_shortened - UNLIKE_PENALTY * features[F.UNLIKE.value])
+    penalty = UNLIKE_PENALTY * features[F.UNLIKE.value] + OTHER_NUMBER_PENALTY * features[F.OTHER_NUMBER.value]
+    return float(SHORTENING_BONUS * is_shortened - penalty)
 
 
 @inline

@@ -12,9 +12,9 @@ from alphaembed.scoring.crowding import LEAST_SCORE, USUAL_SCORE
 from alphaembed.scoring.network import HIDDEN, RUNNERS_UP
 from graphs.kernels.lanes import WIDTH
 
-# The shipped weights were fitted with these. A longer fit or less dropout does worse on a kind that is left out.
-SEED, EPOCHS = 1, 6
-BATCH, BATCHES_PER_EPOCH, RATE, WARM_UP, DECAY, DROPOUT = 512, 220, 0.015, 0.1, 0.5, 0.5
+# The shipped weights were fitted with these. A longer fit does worse on a kind that is left out.
+SEED, EPOCHS = 3, 7
+BATCH, BATCHES_PER_EPOCH, RATE, WARM_UP, DECAY, DROPOUT = 512, 220, 0.015, 0.1, 0.4, 0.25
 # The weight of a second loss, without "none of them", which keeps even unlikely candidates in a sensible order.
 ORDER_WEIGHT = 0.6
 # A wrong label is taken to be any one of about this many outcomes.

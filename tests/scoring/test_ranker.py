@@ -12,7 +12,7 @@ from rapidfuzz.distance import LCSseq
 
 from alphaembed.names.parser import tokenise
 from alphaembed.scoring import network
-from alphaembed.scoring.adjustments import SHORTENING_BONUS, UNLIKE_PENALTY
+from alphaembed.scoring.adjustments import OTHER_NUMBER_PENALTY, SHORTENING_BONUS, UNLIKE_PENALTY
 from alphaembed.scoring.features import CEILING, COLUMNS, SIZE, Feature
 from alphaembed.scoring.pairs import compare_tokens
 from alphaembed.scoring.ranking import Details
@@ -44,6 +44,7 @@ def test_the_kernel_computes_the_stored_network(index, names):
         if re.match(r"typos\.|lost_share\.query|(is_latin|has_kind.limited)\.query", name)
     ]
     adjusted = SHORTENING_BONUS * ~features[:, differing].any(axis=1) - UNLIKE_PENALTY * features[:, Feature.UNLIKE]
+    adjusted -= OTHER_NUMBER_PENALTY * features[:, Feature.OTHER_NUMBER]
     np.testing.assert_allclose(odds, learnt + adjusted, atol=1e-3)
 
 
