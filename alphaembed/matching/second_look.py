@@ -21,6 +21,8 @@ from graphs.kernels import Floats, Ints
 # short, or in English, fits many names about as well, and so it takes more to convince.
 _CONVINCING_ODDS, _CONVINCING_IF_VAGUE = -1.0, 2.0
 _LONGEST_VAGUE = 6
+# A list of up to this many records costs little more to score whole than to search again.
+_MOST_SCORED_WHOLE = 400
 
 
 def look_again(model: Model, listing: Listing, queries: Encoded, shortlists: Shortlists, odds: list[Floats]) -> None:
@@ -37,7 +39,10 @@ def look_again(model: Model, listing: Listing, queries: Encoded, shortlists: Sho
         return
     unsure = queries.take(rows)
     for part, entries, own_odds in zip(listing.parts, shortlists.entries, odds, strict=True):
-        found = further_entries(model, part, unsure, entries[rows, :width])
+        if len(listing) <= _MOST_SCORED_WHOLE:
+            found = _all_other_entries(part, entries[rows, :width])
+        else:
+            found = further_entries(model, part, unsure, entries[rows, :width])
         found_odds = score(model, unsure, part.segment.entries.encoded, part.segment.entries.obscurity, found)
         entries[rows], own_odds[rows] = _merged(entries[rows], own_odds[rows], width, found, found_odds)
 
@@ -45,6 +50,12 @@ def look_again(model: Model, listing: Listing, queries: Encoded, shortlists: Sho
 def further_entries(model: Model, part: Part, queries: Encoded, shortlisted: Ints) -> Ints:
     """The thorough shortlists, with NO_ENTRY in place of what is `shortlisted` already."""
     found = part.retriever.shortlist(model, queries, THOROUGH.shortlist, THOROUGH, part.hidden)
+    return np.where(is_among(found, shortlisted), NO_ENTRY, found)
+
+
+def _all_other_entries(part: Part, shortlisted: Ints) -> Ints:
+    listed = np.arange(len(part.segment.entries.vectors)) if part.hidden is None else np.flatnonzero(~part.hidden)
+    found = np.tile(listed, (len(shortlisted), 1))
     return np.where(is_among(found, shortlisted), NO_ENTRY, found)
 
 

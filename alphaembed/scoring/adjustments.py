@@ -11,6 +11,8 @@ UNRELATED_PENALTY = 30.0
 # In a two-character brand, a character that is alike in nothing is often a typo, and the fit learns so. But it may
 # well be another company, and paying that one costs more than a miss.
 UNLIKE_PENALTY = 1.0
+# A query of two characters with a typo is half wrong. The fit's lists always hold the brand meant, and users' do not.
+HALF_WRONG_PENALTY = 1.0
 # In real pairs another number is now and then a renaming, and the fit learns so. It must still go to review.
 OTHER_NUMBER_PENALTY = 2.5
 # The fit meets far more invented look-alikes than real ways to shorten a name, so it distrusts a way that it has not

@@ -15,7 +15,13 @@ from alphaembed.names.kinds import LIMITED
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
 from alphaembed.names.tokens import LATIN, Names, is_same_text, kinds_in, prefetch_name, span_of
-from alphaembed.scoring.adjustments import OTHER_NUMBER_PENALTY, SHORTENING_BONUS, UNLIKE_PENALTY, UNRELATED_PENALTY
+from alphaembed.scoring.adjustments import (
+    HALF_WRONG_PENALTY,
+    OTHER_NUMBER_PENALTY,
+    SHORTENING_BONUS,
+    UNLIKE_PENALTY,
+    UNRELATED_PENALTY,
+)
 from alphaembed.scoring.alignment import align
 from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
 from alphaembed.scoring.edit_distance import EditTable, new_edit_table
@@ -43,6 +49,7 @@ _PROMINENCE_WEIGHT = 2.0
 # `Feature.COSINE` is centred on that of a usual candidate, and stretched so that a telling difference is about 1.
 _USUAL_COSINE, _COSINE_WEIGHT = 0.7, 8.0
 _ROLES = len(Role)
+_BARE_PAIR = 2
 # The rows of a trace, which keeps `Side.partners` and `Side.reasons` for every token of a batch of names.
 PARTNERS, REASONS = _TRACE_ROWS = range(2)
 
@@ -239,16 +246,16 @@ def _measure_alignment(
 def _adjustment(query: Ints, features: Floats) -> float:
     if features[F.LONGEST_RUN.value] == 0:
         return -UNRELATED_PENALTY
-    is_shortened = not query[0] & LATIN and not kinds_in(query) & LIMITED and features[F.LOST_SHARE + QUERY] == 0
-    # 上海公司 has nothing of a name but its place.
-    has_more_than_place = False
+    has_typo = has_more_than_place = False
     for role in range(_ROLES):
+        has_typo |= features[F.TYPOS + role] > 0
         if role != Role.PLACE.value and role != Role.FORM.value:
             has_more_than_place |= features[F.KEPT + by_side(role, NAME)] > 0
-    is_shortened &= has_more_than_place
-    for column in range(F.TYPOS.value, F.TYPOS.value + _ROLES):
-        is_shortened &= features[column] == 0
+    adds_nothing = not has_typo and features[F.LOST_SHARE + QUERY] == 0
+    is_shortened = adds_nothing and has_more_than_place and not query[0] & LATIN and not kinds_in(query) & LIMITED
     penalty = UNLIKE_PENALTY * features[F.UNLIKE.value] + OTHER_NUMBER_PENALTY * features[F.OTHER_NUMBER.value]
+    if has_typo and len(query) <= _BARE_PAIR:
+        penalty += HALF_WRONG_PENALTY
     return float(SHORTENING_BONUS * is_shortened - penalty)
 
 

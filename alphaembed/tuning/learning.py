@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from alphaembed.records.listing import Listing
 from alphaembed.scoring.network import ranker_digest
 from alphaembed.tuning.fitting import Caution, Choices, fit
 from alphaembed.tuning.judging import Trial, guard, judge
-from alphaembed.tuning.probes import all_probes
+from alphaembed.tuning.probes import look_alikes, probes, short_forms
 from graphs.kernels import Ints
 
 MIN_PAIRS = 40
@@ -41,9 +41,10 @@ def learn(model: Model, listing: Listing, pairs: Sequence[Pair]) -> Learnt | Non
     given = Choices.of(plain, listing, pairs) if len(listing) else None
     if not given or not given.inexact().right.any():
         raise InputError(Problem.NO_ANSWER_AMONG_CANDIDATES())
-    anchoring, checks = zip(*map(_anchors_and_checks, all_probes(plain, listing)), strict=True)
-    anchors = Choices.of(plain, listing, list(chain.from_iterable(anchoring)))
-    untuned, does_no_harm = judge(listing, (plain, pairs)), guard(plain, listing, *checks)
+    probe_anchors, probe_checks = _anchors_and_checks(probes(plain, listing))
+    short_anchors, short_checks = _anchors_and_checks(short_forms(plain, listing))
+    anchors = Choices.of(plain, listing, [*probe_anchors, *short_anchors, *look_alikes(plain, listing)])
+    untuned, does_no_harm = judge(listing, (plain, pairs)), guard(plain, listing, probe_checks, short_checks)
 
     def with_changes(changes: dict[str, float]) -> Model:
         return replace(model, tuning=Tuning(changes, ranker_digest()))

@@ -13,7 +13,7 @@ from alphaembed.names.tokens import BRAND, CODE, FORM, WORD_START, fields_of
 from alphaembed.records.listing import Listing
 from graphs.kernels import Ints
 
-_PROBED_NAMES, _MOST_LOOK_ALIKES = 1200, 3000
+_PROBED_NAMES, _MOST_LOOK_ALIKES = 1200, 1500
 # A slip is one of this many characters that are nearest to the right one.
 _NEAREST_SLIPS = 4
 # The two ways to shorten a name, as the chance of keeping a word other than the brand, and of cutting a kept word to
@@ -26,12 +26,7 @@ _ENDING_LENGTH = 2
 _RIVALS = 3
 
 
-def all_probes(model: Model, listing: Listing) -> list[list[Pair]]:
-    """Each kind by itself, so that a gain on one cannot hide a loss on another."""
-    return [make(model, listing) for make in (_slips, _short_forms, _look_alikes)]
-
-
-def _slips(model: Model, listing: Listing) -> list[Pair]:
+def probes(model: Model, listing: Listing) -> list[Pair]:
     """Listed names as they are, with a slip, with another typing error, with no legal form, and as brand and trade."""
     generator, alphabet, pairs = random.Random(0), model.tables.alphabet, []
     for name in _sample(listing):
@@ -45,7 +40,7 @@ def _slips(model: Model, listing: Listing) -> list[Pair]:
     return pairs
 
 
-def _short_forms(model: Model, listing: Listing) -> list[Pair]:
+def short_forms(model: Model, listing: Listing) -> list[Pair]:
     """Listed names that are shortened at random. The ranker is unsure of many, so they show what a change does."""
     generator, names, pairs = random.Random(0), _sample(listing), []
     tokens, starts = tokenise(names, model.tables.lexicon)
@@ -62,8 +57,11 @@ def _short_forms(model: Model, listing: Listing) -> list[Pair]:
     ]
 
 
-def _look_alikes(model: Model, listing: Listing) -> list[Pair]:
-    """Listed names with one word taken from another name, which makes them other organisations."""
+def look_alikes(model: Model, listing: Listing) -> list[Pair]:
+    """Listed names with one word taken from another name, which mostly makes them other organisations.
+
+    They only hold a fit in place. Too many of them are harmless rewordings for them to judge it.
+    """
     generator = random.Random(0)
     tokens, starts = tokenise(_sample(listing), model.tables.lexicon)
     names = [_words_of(own) for own in np.split(tokens, starts[1:-1]) if len(own)]

@@ -10,7 +10,7 @@ from alphaembed.records.listing import Listing
 from alphaembed.scoring.network import ranker_digest
 from alphaembed.tuning.judging import guard
 from alphaembed.tuning.learning import learn
-from alphaembed.tuning.probes import all_probes
+from alphaembed.tuning.probes import probes, short_forms
 
 # Changes that cannot be fitted again are tried at these strengths.
 _STRENGTHS = (1.0, 0.75, 0.5, 0.25)
@@ -37,7 +37,7 @@ def _safe_strength(model: Model, tuning: Tuning, listing: Listing) -> float:
     What the changes gain is in the user's own style, which is not known, so the checks need only be no worse.
     """
     plain = replace(model, tuning=None)
-    does_no_harm = guard(plain, listing, *all_probes(plain, listing))
+    does_no_harm = guard(plain, listing, probes(plain, listing), short_forms(plain, listing))
     for strength in _STRENGTHS:
         if does_no_harm(replace(model, tuning=replace(tuning, strength=strength))):
             return strength

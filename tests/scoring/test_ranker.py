@@ -12,7 +12,7 @@ from rapidfuzz.distance import LCSseq
 
 from alphaembed.names.parser import tokenise
 from alphaembed.scoring import network
-from alphaembed.scoring.adjustments import OTHER_NUMBER_PENALTY, SHORTENING_BONUS, UNLIKE_PENALTY
+from alphaembed.scoring.adjustments import HALF_WRONG_PENALTY, OTHER_NUMBER_PENALTY, SHORTENING_BONUS, UNLIKE_PENALTY
 from alphaembed.scoring.features import CEILING, COLUMNS, SIZE, Feature
 from alphaembed.scoring.pairs import compare_tokens
 from alphaembed.scoring.ranking import Details
@@ -33,7 +33,8 @@ def test_every_feature_has_been_fitted():
 
 
 def test_the_kernel_computes_the_stored_network(index, names):
-    odds, features = measured(index, [name[1:-2] + "厂" for name in names], names)
+    queries = [name[1:-2] + "厂" for name in names]
+    odds, features = measured(index, queries, names)
     weights, features = np.load(network.WEIGHTS_PATH), np.minimum(features, CEILING).astype(float)
     second, bias, last = np.split(weights["second"], [-2, -1])
     hidden = np.maximum(np.maximum(features @ weights["first"], 0) @ second + bias, 0)
@@ -45,6 +46,8 @@ def test_the_kernel_computes_the_stored_network(index, names):
     ]
     adjusted = SHORTENING_BONUS * ~features[:, differing].any(axis=1) - UNLIKE_PENALTY * features[:, Feature.UNLIKE]
     adjusted -= OTHER_NUMBER_PENALTY * features[:, Feature.OTHER_NUMBER]
+    has_typo = features[:, [column.startswith("typos.") for column in COLUMNS]].any(axis=1)
+    adjusted -= HALF_WRONG_PENALTY * (has_typo & [len(query) == 2 for query in queries])
     np.testing.assert_allclose(odds, learnt + adjusted, atol=1e-3)
 
 
