@@ -227,7 +227,7 @@ def _choose(
         if is_chosen:
             continue
         score = total(load(features, i * WIDTH) * load(weights, script * WIDTH))
-        if votes_of(pool[i]) == MAX_VOTES and is_same_text(query, names.tokens[span_of(names, entry)]):
+        if is_same_text(query, names.tokens[span_of(names, entry)]):
             score += np.float32(_EXACT_BONUS)
         if filled < len(best) or score > scores[filled - 1]:
             filled = insert_in_order(best, scores, begin, filled, entry, score)

@@ -1,8 +1,8 @@
-"""Fit all the shipped weights from the data folder: the prefilter's, the ranker's and the encoder's.
+"""Fit all the shipped weights from the data folder: the encoder's, and then the prefilter's and the ranker's.
 
     uv run --locked --group fit python -m scripts.fit DATA
 
-The same code and data give the same bytes, on any number of cores of one kind of processor.
+The encoder's hard negatives come from a search with the weights that it replaces, so each run moves them a little.
 """
 
 import os
@@ -14,5 +14,5 @@ from scripts.measuring import parser
 data = parser(__doc__).parse_args().data
 # A matrix product that is split among threads may be rounded differently, and NumPy reads this only as it loads.
 environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-for fit in ("scripts.fit.ranker", "scripts.fit.encoder"):
+for fit in ("scripts.fit.encoder", "scripts.fit.ranker"):
     subprocess.run([sys.executable, "-m", fit, data.folder], env=environment, check=True)
