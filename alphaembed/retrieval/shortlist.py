@@ -137,12 +137,17 @@ def shortlist(
                 likeness = cosine(queries.vectors, row, listed.vectors, entry_of(pool[i]))
                 workspace.features[i, Feature.COSINE.value] = _COSINE_WEIGHT * likeness
             _choose(weights, listed.names, query, pool, workspace.features, workspace.scores, best[:end], begin)
-            for slot in range(begin, end):
-                if best[slot] >= 0 and workspace.scores[slot] < workspace.scores[0] - effort.margin:
-                    best[slot] = -1
+            _drop_far_behind(best[:end], workspace.scores, effort.margin)
             begin, end = end, len(best)
             least = most = _WIDE_POOL
     return pool_size
+
+
+@inline
+def _drop_far_behind(best: Ints, scores: Floats, margin: float) -> None:
+    for slot in range(len(best)):
+        if scores[slot] < scores[0] - margin:
+            best[slot] = -1
 
 
 @inline

@@ -10,7 +10,7 @@ the last two are in natural log odds.
 UNRELATED_PENALTY = 30.0
 # In a two-character brand, a character that is alike in nothing is often a typo, and the fit learns so. But it may
 # well be another company, and paying that one costs more than a miss.
-UNLIKE_PENALTY = 1.0
+UNLIKE_PENALTY = 1.2
 # A query of two characters with a typo is half wrong. The fit's lists always hold the brand meant, and users' do not.
 HALF_WRONG_PENALTY = 1.0
 # In real pairs another number is now and then a renaming, and the fit learns so. It must still go to review.

@@ -11,28 +11,21 @@ from alphaembed.embedding.encoded import Encoded, cosine, prefetch_vector
 from alphaembed.embedding.model import Model
 from alphaembed.embedding.pinyin import find_syllables, new_syllable_table
 from alphaembed.embedding.statistics import Statistics, count_of
-from alphaembed.names.kinds import LIMITED
 from alphaembed.names.lexicon import Lexicon
 from alphaembed.names.synonyms import find_synonyms, new_synonym_table
-from alphaembed.names.tokens import LATIN, Names, is_same_text, kinds_in, prefetch_name, span_of
-from alphaembed.scoring.adjustments import (
-    HALF_WRONG_PENALTY,
-    OTHER_NUMBER_PENALTY,
-    SHORTENING_BONUS,
-    UNLIKE_PENALTY,
-    UNRELATED_PENALTY,
-)
+from alphaembed.names.tokens import LATIN, Names, is_same_text, prefetch_name, span_of
 from alphaembed.scoring.alignment import align
 from alphaembed.scoring.bodies import NO_HIERARCHY, measure_bodies
 from alphaembed.scoring.edit_distance import EditTable, new_edit_table
 from alphaembed.scoring.edits import Side, new_side_storage, side_of
 from alphaembed.scoring.english import measure_english
 from alphaembed.scoring.familiarity import new_requests, read_counts
-from alphaembed.scoring.features import NAME, QUERY, SIZE, Role, add, by_side, log_count
+from alphaembed.scoring.features import NAME, QUERY, SIZE, add, log_count
 from alphaembed.scoring.features import Feature as F
 from alphaembed.scoring.letters import measure_letters, new_letter_scratch
 from alphaembed.scoring.network import HIDDEN, Network, log_odds, network_of
 from alphaembed.scoring.order import measure_order, measure_rewordings
+from alphaembed.scoring.pair_adjustment import adjustment_of_pair
 from alphaembed.scoring.places import measure_namesakes, measure_places
 from alphaembed.scoring.substitutions import measure_substitutions
 from alphaembed.scoring.typos import measure_typos
@@ -48,8 +41,6 @@ _LEAST_LIST_SIZE, _USUAL_LIST_SIZE = 300, 3e4
 _PROMINENCE_WEIGHT = 2.0
 # `Feature.COSINE` is centred on that of a usual candidate, and stretched so that a telling difference is about 1.
 _USUAL_COSINE, _COSINE_WEIGHT = 0.7, 8.0
-_ROLES = len(Role)
-_BARE_PAIR = 2
 # The rows of a trace, which keeps `Side.partners` and `Side.reasons` for every token of a batch of names.
 PARTNERS, REASONS = _TRACE_ROWS = range(2)
 
@@ -166,18 +157,13 @@ def _score(
                 tables_are_for_query = not is_reversed
             align(alphabet, lexicon.synonyms, scratch.syllables, scratch.synonyms, typed, listed, scratch.edit_table)
 
-            _start_features(is_reversed, obscurity[entry], list_size, features)
-            add(
-                features,
-                F.COSINE,
-                _COSINE_WEIGHT * (cosine(queries.vectors, row, names.vectors, entry) - _USUAL_COSINE),
-            )
+            likeness = cosine(queries.vectors, row, names.vectors, entry)
+            _start_features(is_reversed, likeness, obscurity[entry], list_size, features)
             measure_english(statistics, lexicon.synonyms, scratch.syllables, scratch.synonyms, typed, listed, features)
             _measure_alignment(alphabet, lexicon.places, statistics, typed, listed, scratch)
 
-            odds[row, slot] = log_odds(network, features, scratch.active, scratch.hidden) + _adjustment(
-                typed.tokens, features
-            )
+            learnt = log_odds(network, features, scratch.active, scratch.hidden)
+            odds[row, slot] = learnt + adjustment_of_pair(typed.tokens, features)
 
             if len(details.features):
                 _copy_features(features, details.features[row, slot])
@@ -204,12 +190,13 @@ def _prefetch_later_candidates(names: Encoded, obscurity: Floats, candidates: In
 
 
 @inline
-def _start_features(is_reversed: bool, obscurity: float, list_size: float, features: Floats) -> None:
+def _start_features(is_reversed: bool, likeness: float, obscurity: float, list_size: float, features: Floats) -> None:
     """Clear the last pair's features, and set those that need no alignment."""
     for column in range(SIZE):
         features[column] = 0
     add(features, F.BIAS, 1.0)
     add(features, F.REVERSED, is_reversed)
+    add(features, F.COSINE, _COSINE_WEIGHT * (likeness - _USUAL_COSINE))
     add(features, F.PROMINENCE, _PROMINENCE_WEIGHT * (1 - obscurity))
     add(features, F.LIST_SIZE, list_size)
 
@@ -240,23 +227,6 @@ def _measure_alignment(
     measure_substitutions(places, statistics, query, name, changed_words, requests, features)
     measure_bodies(query, name, query_hierarchy, name_hierarchy, features)
     read_counts(statistics, requests, features)
-
-
-@inline
-def _adjustment(query: Ints, features: Floats) -> float:
-    if features[F.LONGEST_RUN.value] == 0:
-        return -UNRELATED_PENALTY
-    has_typo = has_more_than_place = False
-    for role in range(_ROLES):
-        has_typo |= features[F.TYPOS + role] > 0
-        if role != Role.PLACE.value and role != Role.FORM.value:
-            has_more_than_place |= features[F.KEPT + by_side(role, NAME)] > 0
-    adds_nothing = not has_typo and features[F.LOST_SHARE + QUERY] == 0
-    is_shortened = adds_nothing and has_more_than_place and not query[0] & LATIN and not kinds_in(query) & LIMITED
-    penalty = UNLIKE_PENALTY * features[F.UNLIKE.value] + OTHER_NUMBER_PENALTY * features[F.OTHER_NUMBER.value]
-    if has_typo and len(query) <= _BARE_PAIR:
-        penalty += HALF_WRONG_PENALTY
-    return float(SHORTENING_BONUS * is_shortened - penalty)
 
 
 @inline

@@ -25,8 +25,8 @@ from alphaembed.scoring.pairs import compare
 from alphaembed.scoring.ranking import score
 from graphs.kernels import parallel, spans
 
-# Two names are listed for review from a chance of one in ten that they are one company's.
-_LEAST_ODDS = math.log(1 / 9)
+# Two names are listed for review from a chance of one in twenty-five that they are one company's.
+_LEAST_ODDS = math.log(1 / 24)
 _SIDE = ("row", "cell", "name", "group", "cluster", "group_key")
 
 
